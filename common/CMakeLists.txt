@@ -1,0 +1,10 @@
+# Each folder uses only the ones above it.
+add_subdirectory(base)
+add_subdirectory(program)
+add_subdirectory(grammar)
+add_subdirectory(data)
+add_subdirectory(eval)
+add_subdirectory(learn)
+add_subdirectory(spec)
+add_subdirectory(model)
+add_subdirectory(rpc)

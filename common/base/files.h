@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "common/base/status.h"
+
+namespace kgp {
+
+// Passes a file to `consume` in order, in blocks that are all full but the last. Stops at the first
+// error.
+absl::Status ReadBlocks(const std::string& path,
+                        const std::function<absl::Status(std::string_view)>& consume);
+
+absl::StatusOr<std::string> ReadFile(const std::string& path, size_t max_bytes);
+
+// Finds what would make WriteFileAtomically fail, short of a full disk, and changes nothing.
+absl::Status CheckWritable(const std::string& path);
+
+// Leaves either the old file or the whole new one, even if the machine crashes.
+absl::Status WriteFileAtomically(const std::string& path, std::string_view bytes);
+
+}  // namespace kgp

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace kgp {
+
+inline constexpr size_t kHashLength = 64;
+
+// SHA-256, as kHashLength lower-case hex digits.
+std::string ContentHash(std::string_view bytes);
+
+}  // namespace kgp

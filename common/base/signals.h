@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <thread>
+
+namespace kgp {
+
+// Holds SIGINT and SIGTERM back for the waiters below. Call it before any other thread starts,
+// since threads inherit the setting.
+void HoldStopSignals();
+
+// Blocks until SIGINT or SIGTERM.
+void AwaitStopSignal();
+
+// While it lives, calls `handler` on a thread of its own for each SIGINT or SIGTERM, so the handler
+// may lock and allocate. At most one may exist at a time.
+class SignalWatcher {
+ public:
+  explicit SignalWatcher(std::function<void()> handler);
+  SignalWatcher(const SignalWatcher&) = delete;
+  SignalWatcher& operator=(const SignalWatcher&) = delete;
+  ~SignalWatcher();
+
+ private:
+  std::atomic<bool> closing_ = false;
+  std::thread thread_;
+};
+
+}  // namespace kgp

@@ -1,0 +1,23 @@
+// What one dataset may hold. docs/usage.md lists these.
+#pragma once
+
+#include <cstddef>
+
+namespace kgp {
+
+// With fewer, too little is left to predict a row from once some rows are held out.
+inline constexpr size_t kMinTrainingRows = 5;
+// A block of query rows must fit in one gRPC message.
+inline constexpr size_t kMaxFeatures = 2000;
+// A model file holds the training rows, and Protobuf cannot write 2 GiB.
+inline constexpr size_t kMaxDatasetBytes = size_t{1} << 30;
+
+inline constexpr size_t kDefaultShardBytes = size_t{2} << 20;
+inline constexpr size_t kMaxShardBytes = size_t{64} << 20;
+inline constexpr size_t kMaxShards = 10'000;
+
+constexpr size_t BytesPerRow(size_t features) {
+  return (features * sizeof(float)) + sizeof(double);
+}
+
+}  // namespace kgp

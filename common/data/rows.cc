@@ -1,0 +1,68 @@
+#include "common/data/rows.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace kgp {
+
+std::vector<Range> Blocks(Range range, size_t size) {
+  std::vector<Range> blocks;
+  for (size_t begin = range.begin; begin < range.end; begin += size) {
+    blocks.push_back({begin, std::min(begin + size, range.end)});
+  }
+  return blocks;
+}
+
+Rows Gather(const Rows& rows, std::span<const uint32_t> indices) {
+  Rows result(indices.size(), rows.features());
+  const auto gather = [indices](auto from, auto to) {
+    std::ranges::transform(indices, to.begin(), [from](uint32_t index) { return from[index]; });
+  };
+  for (size_t feature = 0; feature < rows.features(); ++feature) {
+    gather(rows.column(feature), result.column(feature));
+  }
+  gather(rows.targets(), result.targets());
+  return result;
+}
+
+Rows Slice(const Rows& rows, Range range) {
+  std::vector<uint32_t> indices(range.size());
+  std::iota(indices.begin(), indices.end(), range.begin);
+  return Gather(rows, indices);
+}
+
+v1::Rows RowsToProto(const Rows& rows) {
+  v1::Rows message;
+  message.set_count(static_cast<uint32_t>(rows.count()));
+  message.mutable_features()->Reserve(static_cast<int>(rows.count() * rows.features()));
+  for (size_t feature = 0; feature < rows.features(); ++feature) {
+    const std::span<const float> column = rows.column(feature);
+    message.mutable_features()->Add(column.begin(), column.end());
+  }
+  message.mutable_targets()->Add(rows.targets().begin(), rows.targets().end());
+  return message;
+}
+
+absl::StatusOr<Rows> RowsFromProto(const v1::Rows& message) {
+  const size_t count = message.count();
+  const size_t values = message.features().size();
+  if (count == 0 || values == 0 || values % count != 0 ||
+      std::cmp_not_equal(message.targets_size(), count)) {
+    return BadInput("{} values and {} targets do not make {} rows", values, message.targets_size(),
+                    count);
+  }
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (!std::ranges::all_of(message.features(), is_finite) ||
+      !std::ranges::all_of(message.targets(), is_finite)) {
+    return BadInput("a row holds a value that is not finite");
+  }
+  Rows rows(count, values / count);
+  for (size_t feature = 0; feature < rows.features(); ++feature) {
+    std::copy_n(message.features().data() + (feature * count), count, rows.column(feature).begin());
+  }
+  std::ranges::copy(message.targets(), rows.targets().begin());
+  return rows;
+}
+
+}  // namespace kgp

@@ -1,0 +1,54 @@
+#include "common/data/shard.h"
+
+#include <algorithm>
+
+#include "common/data/limits.h"
+
+namespace kgp {
+
+size_t RowsThatFit(size_t bytes, size_t features) {
+  // Room for Protobuf's tags and lengths.
+  constexpr size_t kFraming = 64;
+  return std::max<size_t>(1, (bytes - kFraming) / BytesPerRow(features));
+}
+
+std::vector<std::string> CutIntoShards(const Rows& rows, size_t shard_rows) {
+  std::vector<std::string> shards;
+  for (const Range& range : Blocks({0, rows.count()}, shard_rows)) {
+    v1::Shard message;
+    message.set_first_row(static_cast<uint32_t>(range.begin));
+    *message.mutable_rows() = RowsToProto(Slice(rows, range));
+    shards.push_back(message.SerializeAsString());
+  }
+  return shards;
+}
+
+absl::StatusOr<Shard> DecodeShard(const std::string& bytes) {
+  v1::Shard message;
+  if (!message.ParseFromString(bytes)) return BadInput("the bytes are not a shard");
+  KGP_ASSIGN_OR_RETURN(Rows rows, RowsFromProto(message.rows()));
+  return Shard{message.first_row(), std::move(rows)};
+}
+
+absl::StatusOr<Rows> JoinShards(std::span<const Shard> shards) {
+  if (shards.empty()) return BadInput("the dataset has no shards");
+  const size_t features = shards.front().rows.features();
+  size_t count = 0;
+  for (const Shard& shard : shards) {
+    if (shard.first_row != count) {
+      return BadInput("a shard starts at row {}, where row {} is due", shard.first_row, count);
+    }
+    if (shard.rows.features() != features) return BadInput("the shards differ in their features");
+    count += shard.rows.count();
+  }
+  Rows rows(count, features);
+  for (const Shard& shard : shards) {
+    for (size_t feature = 0; feature < features; ++feature) {
+      std::ranges::copy(shard.rows.column(feature), &rows.column(feature)[shard.first_row]);
+    }
+    std::ranges::copy(shard.rows.targets(), &rows.targets()[shard.first_row]);
+  }
+  return rows;
+}
+
+}  // namespace kgp

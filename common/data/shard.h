@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/base/status.h"
+#include "common/data/rows.h"
+
+namespace kgp {
+
+struct Shard {
+  // The number of the first row within its dataset.
+  size_t first_row = 0;
+  Rows rows;
+};
+
+// The most rows that a shard of this size can hold, and at least one.
+size_t RowsThatFit(size_t bytes, size_t features);
+
+// Serialised shards of `shard_rows` rows each, in order. Their addresses are their ContentHash.
+std::vector<std::string> CutIntoShards(const Rows& rows, size_t shard_rows);
+
+absl::StatusOr<Shard> DecodeShard(const std::string& bytes);
+
+// Undoes the cut. Refuses shards that leave a gap, overlap or differ in their features.
+absl::StatusOr<Rows> JoinShards(std::span<const Shard> shards);
+
+}  // namespace kgp

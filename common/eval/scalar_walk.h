@@ -1,0 +1,20 @@
+// The reference evaluator: it follows the language's definition and nothing more. Tests hold the
+// fast path to it, and runs never use it.
+#pragma once
+
+#include <span>
+
+#include "common/program/program.h"
+
+namespace kgp {
+
+using Arithmetic = float (*)(Op op, float u, float v);
+
+// The primitive's meaning, from the C library, with denormals flushed.
+float ScalarArithmetic(Op op, float u, float v);
+
+// The program's t for one pair of rows.
+float Walk(const Program& program, std::span<const float> query, std::span<const float> reference,
+           Arithmetic arithmetic = ScalarArithmetic);
+
+}  // namespace kgp

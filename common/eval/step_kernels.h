@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+
+#include "common/program/primitives.h"
+
+namespace kgp {
+
+// Floats in the widest vector. Kernels work on whole multiples of it, at addresses aligned to it.
+inline constexpr size_t kLanes = 16;
+inline constexpr size_t kVectorBytes = kLanes * sizeof(float);
+
+constexpr size_t RoundUpToLanes(size_t count) { return (count + kLanes - 1) / kLanes * kLanes; }
+
+// result[i] = op(u[i], v[i]) for i below `count`. The result may be one of the arguments.
+using StepKernel = void (*)(float* result, const float* u, const float* v, size_t count);
+
+// The kernel of an arithmetic primitive for this processor. A scalar argument is one float that
+// stands for every i. A unary kernel never reads v.
+StepKernel FindStepKernel(Op op, bool u_is_scalar, bool v_is_scalar);
+
+// What the kernels give for one pair of numbers, with denormals flushed.
+float VectorArithmetic(Op op, float u, float v);
+
+}  // namespace kgp

@@ -1,0 +1,55 @@
+#include "common/learn/euclidean.h"
+
+#include <array>
+
+#include "common/learn/logistic_kernel.h"
+#include "common/learn/tile_walk.h"
+#include "common/program/parse.h"
+
+namespace kgp {
+namespace {
+
+float FactorFor(double width) { return static_cast<float>(1 / width); }
+
+Program EuclideanDistance() {
+  return *ParseProgram("(sqrt (reduce (zip x0 x) (add acc (sqrdiff a b))))");
+}
+
+}  // namespace
+
+Program EuclideanMeasure(double width) {
+  Program measure = EuclideanDistance();
+  measure.insert(measure.begin(), {{Op::kMul}, {Op::kConstant, FactorFor(width)}});
+  return measure;
+}
+
+std::vector<double> FoldErrorsByWidth(const Rows& rows, Range fold) {
+  Evaluator evaluator;
+  evaluator.Load(EuclideanDistance());
+  const StepKernel multiply = FindStepKernel(Op::kMul, true, false);
+  alignas(kVectorBytes) std::array<float, Evaluator::kTileReferences> t{};
+  std::vector<double> errors(kWidthCount);
+
+  // A few queries at a time, since each has sums for every width.
+  for (const Range& block : Blocks(fold, Evaluator::kTileQueries)) {
+    std::vector<std::array<WeightedSums, kWidthCount>> sums(block.size());
+    ForEachStrip(evaluator, rows, block, rows, [&](const Strip& strip) {
+      LeaveOut(strip, fold);
+      for (size_t width = 0; width < kWidthCount; ++width) {
+        const float factor = FactorFor(WidthAt(width));
+        multiply(t.data(), &factor, strip.t.data(), strip.t.size());
+        sums[strip.query - block.begin][width].Merge(
+            LogisticSums(std::span(t).first(strip.t.size()), strip.targets));
+      }
+    });
+    for (size_t query = block.begin; query < block.end; ++query) {
+      for (size_t width = 0; width < kWidthCount; ++width) {
+        const double error = sums[query - block.begin][width].Average() - rows.targets()[query];
+        errors[width] += error * error;
+      }
+    }
+  }
+  return errors;
+}
+
+}  // namespace kgp

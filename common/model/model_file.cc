@@ -1,0 +1,50 @@
+#include "common/model/model_file.h"
+
+#include <charconv>
+
+#include "common/base/files.h"
+#include "common/base/hash.h"
+#include "common/base/text.h"
+#include "common/base/version.h"
+
+namespace kgp {
+namespace {
+
+constexpr std::string_view kMagic = "kgp-model ";
+
+std::string HeaderFor(std::string_view payload) {
+  return fmt::format("{}{} {}\n", kMagic, kModelFormatVersion, ContentHash(payload));
+}
+
+}  // namespace
+
+std::string EncodeModel(const v1::Model& model) {
+  std::string bytes = model.SerializeAsString();
+  bytes.insert(0, HeaderFor(bytes));
+  return bytes;
+}
+
+absl::StatusOr<v1::Model> DecodeModel(std::string_view bytes) {
+  if (!bytes.starts_with(kMagic)) return BadInput("this is not a kgp model file");
+  unsigned version = 0;
+  std::from_chars(bytes.data() + kMagic.size(), bytes.data() + bytes.size(), version);
+  if (version > kModelFormatVersion) {
+    return BadInput("the model has format {}, and kgp {} reads formats up to {}. Upgrade kgp",
+                    version, Version(), kModelFormatVersion);
+  }
+  const std::string_view header = bytes.substr(0, bytes.find('\n') + 1);
+  const std::string_view payload = bytes.substr(header.size());
+  v1::Model model;
+  if (header != HeaderFor(payload) ||
+      !model.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
+    return BadInput("the model file is damaged or cut short");
+  }
+  return model;
+}
+
+absl::StatusOr<v1::Model> ReadModel(const std::string& path) {
+  KGP_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxModelBytes));
+  return At(Printable(path), DecodeModel(bytes));
+}
+
+}  // namespace kgp

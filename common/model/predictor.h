@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "common/base/status.h"
+#include "common/data/shard.h"
+#include "common/program/program.h"
+#include "kgp/v1/model.pb.h"
+
+namespace kgp {
+
+struct Predictions {
+  // Finite, and in the target's units.
+  std::vector<double> values;
+  // Rows for which no training row had any weight. They got the training mean.
+  std::vector<size_t> unweighted_rows;
+};
+
+// Predicts from a saved model alone. Thread-safe.
+class Predictor {
+ public:
+  // `fit` is the model's own or its baseline. Checks all that it uses of the model.
+  static absl::StatusOr<Predictor> Create(const v1::Model& model, const v1::Fit& fit);
+
+  // The rows are standardised by the model's schema. Their targets are not read.
+  Predictions Predict(const Rows& rows) const;
+
+ private:
+  Predictor(Program measure, Rows training, v1::Column target)
+      : measure_(std::move(measure)),
+        training_{0, std::move(training)},
+        target_(std::move(target)) {}
+
+  Program measure_;
+  Shard training_;
+  v1::Column target_;
+};
+
+}  // namespace kgp

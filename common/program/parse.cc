@@ -1,0 +1,114 @@
+#include "common/program/parse.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <system_error>
+
+#include <fast_float/fast_float.h>
+
+#include "common/base/text.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kMaxTextBytes = size_t{1} << 16;
+constexpr std::string_view kSpaces = " \t\r\n";
+constexpr std::string_view kWordEnds = " \t\r\n()";
+
+std::string KnownNames() {
+  std::string names;
+  for (const Primitive& primitive : kPrimitives) {
+    if (!primitive.name.empty()) names += fmt::format(" {}", primitive.name);
+  }
+  return names;
+}
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : text_(text) { Advance(); }
+
+  absl::StatusOr<Program> Parse() {
+    KGP_RETURN_IF_ERROR(ParseTree(0));
+    if (!token_.empty()) return Fault(fmt::format("{} follows the program's end", Quoted(token_)));
+    return std::move(program_);
+  }
+
+ private:
+  // Moves to the next bracket or word. The token is empty at the end of the text.
+  void Advance() {
+    start_ = std::min(text_.find_first_not_of(kSpaces, start_ + token_.size()), text_.size());
+    const size_t end = std::min(text_.find_first_of(kWordEnds, start_), text_.size());
+    token_ = text_.substr(start_, std::max<size_t>(end - start_, 1));
+  }
+
+  absl::Status Fault(std::string_view cause) const {
+    return BadInput("character {}: {}", start_ + 1, cause);
+  }
+
+  absl::StatusOr<Node> NodeOfToken() const {
+    if (token_.empty()) return Fault("the program ends too early");
+    if (token_ == "(" || token_ == ")") return Fault(fmt::format("unexpected {}", Quoted(token_)));
+    const auto* named = std::ranges::find(kPrimitives, token_, &Primitive::name);
+    if (named != kPrimitives.end()) return Node{named->op};
+
+    float value = 0;
+    const char* const end = token_.data() + token_.size();
+    const auto parsed = fast_float::from_chars(token_.data(), end, value);
+    if (parsed.ec != std::errc() || parsed.ptr != end) {
+      return Fault(fmt::format("{} is not a number, nor one of:{}", Quoted(token_), KnownNames()));
+    }
+    if (!std::isfinite(value)) {
+      return Fault(fmt::format("{} is outside the range of a float", Quoted(token_)));
+    }
+    return Node{Op::kConstant, value};
+  }
+
+  absl::Status ParseTree(size_t depth) {
+    if (depth > kMaxProgramDepth) {
+      return Fault(fmt::format("the program is deeper than the limit of {}", kMaxProgramDepth));
+    }
+    const bool is_call = token_ == "(";
+    if (is_call) Advance();
+    KGP_ASSIGN_OR_RETURN(const Node node, NodeOfToken());
+    if (is_call != (SignatureOf(node.op).arity > 0)) {
+      return Fault(is_call ? fmt::format("{} is not a function", Quoted(token_))
+                           : fmt::format("a function needs brackets: ({} ...)", token_));
+    }
+    program_.push_back(node);
+    Advance();
+    return is_call ? ParseArguments(PrimitiveOf(node.op), depth) : absl::OkStatus();
+  }
+
+  absl::Status ParseArguments(const Primitive& function, size_t depth) {
+    size_t count = 0;
+    for (; count < function.signature.arity && token_ != ")"; ++count) {
+      KGP_RETURN_IF_ERROR(ParseTree(depth + 1));
+    }
+    if (token_.empty()) return Fault("a closing bracket is missing");
+    if (count < function.signature.arity || token_ != ")") {
+      return Fault(fmt::format("{} takes {}", Quoted(function.name),
+                               Counted(function.signature.arity, "argument")));
+    }
+    Advance();
+    return absl::OkStatus();
+  }
+
+  std::string_view text_;
+  std::string_view token_;
+  size_t start_ = 0;
+  Program program_;
+};
+
+}  // namespace
+
+absl::StatusOr<Program> ParseProgram(std::string_view text) {
+  if (text.size() > kMaxTextBytes) {
+    return BadInput("the program is over the limit of {} bytes", Grouped(kMaxTextBytes));
+  }
+  KGP_ASSIGN_OR_RETURN(Program program, Parser(text).Parse());
+  KGP_RETURN_IF_ERROR(CheckProgram(program));
+  return program;
+}
+
+}  // namespace kgp

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "common/base/status.h"
+#include "common/program/program.h"
+
+namespace kgp {
+
+// Reads and checks an s-expression. A syntax error names the character at which it starts.
+absl::StatusOr<Program> ParseProgram(std::string_view text);
+
+}  // namespace kgp

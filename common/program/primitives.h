@@ -1,0 +1,108 @@
+// The measure language's primitives (docs/language.md). To add an arithmetic one, give it a code
+// and a row here, and a vector form in common/eval/vector_primitives-inl.h.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+
+namespace kgp {
+
+enum class Type : uint8_t { kNumber, kList };
+
+// These codes travel between processes: add new ones at the end.
+enum class Op : uint8_t {
+  kConstant,
+  kQueryRow,
+  kReferenceRow,
+  kFirst,
+  kSecond,
+  kAccumulator,
+  kZip,
+  kReduce,
+  kAdd,
+  kSub,
+  kMul,
+  kAbsDiff,
+  kSqrDiff,
+  kExp,
+  kLog,
+  kSqrt,
+  kSin,
+};
+
+inline constexpr size_t kMaxArity = 2;
+
+struct Signature {
+  Type result = Type::kNumber;
+  size_t arity = 0;
+  std::array<Type, kMaxArity> arguments = {};
+  // The last argument is a body: it runs for each element of a list, and may use variables.
+  bool has_body = false;
+
+  bool operator==(const Signature&) const = default;
+};
+
+struct Primitive {
+  Op op;
+  std::string_view name;
+  Signature signature;
+  // Set for arithmetic alone. A unary function ignores its second argument.
+  float (*meaning)(float, float) = nullptr;
+  // Swapping the arguments never changes a bit of the result.
+  bool commutes = false;
+  // Has a value only inside a body.
+  bool is_variable = false;
+};
+
+// Past this, neighbouring floats are too far apart for a sine to mean much.
+inline constexpr float kSinLimit = 0x1p15F;
+
+inline constexpr Signature kNumberLeaf{Type::kNumber};
+inline constexpr Signature kListLeaf{Type::kList};
+inline constexpr Signature kUnary{Type::kNumber, 1, {Type::kNumber}};
+inline constexpr Signature kBinary{Type::kNumber, 2, {Type::kNumber, Type::kNumber}};
+
+// clang-format off
+inline constexpr std::array kPrimitives = std::to_array<Primitive>({
+  {Op::kConstant,     "",        kNumberLeaf},
+  {Op::kQueryRow,     "x0",      kListLeaf},
+  {Op::kReferenceRow, "x",       kListLeaf},
+  {.op = Op::kFirst,       .name = "a",   .signature = kNumberLeaf, .is_variable = true},
+  {.op = Op::kSecond,      .name = "b",   .signature = kNumberLeaf, .is_variable = true},
+  {.op = Op::kAccumulator, .name = "acc", .signature = kNumberLeaf, .is_variable = true},
+  {Op::kZip,     "zip",     {Type::kList, 2, {Type::kList, Type::kList}}},
+  {Op::kReduce,  "reduce",  {Type::kNumber, 2, {Type::kList, Type::kNumber}, true}},
+  {Op::kAdd,     "add",     kBinary, [](float u, float v) { return u + v; }, true},
+  {Op::kSub,     "sub",     kBinary, [](float u, float v) { return u - v; }},
+  {Op::kMul,     "mul",     kBinary, [](float u, float v) { return u * v; }, true},
+  {Op::kAbsDiff, "absdiff", kBinary, [](float u, float v) { return std::abs(u - v); }, true},
+  {Op::kSqrDiff, "sqrdiff", kBinary, [](float u, float v) { return (u - v) * (u - v); }, true},
+  {Op::kExp,     "exp",     kUnary,  [](float u, float) { return std::exp(u); }},
+  {Op::kLog,     "log",     kUnary,  [](float u, float) {
+     return u == 0 ? 0 : std::log(std::abs(u)); }},
+  {Op::kSqrt,    "sqrt",    kUnary,  [](float u, float) { return std::sqrt(std::abs(u)); }},
+  {Op::kSin,     "sin",     kUnary,  [](float u, float) {
+     return std::abs(u) <= kSinLimit ? std::sin(u) : std::numeric_limits<float>::quiet_NaN(); }},
+});
+// clang-format on
+
+constexpr const Primitive& PrimitiveOf(Op op) { return kPrimitives[static_cast<size_t>(op)]; }
+constexpr const Signature& SignatureOf(Op op) { return PrimitiveOf(op).signature; }
+constexpr bool IsArithmetic(Op op) {
+  return SignatureOf(op) == kUnary || SignatureOf(op) == kBinary;
+}
+
+static_assert(
+    [] {
+      for (size_t code = 0; code < kPrimitives.size(); ++code) {
+        if (static_cast<size_t>(kPrimitives[code].op) != code) return false;
+      }
+      return true;
+    }(),
+    "kPrimitives must list the primitives in the order of their codes");
+
+}  // namespace kgp

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "common/base/status.h"
+#include "common/program/primitives.h"
+
+namespace kgp {
+
+inline constexpr size_t kMaxProgramNodes = 2047;
+inline constexpr size_t kMaxProgramDepth = 64;
+
+struct Node {
+  Op op = Op::kConstant;
+  // Zero unless the node is a constant.
+  float value = 0;
+
+  bool operator==(const Node&) const = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const Node& node) {
+    return Hash::combine(std::move(hash), node.op, node.value);
+  }
+};
+
+// A tree in prefix order, so that each subtree is a run of nodes.
+using Program = std::vector<Node>;
+using Subtree = std::span<const Node>;
+
+// A place in a tree, and what it asks of the subtree that fills it.
+struct Slot {
+  Type type = Type::kNumber;
+  // Edges from the root.
+  size_t depth = 0;
+  // How many bodies enclose it.
+  size_t scope = 0;
+};
+
+// The slot of an argument of `op`, when `op` fills `parent`.
+Slot ArgumentSlot(const Slot& parent, Op op, size_t argument);
+
+// Checks that nodes from outside form one whole tree that gives a number, with the right types and
+// scopes, finite constants, and a size within the limits. Everything else assumes as much.
+absl::Status CheckProgram(const Program& program);
+
+Subtree SubtreeAt(Subtree tree, size_t root);
+Subtree Argument(Subtree tree, size_t argument);
+
+// Edges on the longest path from the root.
+size_t Depth(Subtree tree);
+
+// The slot of each node.
+std::vector<Slot> SlotsOf(const Program& program);
+
+Program ReplaceSubtree(const Program& program, size_t root, Subtree replacement);
+
+}  // namespace kgp

@@ -1,0 +1,31 @@
+#include "common/program/wire.h"
+
+namespace kgp {
+
+v1::Program ProgramToProto(const Program& program) {
+  v1::Program message;
+  message.mutable_ops()->Reserve(static_cast<int>(program.size()));
+  for (const Node& node : program) {
+    message.add_ops(static_cast<uint32_t>(node.op));
+    if (node.op == Op::kConstant) message.add_constants(node.value);
+  }
+  return message;
+}
+
+absl::StatusOr<Program> ProgramFromProto(const v1::Program& message) {
+  Program program;
+  program.reserve(message.ops_size());
+  int constants = 0;
+  for (const uint32_t code : message.ops()) {
+    if (code >= kPrimitives.size()) return BadInput("no primitive has the code {}", code);
+    Node& node = program.emplace_back(Node{static_cast<Op>(code)});
+    if (node.op != Op::kConstant) continue;
+    if (constants == message.constants_size()) return BadInput("a constant has no value");
+    node.value = message.constants(constants++);
+  }
+  if (constants != message.constants_size()) return BadInput("a value belongs to no constant");
+  KGP_RETURN_IF_ERROR(CheckProgram(program));
+  return program;
+}
+
+}  // namespace kgp

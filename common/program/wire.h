@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/base/status.h"
+#include "common/program/program.h"
+#include "kgp/v1/program.pb.h"
+
+namespace kgp {
+
+v1::Program ProgramToProto(const Program& program);
+
+// Checks the program as CheckProgram does.
+absl::StatusOr<Program> ProgramFromProto(const v1::Program& message);
+
+}  // namespace kgp

@@ -1,0 +1,44 @@
+#include "common/spec/presets.h"
+
+#include "common/base/text.h"
+#include "common/spec/spec_json.h"
+
+namespace kgp {
+namespace {
+
+// Table 4 of the paper. It has one population, so the migration values are kgp's own.
+constexpr std::string_view kKernelGp1 = R"({
+  "preset": "kernelgp1",
+  "table": {"target": "", "test_fraction": 0, "split_seed": 0},
+  "seed": 1,
+  "measure": "",
+  "islands": 1,
+  "population": 1000,
+  "generations": 51,
+  "queries": 20,
+  "validation": 0,
+  "shard_rows": 0,
+  "breeding": {
+    "elites": 1,
+    "tournament": 4,
+    "max_depth": 6,
+    "min_initial_depth": 2,
+    "max_initial_depth": 4,
+    "crossover": 0.2,
+    "subtree_mutation": 0.5,
+    "point_mutation": 0.3,
+    "inner_node_bias": 0.9,
+    "max_mutation_depth": 4,
+    "point_mutation_rates": [0.1, 0.3, 0.4]
+  },
+  "migration": {"topology": "ring", "interval": 5, "count": 2, "replacement": "worst"}
+})";
+
+}  // namespace
+
+absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name) {
+  if (name == "kernelgp1") return SpecFromJson(kKernelGp1);
+  return BadInput("there is no preset {}. The presets are: kernelgp1", Quoted(name));
+}
+
+}  // namespace kgp

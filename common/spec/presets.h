@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "common/base/status.h"
+#include "kgp/v1/spec.pb.h"
+
+namespace kgp {
+
+inline constexpr std::string_view kDefaultPreset = "kernelgp1";
+
+// A spec with every field set.
+absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name);
+
+}  // namespace kgp

@@ -1,0 +1,155 @@
+#include "common/spec/spec.h"
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "common/base/text.h"
+#include "common/data/limits.h"
+#include "common/data/sampling.h"
+#include "common/data/shard.h"
+#include "common/program/parse.h"
+#include "common/spec/presets.h"
+
+namespace kgp {
+namespace {
+
+constexpr double kMaxIslands = 256;
+constexpr double kMaxPrograms = 1'000'000;
+constexpr double kMaxGenerations = 100'000;
+constexpr double kMaxHeldOutShare = 0.9;
+constexpr double kMaxTournament = 1000;
+constexpr double kMaxRates = 100;
+// The deepest full binary tree within kMaxProgramNodes.
+constexpr size_t kMaxBredDepth = 10;
+static_assert((size_t{2} << kMaxBredDepth) - 1 <= kMaxProgramNodes);
+
+// Protobuf's merge would append to lists.
+void ClearReplacedLists(const google::protobuf::Message& changes, google::protobuf::Message& base) {
+  const google::protobuf::Reflection& reflection = *changes.GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  reflection.ListFields(changes, &fields);
+  for (const auto* field : fields) {
+    if (field->is_repeated()) {
+      reflection.ClearField(&base, field);
+    } else if (field->message_type() != nullptr) {
+      ClearReplacedLists(reflection.GetMessage(changes, field),
+                         *reflection.MutableMessage(&base, field));
+    }
+  }
+}
+
+// Keeps the first rule that is broken.
+class Rules {
+ public:
+  void Within(std::string_view field, double value, double least, double most) {
+    if (value >= least && value <= most) return;
+    status_.Update(BadInput("{} is {}, but must be from {} to {}", field, value, least, most));
+  }
+
+  void OneOf(std::string_view field, std::string_view value,
+             std::initializer_list<std::string_view> choices) {
+    if (std::ranges::find(choices, value) != choices.end()) return;
+    status_.Update(BadInput("{} is {}, but must be one of: {}", field, Quoted(value),
+                            fmt::join(choices, ", ")));
+  }
+
+  void Require(const absl::Status& status) { status_.Update(status); }
+
+  const absl::Status& status() const { return status_; }
+
+ private:
+  absl::Status status_;
+};
+
+void CheckBreeding(const v1::RunSpec::Breeding& breeding, double population, Rules& rules) {
+  rules.Within("breeding.elites", breeding.elites(), 0, population - 1);
+  rules.Within("breeding.tournament", breeding.tournament(), 1, kMaxTournament);
+  rules.Within("breeding.max_depth", breeding.max_depth(), 1, kMaxBredDepth);
+  rules.Within("breeding.max_initial_depth", breeding.max_initial_depth(), 1, kMaxBredDepth);
+  rules.Within("breeding.min_initial_depth", breeding.min_initial_depth(), 1,
+               breeding.max_initial_depth());
+  rules.Within("breeding.max_mutation_depth", breeding.max_mutation_depth(), 1, kMaxBredDepth);
+  rules.Within("breeding.crossover", breeding.crossover(), 0, 1);
+  rules.Within("breeding.subtree_mutation", breeding.subtree_mutation(), 0, 1);
+  rules.Within("breeding.point_mutation", breeding.point_mutation(), 0, 1);
+  const double sum = breeding.crossover() + breeding.subtree_mutation() + breeding.point_mutation();
+  if (std::abs(sum - 1) > 1e-6) {
+    rules.Require(BadInput(
+        "breeding.crossover, subtree_mutation and point_mutation sum to {:g}, but must sum to 1",
+        sum));
+  }
+  rules.Within("breeding.inner_node_bias", breeding.inner_node_bias(), 0, 1);
+  rules.Within("the number of breeding.point_mutation_rates", breeding.point_mutation_rates_size(),
+               1, kMaxRates);
+  for (const double rate : breeding.point_mutation_rates()) {
+    rules.Within("one of breeding.point_mutation_rates", rate, 0, 1);
+  }
+}
+
+void CheckMigration(const v1::RunSpec::Migration& migration, double population, Rules& rules) {
+  rules.OneOf("migration.topology", migration.topology(), {"ring", "complete", "none"});
+  rules.Within("migration.interval", migration.interval(), 1, kMaxGenerations);
+  rules.Within("migration.count", migration.count(), 1, population);
+  rules.OneOf("migration.replacement", migration.replacement(), {"worst", "random"});
+}
+
+absl::Status CheckSpec(const v1::RunSpec& spec) {
+  Rules rules;
+  rules.Within("table.test_fraction", spec.table().test_fraction(), 0, kMaxHeldOutShare);
+  rules.Within("validation", spec.validation(), 0, kMaxHeldOutShare);
+  rules.Within("islands", spec.islands(), 1, kMaxIslands);
+  rules.Within("population", spec.population(), 2, kMaxPrograms);
+  rules.Within("islands times population", static_cast<double>(spec.islands()) * spec.population(),
+               2, kMaxPrograms);
+  rules.Within("generations", spec.generations(), 1, kMaxGenerations);
+  CheckBreeding(spec.breeding(), spec.population(), rules);
+  CheckMigration(spec.migration(), spec.population(), rules);
+  if (!spec.measure().empty()) rules.Require(At("measure", ParseProgram(spec.measure()).status()));
+  return rules.status();
+}
+
+}  // namespace
+
+void Overlay(const v1::RunSpec& changes, v1::RunSpec& spec) {
+  ClearReplacedLists(changes, spec);
+  spec.MergeFrom(changes);
+}
+
+absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
+  KGP_ASSIGN_OR_RETURN(v1::RunSpec spec,
+                       PresetSpec(partial.has_preset() ? partial.preset() : kDefaultPreset));
+  Overlay(partial, spec);
+  KGP_RETURN_IF_ERROR(CheckSpec(spec));
+  return spec;
+}
+
+absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t features) {
+  const size_t held_out = HeldOutCount(rows, spec.validation());
+  if (rows - held_out < kMinTrainingRows) {
+    return BadInput("too few rows: {} to train on{}, and kgp needs at least {}", rows - held_out,
+                    held_out > 0 ? " after validation takes its share" : "", kMinTrainingRows);
+  }
+  if (rows * BytesPerRow(features) > kMaxDatasetBytes) {
+    return BadInput("{} of {} are over the limit of {} MiB", Counted(rows, "row"),
+                    Counted(features, "feature"), kMaxDatasetBytes >> 20);
+  }
+  const size_t fewest = (rows + kMaxShards - 1) / kMaxShards;
+  const size_t most = RowsThatFit(kMaxShardBytes, features);
+  const size_t shard_rows = std::min(rows, ShardRows(spec, features));
+  if (shard_rows < fewest || shard_rows > most) {
+    return BadInput("shard_rows is {}, but for this table it must be from {} to {}",
+                    spec.shard_rows(), fewest, most);
+  }
+  return absl::OkStatus();
+}
+
+size_t ShardRows(const v1::RunSpec& spec, size_t features) {
+  return spec.shard_rows() > 0 ? spec.shard_rows() : RowsThatFit(kDefaultShardBytes, features);
+}
+
+}  // namespace kgp

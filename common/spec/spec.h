@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+#include "common/base/status.h"
+#include "kgp/v1/spec.pb.h"
+
+namespace kgp {
+
+// Sets in `spec` each field that `changes` has. A list is replaced whole.
+void Overlay(const v1::RunSpec& changes, v1::RunSpec& spec);
+
+// Fills in the absent fields from the preset, and checks every value. An error names the field, its
+// value and the rule.
+absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial);
+
+// Checks that a resolved spec can run on training rows of this shape.
+absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t features);
+
+// The spec's shard size, with its default worked out.
+size_t ShardRows(const v1::RunSpec& spec, size_t features);
+
+}  // namespace kgp
