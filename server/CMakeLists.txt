@@ -1,0 +1,7 @@
+# Each folder uses only the ones above it.
+add_subdirectory(search)
+add_subdirectory(dispatch)
+add_subdirectory(store)
+add_subdirectory(service)
+
+kgp_executable(kgp-server SOURCES main.cc PRIVATE kgp_service CLI11::CLI11)

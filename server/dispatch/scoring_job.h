@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/data/rows.h"
+#include "common/learn/weighted_sums.h"
+#include "common/program/program.h"
+#include "server/dispatch/job.h"
+
+namespace kgp {
+
+// The reference rows, as workers fetch them.
+struct ShardList {
+  std::vector<std::string> addresses;
+  // In the largest of them.
+  size_t shard_rows = 0;
+};
+
+struct Queries {
+  Rows rows;
+  // Their numbers among the reference rows. Empty if they are other rows.
+  std::vector<uint32_t> numbers;
+};
+
+struct Loss {
+  // Mean squared error on standardised targets.
+  double nmse = 0;
+  // Queries that gave no row any weight, and so were predicted by the mean.
+  size_t unweighted = 0;
+};
+
+// Scores programs on query rows. A task is a batch of programs, a block of queries and one shard.
+class ScoringJob : public Job {
+ public:
+  // Equal programs are evaluated once.
+  ScoringJob(const std::vector<Program>& programs, Queries queries, ShardList shards);
+
+  size_t task_count() const override { return shards_.addresses.size() * cells_.size(); }
+  v1::Task MakeTask(size_t index) const override;
+  absl::Status Accept(size_t index, const v1::TaskResult& result) override;
+
+  // One for each program given, once every result is in.
+  std::vector<Loss> Losses() const;
+
+ private:
+  // A batch of programs and a block of queries, over all shards.
+  struct Cell {
+    Range programs;
+    Range queries;
+    // Shards are merged in order, whatever the order of their results.
+    size_t merged_shards = 0;
+    std::map<size_t, std::vector<WeightedSums>> waiting;
+    std::vector<WeightedSums> sums;
+    // Each program's part of its loss, once all shards are merged.
+    std::vector<Loss> losses;
+  };
+
+  void Close(Cell& cell) const;
+
+  std::vector<v1::Program> distinct_;
+  // For each program given, its place in `distinct_`.
+  std::vector<size_t> places_;
+  Queries queries_;
+  ShardList shards_;
+  std::vector<Cell> cells_;
+};
+
+}  // namespace kgp

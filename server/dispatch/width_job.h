@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "server/dispatch/job.h"
+
+namespace kgp {
+
+// Tunes the Euclidean baseline's width by 10-fold cross-validation. A task is one fold.
+class WidthJob : public Job {
+ public:
+  // The shard holds `rows` rows, at least two, in random order.
+  WidthJob(std::string shard, size_t rows);
+
+  size_t task_count() const override { return errors_by_fold_.size(); }
+  v1::Task MakeTask(size_t index) const override;
+  absl::Status Accept(size_t index, const v1::TaskResult& result) override;
+
+  // The narrowest width with the least error, once every result is in.
+  double BestWidth() const;
+
+ private:
+  std::string shard_;
+  size_t rows_;
+  std::vector<std::vector<double>> errors_by_fold_;
+};
+
+}  // namespace kgp

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "common/grammar/grammar.h"
+#include "kgp/v1/run.pb.h"
+#include "kgp/v1/spec.pb.h"
+#include "server/search/population.h"
+
+namespace kgp {
+
+// One island's generation, waiting to be scored.
+struct Trial {
+  size_t island = 0;
+  uint32_t generation = 0;
+  // The island's own, then any immigrants.
+  std::vector<Program> programs;
+  std::vector<uint32_t> query_rows;
+};
+
+// The search: islands that breed and exchange elites, while the caller does the scoring.
+//
+// It has no clock and does no I/O. What it finds depends on the spec and the errors alone, and not
+// on the order in which trials come back. Generations count from 1. Epoch k falls on generation
+// k * interval; then each island sends its elites, and takes in those sent at epoch k - 1.
+class Archipelago {
+ public:
+  // How many generations an island may be ahead of the slowest.
+  static constexpr uint32_t kMaxLead = 4;
+
+  // The spec is resolved. Query rows are drawn from `rows` rows.
+  Archipelago(const v1::RunSpec& spec, size_t rows);
+
+  // Starts the next generation of each island that can go on.
+  std::vector<Trial> StartTrials();
+
+  // Takes one error for each program of the island's open trial.
+  void Record(size_t island, std::span<const double> errors);
+
+  // The last generation that every island has finished.
+  uint32_t finished_generation() const;
+
+  // For a generation that every island has finished.
+  v1::GenerationReport Report(uint32_t generation) const;
+
+  // What to choose the result from, if the search ends now: each island's best of the last finished
+  // generation or, when validation rows will judge, of every finished generation.
+  std::vector<Program> Finalists() const;
+
+ private:
+  struct Chapter {
+    v1::IslandReport report;
+    Program champion;
+  };
+
+  struct Island {
+    Population population;
+    // The programs of the open trial, if there is one.
+    std::vector<Program> on_trial;
+    // One for each finished generation.
+    std::vector<Chapter> history;
+    // Emigrants by the generation that sent them, until every neighbour has taken them in.
+    std::map<uint32_t, std::vector<Program>> sent;
+
+    uint32_t next_generation() const { return static_cast<uint32_t>(history.size()) + 1; }
+  };
+
+  // The islands whose emigrants arrive at this generation.
+  std::vector<size_t> SendersAt(size_t island, uint32_t generation) const;
+  bool CanStart(size_t island) const;
+  Trial Start(size_t island);
+  Random StreamFor(Purpose purpose, size_t island) const;
+
+  v1::RunSpec spec_;
+  Grammar grammar_;
+  size_t rows_;
+  std::vector<Island> islands_;
+};
+
+}  // namespace kgp

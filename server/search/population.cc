@@ -1,0 +1,48 @@
+#include "server/search/population.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/program/print.h"
+#include "common/program/simplify.h"
+
+namespace kgp {
+
+void Rank(Population& population) {
+  std::stable_sort(population.begin(), population.end(),
+                   [](const auto& left, const auto& right) { return left.error < right.error; });
+}
+
+std::vector<Program> Elites(const Population& population, size_t count) {
+  std::vector<Program> elites;
+  elites.reserve(count);
+  for (size_t rank = 0; rank < count; ++rank) elites.push_back(population[rank].program);
+  return elites;
+}
+
+const Program& Tournament(const Population& population, size_t size, Random& random) {
+  const Individual* winner = &random.Pick(population);
+  for (size_t entrant = 1; entrant < size; ++entrant) {
+    const Individual& rival = random.Pick(population);
+    if (rival.error < winner->error) winner = &rival;
+  }
+  return winner->program;
+}
+
+v1::IslandReport Describe(const Population& population) {
+  size_t nodes = 0;
+  uint32_t failures = 0;
+  for (const Individual& individual : population) {
+    nodes += individual.program.size();
+    if (std::isinf(individual.error)) ++failures;
+  }
+  v1::IslandReport report;
+  report.set_best_error(population.front().error);
+  report.set_median_error(population[(population.size() - 1) / 2].error);
+  report.set_mean_size(static_cast<double>(nodes) / static_cast<double>(population.size()));
+  report.set_failures(failures);
+  report.set_best_measure(PrintProgram(Simplify(population.front().program)));
+  return report;
+}
+
+}  // namespace kgp

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "common/base/random.h"
+#include "common/program/program.h"
+#include "kgp/v1/run.pb.h"
+
+namespace kgp {
+
+struct Individual {
+  Program program;
+  // Lower is fitter. Infinite for a program that failed, and never NaN.
+  double error = 0;
+};
+
+// Kept ranked: the fittest first.
+using Population = std::vector<Individual>;
+
+// Equals keep their order.
+void Rank(Population& population);
+
+std::vector<Program> Elites(const Population& population, size_t count);
+
+// The fittest of `size` members, drawn with replacement.
+const Program& Tournament(const Population& population, size_t size, Random& random);
+
+v1::IslandReport Describe(const Population& population);
+
+}  // namespace kgp

@@ -1,0 +1,4 @@
+kgp_library(kgp_service
+  SOURCES coordinator.cc outcome.cc run.cc run_data.cc run_service.cc server.cc work_service.cc
+  PUBLIC kgp_dispatch kgp_model kgp_rpc kgp_search kgp_spec kgp_store
+  PRIVATE gRPC::grpc++_reflection)

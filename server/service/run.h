@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kgp/v1/run.pb.h"
+#include "server/dispatch/task_queue.h"
+#include "server/search/archipelago.h"
+#include "server/service/outcome.h"
+#include "server/service/run_data.h"
+
+namespace kgp {
+
+// A run's life: the search, then the baseline's tuning, the final choice and the model.
+//
+// It moves only when the queue hands back a job, so it needs no thread and no clock. It is not
+// thread-safe, and must outlive its jobs in the queue.
+class Run {
+ public:
+  // The spec is resolved. Queues the first jobs.
+  Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run() = default;
+
+  // Cuts the search at the last generation that every island has finished, or after the first.
+  void Stop();
+
+  const std::vector<v1::RunEvent>& events() const { return events_; }
+  bool has_ended() const { return events_.back().has_result() || events_.back().has_failure(); }
+
+  // The model file. Null unless the run ended with a result.
+  const std::shared_ptr<const std::string>& model() const { return model_; }
+
+ private:
+  // Calls `next` when the job is done, or fails the run.
+  void Queue(std::shared_ptr<Job> job, std::function<void()> next);
+
+  void AdvanceSearch();
+  void QueueTrial(Trial trial);
+  void StartFinishing(std::vector<Program> finalists);
+  void ScoreFinalists(double baseline_width);
+  void Succeed();
+  void Fail(const absl::Status& cause);
+
+  std::string id_;
+  v1::RunSpec spec_;
+  RunData data_;
+  TaskQueue& queue_;
+
+  // Null outside the search.
+  std::unique_ptr<Archipelago> search_;
+  bool stop_requested_ = false;
+  Findings findings_;
+
+  std::vector<v1::RunEvent> events_;
+  std::shared_ptr<const std::string> model_;
+};
+
+}  // namespace kgp

@@ -1,0 +1,66 @@
+#include "worker/execution.h"
+
+#include <utility>
+
+#include "common/learn/euclidean.h"
+#include "common/learn/smoother.h"
+#include "common/program/wire.h"
+
+namespace kgp {
+namespace {
+
+absl::Status RunSmooth(const v1::SmoothTask& task, const Shard& shard, v1::SmoothResult& result) {
+  KGP_ASSIGN_OR_RETURN(const Rows queries, RowsFromProto(task.queries()));
+  const std::span<const uint32_t> query_rows(task.query_rows().data(), task.query_rows_size());
+  if (queries.features() != shard.rows.features()) {
+    return BadInput("the queries and the shard differ in their features");
+  }
+  if (!query_rows.empty() && query_rows.size() != queries.count()) {
+    return BadInput("only some queries have a row number");
+  }
+  Evaluator evaluator;
+  for (const v1::Program& message : task.programs()) {
+    KGP_ASSIGN_OR_RETURN(const Program program, ProgramFromProto(message));
+    evaluator.Load(program);
+    for (const WeightedSums& sums : Smooth(evaluator, queries, query_rows, shard)) {
+      result.add_log_scales(sums.log_scale);
+      result.add_weights(sums.weights);
+      result.add_weighted_targets(sums.weighted_targets);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RunWidths(const v1::WidthTask& task, const Shard& shard, v1::WidthResult& result) {
+  if (task.fold_begin() > task.fold_end() || task.fold_end() > shard.rows.count()) {
+    return BadInput("the fold lies outside the shard");
+  }
+  const std::vector<double> errors =
+      FoldErrorsByWidth(shard.rows, {task.fold_begin(), task.fold_end()});
+  result.mutable_squared_errors()->Add(errors.begin(), errors.end());
+  return absl::OkStatus();
+}
+
+absl::Status RunTask(const v1::Task& task, const Shard& shard, v1::TaskResult& result) {
+  switch (task.kind_case()) {
+    case v1::Task::kSmooth:
+      return RunSmooth(task.smooth(), shard, *result.mutable_smooth());
+    case v1::Task::kWidth:
+      return RunWidths(task.width(), shard, *result.mutable_width());
+    case v1::Task::KIND_NOT_SET:
+      break;
+  }
+  return BadInput("this worker does not know that kind of task");
+}
+
+}  // namespace
+
+v1::TaskResult Execute(const v1::Task& task, const Shard& shard) {
+  v1::TaskResult result;
+  result.set_id(task.id());
+  const absl::Status status = RunTask(task, shard, result);
+  if (!status.ok()) result.set_error(MessageOf(status));
+  return result;
+}
+
+}  // namespace kgp

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "common/data/shard.h"
+#include "kgp/v1/task.pb.h"
+
+namespace kgp {
+
+// Does a task on its shard. A task that makes no sense gets a result with an error. Thread-safe.
+v1::TaskResult Execute(const v1::Task& task, const Shard& shard);
+
+}  // namespace kgp

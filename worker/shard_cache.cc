@@ -1,0 +1,49 @@
+#include "worker/shard_cache.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/base/hash.h"
+
+namespace kgp {
+
+absl::StatusOr<std::shared_ptr<const Shard>> ShardCache::Get(const std::string& address,
+                                                             const Fetch& fetch) {
+  std::unique_lock lock(mutex_);
+  fetched_.wait(lock, [&] { return !fetching_.contains(address); });
+  if (!entries_.contains(address)) {
+    fetching_.insert(address);
+    lock.unlock();
+    absl::StatusOr<Entry> loaded = Load(address, fetch);
+    lock.lock();
+    fetching_.erase(address);
+    fetched_.notify_all();
+    if (!loaded.ok()) return loaded.status();
+    MakeRoom(loaded->bytes);
+    bytes_ += loaded->bytes;
+    entries_[address] = *std::move(loaded);
+  }
+  Entry& entry = entries_[address];
+  entry.last_use = ++uses_;
+  return entry.shard;
+}
+
+absl::StatusOr<ShardCache::Entry> ShardCache::Load(const std::string& address, const Fetch& fetch) {
+  KGP_ASSIGN_OR_RETURN(const std::string bytes, fetch(address));
+  absl::StatusOr<Shard> shard = DecodeShard(bytes);
+  if (ContentHash(bytes) != address || !shard.ok()) {
+    return Error(absl::StatusCode::kDataLoss, "shard {} is corrupt", address);
+  }
+  return Entry{std::make_shared<const Shard>(*std::move(shard)), bytes.size()};
+}
+
+void ShardCache::MakeRoom(size_t bytes) {
+  while (!entries_.empty() && bytes_ + bytes > capacity_bytes_) {
+    const auto oldest = std::ranges::min_element(
+        entries_, {}, [](const auto& entry) { return entry.second.last_use; });
+    bytes_ -= oldest->second.bytes;
+    entries_.erase(oldest);
+  }
+}
+
+}  // namespace kgp
