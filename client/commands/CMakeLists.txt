@@ -1,0 +1,3 @@
+kgp_library(kgp_commands
+  SOURCES interrupts.cc model_commands.cc out_file.cc run_commands.cc spec_flags.cc submit.cc
+  PUBLIC kgp_cluster kgp_output kgp_spec)

@@ -1,0 +1,61 @@
+#include "client/commands/model_commands.h"
+
+#include "common/base/text.h"
+#include "common/model/model_file.h"
+#include "common/model/predictor.h"
+
+namespace kgp {
+namespace {
+
+void WarnOfUnweighted(const Predictions& predictions, const Examples& examples, Console& console) {
+  if (predictions.unweighted_rows.empty()) return;
+  console.Warn(fmt::format(
+      "{} got the training mean, as the measure is not finite to any training row. The first is on "
+      "line {}",
+      Counted(predictions.unweighted_rows.size(), "row"),
+      examples.lines[predictions.unweighted_rows.front()]));
+}
+
+}  // namespace
+
+absl::Status PredictCommand(const ModelOptions& options, Console& console) {
+  KGP_ASSIGN_OR_RETURN(const v1::Model model, ReadModel(options.model_path));
+  KGP_ASSIGN_OR_RETURN(const Predictor predictor,
+                       At(options.model_path, Predictor::Create(model, model.summary().fit())));
+  KGP_ASSIGN_OR_RETURN(const Examples examples,
+                       ReadExamples(options.data_path, model.schema(), Target::kSkip));
+  const Predictions predictions = predictor.Predict(examples.rows);
+  WarnOfUnweighted(predictions, examples, console);
+
+  std::string text = options.json ? "" : "prediction\n";
+  for (const double value : predictions.values) {
+    text += options.json ? fmt::format("{{\"type\":\"prediction\",\"prediction\":{}}}\n", value)
+                         : fmt::format("{}\n", value);
+  }
+  console.Result(text);
+  return absl::OkStatus();
+}
+
+absl::Status ScoreCommand(const ModelOptions& options, Console& console) {
+  KGP_ASSIGN_OR_RETURN(const v1::Model model, ReadModel(options.model_path));
+  KGP_ASSIGN_OR_RETURN(const Examples examples,
+                       ReadExamples(options.data_path, model.schema(), Target::kRead));
+  KGP_ASSIGN_OR_RETURN(const Comparison scores,
+                       At(options.model_path, Compare(model, examples, console)));
+  MakeReporter(options.json, console)->ReportScores(scores);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Comparison> Compare(const v1::Model& model, const Examples& examples,
+                                   Console& console) {
+  KGP_ASSIGN_OR_RETURN(const Predictor own, Predictor::Create(model, model.summary().fit()));
+  KGP_ASSIGN_OR_RETURN(const Predictor baseline,
+                       Predictor::Create(model, model.summary().baseline()));
+  const Predictions predictions = own.Predict(examples.rows);
+  WarnOfUnweighted(predictions, examples, console);
+  const double deviation = model.schema().target().deviation();
+  return Comparison{Score(predictions.values, examples.targets, deviation),
+                    Score(baseline.Predict(examples.rows).values, examples.targets, deviation)};
+}
+
+}  // namespace kgp

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/base/status.h"
+
+namespace kgp {
+
+// DATA-TARGET.kgp, in the current folder. Whatever the target's name, this is one plain file name.
+std::string DefaultModelPath(const std::string& data_path, const std::string& target);
+
+// Refuses a path that cannot be written, that is one of the inputs, or that exists without `force`.
+absl::Status CheckOutFile(const std::string& path, bool force,
+                          const std::vector<std::string>& inputs);
+
+}  // namespace kgp

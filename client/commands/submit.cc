@@ -1,0 +1,87 @@
+#include "client/commands/submit.h"
+
+#include <csignal>
+#include <memory>
+#include <utility>
+
+#include "client/cluster/local_cluster.h"
+#include "client/commands/interrupts.h"
+#include "client/commands/model_commands.h"
+#include "client/commands/out_file.h"
+#include "client/commands/run_commands.h"
+#include "common/spec/spec.h"
+#include "common/spec/spec_json.h"
+
+namespace kgp {
+namespace {
+
+// All that a run needs, read and checked before anything starts.
+struct Submission {
+  v1::RunSpec spec;
+  TrainingData data;
+  std::string model_path;
+};
+
+absl::StatusOr<Submission> Prepare(const SubmitOptions& options) {
+  KGP_ASSIGN_OR_RETURN(v1::RunSpec spec, SpecFromFlags(options.spec));
+  if (!options.test_path.empty() && spec.table().test_fraction() > 0) {
+    return BadInput("test rows come from --test or from --test-fraction, not from both");
+  }
+  KGP_ASSIGN_OR_RETURN(TrainingData data, ReadTrainingData(options.data_path, spec.table()));
+  KGP_RETURN_IF_ERROR(At(options.data_path,
+                         CheckSpecFitsData(spec, data.training.count(), data.training.features())));
+  if (!options.test_path.empty()) {
+    KGP_ASSIGN_OR_RETURN(data.test, ReadExamples(options.test_path, data.schema, Target::kRead));
+  }
+  std::string model_path = options.out_path.empty()
+                               ? DefaultModelPath(options.data_path, data.schema.target().name())
+                               : options.out_path;
+  return Submission{std::move(spec), std::move(data), std::move(model_path)};
+}
+
+absl::Status RunOn(const std::string& address, LocalCluster* local, const Submission& submission,
+                   Reporter& reporter, Console& console) {
+  const TrainingData& data = submission.data;
+  KGP_ASSIGN_OR_RETURN(const auto client, RunClient::Connect(address));
+  Interrupts interrupts(console, address, local);
+  FinishedRun finished{.model_path = submission.model_path};
+  KGP_ASSIGN_OR_RETURN(finished.run, client->Submit(submission.spec, data.schema, data.training));
+  interrupts.SetRun(*client, finished.run);
+
+  KGP_ASSIGN_OR_RETURN(finished.result, Follow(*client, finished.run, reporter, console));
+  KGP_ASSIGN_OR_RETURN(const v1::Model model,
+                       SaveModel(*client, finished.run, finished.model_path));
+  if (data.test) {
+    KGP_ASSIGN_OR_RETURN(finished.test, Compare(model, *data.test, console));
+  }
+  reporter.ReportResult(finished);
+  return interrupts.stopped_the_run() ? absl::AbortedError("interrupted") : absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status SubmitCommand(const SubmitOptions& options, Console& console) {
+  KGP_ASSIGN_OR_RETURN(const Submission submission, Prepare(options));
+  if (options.dry_run) {
+    MakeTextReporter(console)->ReportData(submission.data);
+    console.Result(SpecToJson(submission.spec));
+    return absl::OkStatus();
+  }
+  KGP_RETURN_IF_ERROR(
+      CheckOutFile(submission.model_path, options.force,
+                   {options.data_path, options.test_path, options.spec.config_path}));
+
+  HoldStopSignals();
+  // A reader that goes away must not cost the model.
+  std::signal(SIGPIPE, SIG_IGN);
+  const auto reporter = MakeReporter(options.json, console);
+  reporter->ReportData(submission.data);
+  if (!options.server.empty())
+    return RunOn(options.server, nullptr, submission, *reporter, console);
+
+  KGP_ASSIGN_OR_RETURN(const auto local, LocalCluster::Start(options.threads));
+  const absl::Status status = RunOn(local->address(), local.get(), submission, *reporter, console);
+  return absl::IsUnavailable(status) ? local->Failure() : status;
+}
+
+}  // namespace kgp

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/status.h"
+
+namespace kgp {
+
+// The client's two streams: results on stdout, and everything else on stderr. On a terminal, stderr
+// may end in a panel that is redrawn in place. Thread-safe.
+class Console {
+ public:
+  Console();
+
+  // Whether stderr is a terminal that can show a panel.
+  bool is_live() const { return is_live_; }
+  size_t width() const;
+
+  // To stdout, as it is.
+  void Result(std::string_view text);
+
+  // A line on stderr, made printable.
+  void Note(std::string_view text);
+  void Warn(std::string_view text) { Note(fmt::format("warning: {}", text)); }
+
+  // Lines of ASCII, cut to fit the terminal. None removes the panel.
+  void ShowPanel(std::vector<std::string> lines);
+
+  // Whether every result reached stdout.
+  absl::Status status();
+
+ private:
+  // Writes `text` where the panel was, and the panel again below it.
+  void Redraw(std::string_view text);
+
+  bool is_live_;
+  std::mutex mutex_;
+  std::vector<std::string> panel_;
+  size_t drawn_lines_ = 0;
+  absl::Status status_;
+};
+
+}  // namespace kgp

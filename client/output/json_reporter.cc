@@ -1,0 +1,111 @@
+#include <nlohmann/json.hpp>
+
+#include "client/output/reporter.h"
+
+namespace kgp {
+namespace {
+
+// It writes a number that is not finite as null.
+using Json = nlohmann::ordered_json;
+
+Json ScoresJson(const Scores& scores) {
+  const auto maybe = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
+  return {{"rows", scores.rows}, {"nmse", maybe(scores.nmse)}, {"rmse", scores.rmse},
+          {"mae", scores.mae},   {"r2", maybe(scores.r2)},     {"bias", scores.bias}};
+}
+
+Json FitJson(const v1::Summary& summary, const v1::Fit& fit) {
+  return {{"measure", fit.measure()},
+          {ErrorKindName(summary.error_kind()),
+           {{"rows", summary.scored_rows()}, {"nmse", fit.nmse()}}}};
+}
+
+Json GenerationJson(const v1::GenerationReport& report) {
+  Json islands = Json::array();
+  for (const v1::IslandReport& island : report.islands()) {
+    islands.push_back({{"island", islands.size() + 1},
+                       {"best_nmse", island.best_error()},
+                       {"median_nmse", island.median_error()},
+                       {"mean_size", island.mean_size()},
+                       {"failures", island.failures()},
+                       {"immigrants", island.immigrants()},
+                       {"best_measure", island.best_measure()}});
+  }
+  return {{"generation", report.generation()}, {"islands", islands}};
+}
+
+class JsonReporter : public Reporter {
+ public:
+  explicit JsonReporter(Console& console) : console_(console) {}
+
+  void ReportData(const TrainingData& data) override {
+    Json features = Json::array();
+    for (const v1::Column& feature : data.schema.features()) features.push_back(feature.name());
+    Emit("data", {{"training_rows", data.training.count()},
+                  {"test_rows", data.test ? data.test->rows.count() : 0},
+                  {"target", data.schema.target().name()},
+                  {"features", features},
+                  {"constant_features", data.constant_features}});
+  }
+
+  void ReportEvent(const std::string& run, const v1::RunEvent& event) override {
+    if (event.has_started()) {
+      const v1::RunStarted& started = event.started();
+      Emit("started", {{"run", run},
+                       {"seed", started.seed()},
+                       {"islands", started.islands()},
+                       {"population", started.population()},
+                       {"generations", started.generations()},
+                       {"shards", started.shards()}});
+    } else if (event.has_generation()) {
+      Emit("generation", GenerationJson(event.generation()));
+    } else if (event.has_finishing()) {
+      Emit("finishing", Json::object());
+    }
+  }
+
+  void ReportResult(const FinishedRun& finished) override {
+    const v1::RunResult& result = finished.result;
+    const v1::Summary& summary = result.summary();
+    const bool was_stopped = result.stop_reason() == v1::STOP_REASON_STOPPED;
+    Json fields = {{"run", finished.run},
+                   {"generations", result.generations()},
+                   {"stop_reason", was_stopped ? "stopped" : "completed"}};
+    fields.update(FitJson(summary, summary.fit()));
+    Json baseline = FitJson(summary, summary.baseline());
+    baseline["width"] = summary.baseline_width();
+    if (finished.test) {
+      fields["test"] = ScoresJson(finished.test->model);
+      baseline["test"] = ScoresJson(finished.test->baseline);
+    }
+    fields["baseline"] = baseline;
+    fields["warnings"] = result.warnings();
+    if (!finished.model_path.empty()) fields["model"] = finished.model_path;
+    Emit("result", fields);
+  }
+
+  void ReportScores(const Comparison& scores) override {
+    Json fields = ScoresJson(scores.model);
+    fields["baseline"] = ScoresJson(scores.baseline);
+    Emit("score", fields);
+  }
+
+ private:
+  void Emit(std::string_view type, const Json& fields) {
+    Json line = {{"type", type}};
+    line.update(fields);
+    // A path need not be UTF-8.
+    console_.Result(line.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) +
+                    '\n');
+  }
+
+  Console& console_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reporter> MakeJsonReporter(Console& console) {
+  return std::make_unique<JsonReporter>(console);
+}
+
+}  // namespace kgp

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/output/console.h"
+#include "client/table/examples.h"
+#include "common/learn/scores.h"
+#include "kgp/v1/run.pb.h"
+
+namespace kgp {
+
+// The model's scores and the baseline's, on the same rows.
+struct Comparison {
+  Scores model;
+  Scores baseline;
+};
+
+struct FinishedRun {
+  std::string run;
+  v1::RunResult result;
+  std::optional<Comparison> test;
+  // Empty if no model was saved.
+  std::string model_path;
+};
+
+// What the commands have to say, for people or for programs.
+class Reporter {
+ public:
+  Reporter() = default;
+  Reporter(const Reporter&) = delete;
+  Reporter& operator=(const Reporter&) = delete;
+  virtual ~Reporter() = default;
+
+  virtual void ReportData(const TrainingData& data) = 0;
+  virtual void ReportEvent(const std::string& run, const v1::RunEvent& event) = 0;
+  virtual void ReportResult(const FinishedRun& finished) = 0;
+  virtual void ReportScores(const Comparison& scores) = 0;
+};
+
+std::unique_ptr<Reporter> MakeTextReporter(Console& console);
+
+// JSON Lines on stdout. docs/usage.md lists the keys.
+std::unique_ptr<Reporter> MakeJsonReporter(Console& console);
+
+inline std::unique_ptr<Reporter> MakeReporter(bool json, Console& console) {
+  return json ? MakeJsonReporter(console) : MakeTextReporter(console);
+}
+
+inline std::string ErrorKindName(v1::ErrorKind kind) {
+  return kind == v1::ERROR_KIND_VALIDATION ? "validation" : "training";
+}
+
+}  // namespace kgp

@@ -1,0 +1,137 @@
+#include <chrono>
+
+#include <fmt/format.h>
+
+#include "client/output/progress.h"
+#include "client/output/reporter.h"
+#include "common/base/text.h"
+#include "common/program/parse.h"
+#include "common/program/print.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kTextWidth = 80;
+
+std::string Figure(std::optional<double> value) {
+  return value ? fmt::format("{:.4g}", *value) : "n/a";
+}
+
+std::string TableRow(std::string_view label, std::string_view model, std::string_view baseline) {
+  return fmt::format("{:<18}{:>12}{:>12}\n", label, model, baseline);
+}
+
+std::string TableHead() { return TableRow("", "model", "Euclidean"); }
+
+std::string ScoreRows(std::string_view prefix, const Comparison& scores) {
+  const auto row = [&](std::string_view name, auto field) {
+    return TableRow(fmt::format("{}{}", prefix, name), Figure(scores.model.*field),
+                    Figure(scores.baseline.*field));
+  };
+  return row("nmse", &Scores::nmse) + row("rmse", &Scores::rmse) + row("mae", &Scores::mae) +
+         row("r2", &Scores::r2) + row("bias", &Scores::bias);
+}
+
+std::string MeasureSection(const v1::RunResult& result) {
+  std::string text = "Measure";
+  if (result.generations() > 0) {
+    const bool was_stopped = result.stop_reason() == v1::STOP_REASON_STOPPED;
+    text += fmt::format(", {}after {}", was_stopped ? "stopped " : "",
+                        Counted(result.generations(), "generation"));
+  }
+  // A newer server may know forms that this client does not.
+  const std::string& measure = result.summary().fit().measure();
+  const absl::StatusOr<Program> program = ParseProgram(measure);
+  return fmt::format(
+      "{}:\n{}\n", text,
+      program.ok() ? PrintProgramWrapped(*program, 2, kTextWidth) : Printable(measure));
+}
+
+class TextReporter : public Reporter {
+ public:
+  explicit TextReporter(Console& console) : console_(console) {}
+  TextReporter(const TextReporter&) = delete;
+  TextReporter& operator=(const TextReporter&) = delete;
+  ~TextReporter() override { console_.ShowPanel({}); }
+
+  void ReportData(const TrainingData& data) override {
+    std::vector<std::string> names;
+    for (const v1::Column& feature : data.schema.features()) names.push_back(feature.name());
+    console_.Note(
+        fmt::format("Rows: {} to train on{}", Grouped(data.training.count()),
+                    data.test ? ", " + Grouped(data.test->rows.count()) + " to test" : ""));
+    console_.Note(fmt::format("Target, read as numbers: {}", data.schema.target().name()));
+    console_.Note(fmt::format("Features, read as numbers: {}", fmt::join(names, ", ")));
+    if (!data.constant_features.empty()) {
+      console_.Note(
+          fmt::format("Left out as constant: {}", fmt::join(data.constant_features, ", ")));
+    }
+  }
+
+  void ReportEvent(const std::string& run, const v1::RunEvent& event) override {
+    if (event.has_started()) {
+      Start(run, event.started());
+    } else if (event.has_generation()) {
+      Progress(event.generation());
+    } else if (event.has_finishing()) {
+      console_.ShowPanel({});
+      if (console_.is_live() && last_.generation() > 0) console_.Note(ProgressLine(run_, last_));
+      console_.Note("Finishing: tuning the Euclidean baseline, and scoring");
+    }
+  }
+
+  void ReportResult(const FinishedRun& finished) override {
+    const v1::Summary& summary = finished.result.summary();
+    std::string text = MeasureSection(finished.result) + '\n' + TableHead();
+    text += TableRow(ErrorKindName(summary.error_kind()) + " nmse", Figure(summary.fit().nmse()),
+                     Figure(summary.baseline().nmse()));
+    if (finished.test) text += ScoreRows("test ", *finished.test);
+    text += fmt::format("\nThe Euclidean baseline has width {}.\n", summary.baseline_width());
+    if (!finished.model_path.empty()) {
+      text += fmt::format("Saved the model to {}\n", Printable(finished.model_path));
+    }
+    console_.Result(text);
+  }
+
+  void ReportScores(const Comparison& scores) override {
+    console_.Result(TableRow(Counted(scores.model.rows, "row"), "model", "Euclidean") +
+                    ScoreRows("", scores));
+  }
+
+ private:
+  void Start(const std::string& run, const v1::RunStarted& started) {
+    run_ = started;
+    start_time_ = std::chrono::steady_clock::now();
+    if (started.generations() == 0) {
+      console_.Note(fmt::format("Run {}: seed {}, no search", run, started.seed()));
+      return;
+    }
+    console_.Note(fmt::format(
+        "Run {}: seed {}, {} of {}, {}", run, started.seed(), Counted(started.islands(), "island"),
+        Counted(started.population(), "program"), Counted(started.shards(), "shard")));
+    if (console_.is_live()) Progress({});
+  }
+
+  void Progress(const v1::GenerationReport& report) {
+    last_ = report;
+    if (console_.is_live()) {
+      console_.ShowPanel(
+          ProgressPanel(run_, report, std::chrono::steady_clock::now() - start_time_));
+    } else {
+      console_.Note(ProgressLine(run_, report));
+    }
+  }
+
+  Console& console_;
+  v1::RunStarted run_;
+  v1::GenerationReport last_;
+  std::chrono::steady_clock::time_point start_time_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reporter> MakeTextReporter(Console& console) {
+  return std::make_unique<TextReporter>(console);
+}
+
+}  // namespace kgp
