@@ -1,7 +1,9 @@
 #include "client/commands/spec_flags.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 
 #include "client/table/columns.h"
 #include "common/base/files.h"
@@ -69,9 +71,9 @@ absl::Status SetField(const std::string& key, const std::string& value, v1::RunS
   if (!field->is_repeated() || field->type() == FieldDescriptor::TYPE_STRING) {
     return Store(value, field, message);
   }
-  for (const absl::string_view item :
-       absl::StrSplit(value, absl::ByAnyChar("[, ]"), absl::SkipEmpty())) {
-    KGP_RETURN_IF_ERROR(Store(std::string(item), field, message));
+  const absl::string_view items = absl::StripSuffix(absl::StripPrefix(value, "["), "]");
+  for (const absl::string_view item : absl::StrSplit(items, ',')) {
+    KGP_RETURN_IF_ERROR(Store(std::string(absl::StripAsciiWhitespace(item)), field, message));
   }
   return absl::OkStatus();
 }

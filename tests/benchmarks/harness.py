@@ -1,0 +1,54 @@
+"""What the benchmark scripts share."""
+
+import argparse
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+BIN = Path(__file__).resolve().parents[2] / "build" / "bin"
+TRAINING_SHARE = 0.7
+
+
+def data_folder(description: str | None, *needed: str) -> Path:
+    """The folder named on the command line, which must hold the files in `needed`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="holds " + ", ".join(needed))
+    folder: Path = parser.parse_args().folder
+    for name in needed:
+        if not (folder / name).is_file():
+            parser.error(f"{folder / name} is missing; docs/benchmarks.md describes the folder")
+    return folder
+
+
+def write_split(table: Path, seed: int, folder: Path) -> tuple[Path, Path]:
+    """Writes the training and test rows of the 70/30 split that the peers use for this seed."""
+    header, *rows = table.read_text(encoding="utf-8").splitlines()
+    random.Random(seed).shuffle(rows)
+    cut = round(len(rows) * TRAINING_SHARE)
+    training, test = folder / "training.csv", folder / "test.csv"
+    for path, part in ((training, rows[:cut]), (test, rows[cut:])):
+        path.write_text("\n".join([header, *part, ""]), encoding="utf-8")
+    return training, test
+
+
+def output_of(*command: str | Path) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{command[0]} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def submit(training: Path, *flags: str | Path) -> Any:
+    """Runs kgp-client submit, and returns its result line."""
+    model = training.with_suffix(".kgp")
+    lines = output_of(
+        BIN / "kgp-client", "submit", training, "--json", "--out", model, "--force", *flags
+    )
+    return json.loads(lines.splitlines()[-1])
+
+
+def verdict(is_met: bool) -> str:
+    return "met" if is_met else "MISSED"

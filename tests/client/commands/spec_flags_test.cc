@@ -1,0 +1,45 @@
+#include "client/commands/spec_flags.h"
+
+#include "tests/support/matchers.h"
+#include "tests/support/scratch_folder.h"
+
+namespace kgp {
+namespace {
+
+TEST(SpecFlagsTest, FlagsBeatSettingsWhichBeatTheConfig) {
+  const ScratchFolder folder;
+  SpecFlags flags{
+      .config_path =
+          folder.Write("c.json", "\xEF\xBB\xBF{\"seed\": 5, \"islands\": 5, \"population\": 5}"),
+      .settings = {"islands=6", "population=6", "breeding.point_mutation_rates=[0.2, 0.5]",
+                   "migration.topology=none", "queries=all"}};
+  flags.named.set_population(7);
+  const v1::RunSpec spec = SpecFromFlags(flags).value();
+  EXPECT_EQ(spec.seed(), 5U);
+  EXPECT_EQ(spec.islands(), 6U);
+  EXPECT_EQ(spec.population(), 7U);
+  EXPECT_EQ(spec.queries(), 0U);
+  EXPECT_EQ(spec.migration().topology(), "none");
+  EXPECT_THAT(spec.breeding().point_mutation_rates(), testing::ElementsAre(0.2, 0.5));
+}
+
+TEST(SpecFlagsTest, BadSettingsAreNamed) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"seed", "is not KEY=VALUE"},
+      {"=1", "no such key"},
+      {"sed=1", "--set sed: there is no such key"},
+      {"seed.value=1", "no such key"},
+      {"breeding=1", "a group of keys"},
+      {"seed=-1", "\"-1\" is not a whole number"},
+      {"validation=half", "\"half\" is not a number"},
+      {"queries=0", "at least 1 query row"},
+      {"breeding.point_mutation_rates=", "is not a number"},
+      {"table.target=\xff", "not UTF-8"},
+  };
+  for (const auto& [setting, message] : cases) {
+    EXPECT_THAT(SpecFromFlags({.settings = {setting}}), FailsWith(message)) << setting;
+  }
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,40 @@
+#include "common/learn/euclidean.h"
+
+#include <cmath>
+
+#include <gmock/gmock.h>
+
+#include "common/eval/scalar_walk.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/oracle.h"
+
+namespace kgp {
+namespace {
+
+TEST(EuclideanTest, TheMeasureIsDistanceOverWidth) {
+  EXPECT_FLOAT_EQ(Walk(EuclideanMeasure(0.25), std::vector<float>{1, 1}, std::vector<float>{4, 5}),
+                  20);
+}
+
+TEST(EuclideanTest, FoldErrorsMatchTheDefinition) {
+  const Rows rows = RandomRows(300, 2, 1);
+  const Range fold{240, 270};
+  const std::vector<double> errors = FoldErrorsByWidth(rows, fold);
+  for (const auto& [index, width] : {std::pair{0, 0.01}, {29, 0.3}, {1999, 20.0}}) {
+    double expected = 0;
+    for (size_t query = fold.begin; query < fold.end; ++query) {
+      std::vector<double> t(rows.count(), INFINITY);
+      for (size_t row = 0; row < rows.count(); ++row) {
+        if (row >= fold.begin && row < fold.end) continue;
+        t[row] = std::hypot(rows.column(0)[row] - rows.column(0)[query],
+                            rows.column(1)[row] - rows.column(1)[query]) /
+                 width;
+      }
+      expected += std::pow(OracleAverage(t, rows.targets()) - rows.targets()[query], 2);
+    }
+    EXPECT_NEAR(errors.at(index), expected, 1e-5 * expected) << width;
+  }
+}
+
+}  // namespace
+}  // namespace kgp

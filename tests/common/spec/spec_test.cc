@@ -1,0 +1,62 @@
+#include "common/spec/spec.h"
+
+#include "common/spec/spec_json.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/matchers.h"
+
+namespace kgp {
+namespace {
+
+TEST(SpecTest, KernelGp1IsTable4) {
+  const v1::RunSpec spec = SpecWith("{}");
+  EXPECT_EQ(spec.islands(), 1U);
+  EXPECT_EQ(spec.population(), 1000U);
+  EXPECT_EQ(spec.generations(), 51U);
+  EXPECT_EQ(spec.queries(), 20U);
+  EXPECT_EQ(spec.breeding().ShortDebugString(),
+            "elites: 1 tournament: 4 max_depth: 6 min_initial_depth: 2 max_initial_depth: 4 "
+            "crossover: 0.2 subtree_mutation: 0.5 point_mutation: 0.3 inner_node_bias: 0.9 "
+            "max_mutation_depth: 4 point_mutation_rates: 0.1 point_mutation_rates: 0.3 "
+            "point_mutation_rates: 0.4");
+}
+
+TEST(SpecTest, ZerosAndListsOverruleThePreset) {
+  const v1::RunSpec spec =
+      SpecWith(R"({"seed": 0, "breeding": {"elites": 0, "point_mutation_rates": [0.5]}})");
+  EXPECT_EQ(spec.seed(), 0U);
+  EXPECT_EQ(spec.breeding().elites(), 0U);
+  EXPECT_EQ(spec.breeding().tournament(), 4U);
+  EXPECT_THAT(spec.breeding().point_mutation_rates(), testing::ElementsAre(0.5));
+  EXPECT_EQ(SpecToJson(SpecWith(SpecToJson(spec))), SpecToJson(spec));
+}
+
+TEST(SpecTest, ErrorsNameTheFieldItsValueAndTheRule) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {R"("preset": "best")", "there is no preset \"best\""},
+      {R"("islands": 0)", "islands is 0, but must be from 1 to 256"},
+      {R"("islands": 200, "population": 10000)", "islands times population is 2000000"},
+      {R"("validation": "NaN")", "validation is nan"},
+      {R"("breeding": {"crossover": 0.3})", "sum to 1.1"},
+      {R"("breeding": {"min_initial_depth": 5})", "min_initial_depth is 5"},
+      {R"("breeding": {"elites": 1000})", "elites is 1000"},
+      {R"("migration": {"topology": "star"})", "must be one of: ring, complete, none"},
+      {R"("migration": {"interval": 0})", "migration.interval is 0"},
+      {R"("measure": "(add 1")", "measure: character 7"},
+  };
+  for (const auto& [json, message] : cases) {
+    EXPECT_THAT(ResolveSpec(SpecFromJson("{" + json + "}").value()), FailsWith(message));
+  }
+  EXPECT_THAT(SpecFromJson(R"({"populaton": 5})"), FailsWith("populaton"));
+}
+
+TEST(SpecTest, TheDataMustSuitTheSpec) {
+  EXPECT_THAT(CheckSpecFitsData(SpecWith("{}"), 5, 3), IsOk());
+  EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"validation": 0.5})"), 8, 3),
+              FailsWith("too few rows: 4"));
+  EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"shard_rows": 1})"), 50'000, 3),
+              FailsWith("from 5 to"));
+  EXPECT_THAT(CheckSpecFitsData(SpecWith("{}"), 1'000'000, 1000), FailsWith("limit of 1024 MiB"));
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,142 @@
+#include <csignal>
+#include <filesystem>
+
+#include "tests/end_to_end/client_fixture.h"
+
+namespace kgp {
+namespace {
+
+using LocalRunTest = ClientFixture;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+bool Exists(pid_t pid) { return std::filesystem::exists("/proc/" + std::to_string(pid)); }
+
+// An orphan may linger as a zombie, which has no program.
+bool IsRunning(pid_t pid) {
+  std::error_code gone;
+  return !std::filesystem::read_symlink("/proc/" + std::to_string(pid) + "/exe", gone).empty();
+}
+
+std::vector<pid_t> AwaitSearch(Process& client) {
+  client.AwaitText("\"generation\":3,");
+  return {client.Children("kgp-server").at(0), client.Children("kgp-worker").at(0)};
+}
+
+TEST_F(LocalRunTest, CtrlCSavesTheBestSoFarAndWaitsForTheChildren) {
+  Process client(folder, endless);
+  const std::vector<pid_t> children = AwaitSearch(client);
+  client.child().Signal(SIGINT);
+  const Ending ending = client.Wait();
+  ASSERT_THAT(ending, ExitsWith(130));
+  for (const pid_t child : children) EXPECT_FALSE(Exists(child));
+  EXPECT_THAT(client.Litter(), IsEmpty());
+
+  EXPECT_EQ(ending.Result()["stop_reason"], "stopped");
+  const std::string cut = ending.Result()["generations"].dump();
+  ASSERT_THAT(Client(submit + Words{"--generations", cut, "--out", "replay.kgp"}), ExitsWith(0));
+  EXPECT_EQ(folder.Read("t-y.kgp"), folder.Read("replay.kgp"));
+}
+
+TEST_F(LocalRunTest, ASecondCtrlCQuitsAtOnce) {
+  Process client(folder, endless);
+  const std::vector<pid_t> children = AwaitSearch(client);
+  // With its worker frozen, the run cannot finish.
+  kill(children[1], SIGSTOP);
+  client.child().Signal(SIGINT);
+  client.AwaitText("Ctrl-C again");
+  client.child().Signal(SIGINT);
+  EXPECT_THAT(client.Wait(), ExitsWith(130));
+  for (const pid_t child : children) EXPECT_FALSE(Exists(child));
+  EXPECT_THAT(client.Litter(), IsEmpty());
+  EXPECT_THAT(folder.Names(), ElementsAre("t.csv"));
+}
+
+TEST_F(LocalRunTest, TheChildrenEndWithAKilledClient) {
+  Process client(folder, endless);
+  const std::vector<pid_t> children = AwaitSearch(client);
+  client.child().Signal(SIGKILL);
+  EXPECT_NO_THROW(Await([&] { return !IsRunning(children[0]) && !IsRunning(children[1]); }));
+}
+
+TEST_F(LocalRunTest, ADeadWorkerIsReplacedAndADeadServerIsAFailure) {
+  Process client(folder, endless);
+  const std::vector<pid_t> children = AwaitSearch(client);
+  kill(children[1], SIGKILL);
+  Await([&] { return !Exists(children[1]); });
+  const size_t written = client.out().size();
+  Await([&] { return client.out().size() > written + 10'000; });
+  kill(children[0], SIGKILL);
+  EXPECT_THAT(client.Wait(), ExitsWith(1, "the local server ended"));
+}
+
+TEST_F(LocalRunTest, APipeGetsPlainLinesAndATerminalALiveView) {
+  const std::string command = "kgp-client submit t.csv --population 40 --generations 3 --force";
+  const Ending piped = Process(folder, {"sh", "-c", command}).Wait();
+  EXPECT_THAT(piped, ExitsWith(0, "\ngeneration 2/3: best NMSE"));
+  EXPECT_THAT(piped.err, testing::Not(HasSubstr("\x1b")));
+  EXPECT_THAT(piped.out, testing::AllOf(testing::StartsWith("Measure, after 3 generations"),
+                                        HasSubstr("Euclidean"), HasSubstr("training nmse")));
+
+  const Ending shown = Process(folder, {"script", "-qec", command, "/dev/null"}).Wait();
+  EXPECT_THAT(shown.out, HasSubstr("\x1b[J[####################----------] generation 2/3"));
+  EXPECT_THAT(shown.out, HasSubstr(" s left"));
+}
+
+TEST_F(LocalRunTest, ADryRunPrintsAConfigThatRepeatsTheRun) {
+  const Words flags = {"--generations", "3",   "--target",     "f2",  "--test-fraction", "0.2",
+                       "--queries",     "all", "--validation", "0.2", "--seed",          "0"};
+  const Ending dry = Client(submit + flags + Words{"--dry-run"});
+  EXPECT_THAT(folder.Names(), ElementsAre("t.csv"));
+  folder.Write("config.json", dry.out);
+  EXPECT_EQ(Client(submit + flags + Words{"--out", "flags.kgp"}).Result()["validation"]["rows"],
+            22);
+  ASSERT_THAT(Client({"submit", "t.csv", "--config", "config.json"}), ExitsWith(0));
+  EXPECT_EQ(folder.Read("t-f2.kgp"), folder.Read("flags.kgp"));
+}
+
+TEST_F(LocalRunTest, BadInputGivesStatus2AndNoOutput) {
+  folder.Write("ragged.csv", AsCsv(rows) + "1,2\n");
+  folder.Write("typo.csv", AsCsv(rows) + "1,2,x,4\n");
+  folder.Write("short.csv", "a,y\n1,2\n");
+  folder.Write("config.json", R"({"generatons": 3})");
+  ASSERT_THAT(Client(submit + Words{"--measure", "1", "--out", "m.kgp"}), ExitsWith(0));
+  const std::vector<std::string> files = folder.Names();
+
+  const std::vector<std::pair<Words, std::string>> cases = {
+      {{"submit", "absent.csv"}, "cannot read absent.csv: No such file"},
+      {submit + Words{"--target", "price"}, "t.csv, line 1: there is no column \"price\""},
+      {{"submit", "ragged.csv"}, "ragged.csv, line 142: the row has 2 cells"},
+      {{"submit", "typo.csv"}, "typo.csv, line 142, column \"f3\""},
+      {{"submit", "short.csv"}, "short.csv has too few rows"},
+      {submit + Words{"--test", "typo.csv"}, "typo.csv, line 142"},
+      {submit + Words{"--test", "t.csv", "--test-fraction", "0.1"}, "not from both"},
+      {submit + Words{"--config", "config.json"}, "generatons"},
+      {submit + Words{"--measure", "(add 1 2"}, "closing bracket"},
+      {submit + Words{"--islands", "many"}, "--islands: \"many\" is not a whole number"},
+      {submit + Words{"--out", "m.kgp"}, "Pass --force"},
+      {submit + Words{"--out", "t.csv", "--force"}, "is an input"},
+      {submit + Words{"--out", "absent/m.kgp"}, "cannot write absent/m.kgp"},
+      {submit + Words{"--frobnicate"}, "--frobnicate"},
+      {{"predict", "m.kgp", "typo.csv"}, "typo.csv, line 142"},
+      {{"predict", "m.kgp", "short.csv"}, "no column \"f1\", \"f2\", \"f3\""},
+      {{"score", "t.csv", "t.csv"}, "t.csv: this is not a kgp model"},
+      {{}, "Usage"},
+  };
+  for (const auto& [arguments, message] : cases) {
+    const Ending ending = Client(arguments);
+    EXPECT_THAT(ending, ExitsWith(2, message));
+    EXPECT_EQ(ending.out, "") << message;
+  }
+  EXPECT_EQ(folder.Names(), files);
+}
+
+TEST_F(LocalRunTest, AFullDiskIsAFailure) {
+  ASSERT_THAT(Client(submit + Words{"--measure", "1"}), ExitsWith(0));
+  EXPECT_THAT(Process(folder, {"sh", "-c", "kgp-client predict t-y.kgp t.csv >/dev/full"}).Wait(),
+              ExitsWith(1, "No space left"));
+}
+
+}  // namespace
+}  // namespace kgp

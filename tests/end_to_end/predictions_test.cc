@@ -1,0 +1,131 @@
+#include <cmath>
+
+#include "tests/end_to_end/client_fixture.h"
+#include "tests/support/oracle.h"
+
+namespace kgp {
+namespace {
+
+using PredictionsTest = ClientFixture;
+using testing::DoubleNear;
+using testing::Pointwise;
+
+double Deviation(std::span<const float> values) {
+  double sum = 0;
+  double squares = 0;
+  for (const double value : values) {
+    sum += value;
+    squares += value * value;
+  }
+  const auto count = static_cast<double>(values.size());
+  return std::sqrt((squares / count) - (sum * sum / count / count));
+}
+
+// Under the measure offset + the Manhattan distance of standardised rows.
+std::vector<double> ExpectedPredictions(const Rows& training, const Rows& queries, double offset) {
+  std::vector<double> predictions;
+  for (size_t query = 0; query < queries.count(); ++query) {
+    std::vector<double> t(training.count(), offset);
+    for (size_t feature = 0; feature < training.features(); ++feature) {
+      const std::span<const float> column = training.column(feature);
+      const double deviation = Deviation(column);
+      for (size_t row = 0; row < t.size(); ++row) {
+        t[row] += std::abs(double{column[row]} - queries.column(feature)[query]) / deviation;
+      }
+    }
+    predictions.push_back(OracleAverage(t, training.targets()));
+  }
+  return predictions;
+}
+
+TEST_F(PredictionsTest, AMeasureGivesTheNadarayaWatsonAverage) {
+  const Rows queries = RandomRows(30, 3, 2);
+  folder.Write("new.csv", AsCsv(queries));
+  ASSERT_THAT(Client(submit + Words{"--measure", std::string(kManhattan)}), ExitsWith(0));
+  EXPECT_THAT(Predict("t-y.kgp", "new.csv"),
+              Pointwise(DoubleNear(1e-6), ExpectedPredictions(rows, queries, 0)));
+}
+
+TEST_F(PredictionsTest, SoItDoesWhereEveryWeightWouldUnderflow) {
+  const Rows queries = RandomRows(30, 3, 2);
+  folder.Write("new.csv", AsCsv(queries));
+  ASSERT_THAT(Client(submit + Words{"--measure", fmt::format("(add 800 {})", kManhattan)}),
+              ExitsWith(0));
+  // Floats near 800 lie 6e-5 apart.
+  EXPECT_THAT(Predict("t-y.kgp", "new.csv"),
+              Pointwise(DoubleNear(3e-5), ExpectedPredictions(rows, queries, 800)));
+}
+
+TEST_F(PredictionsTest, OneShardAndSevenAgree) {
+  const Words fit = submit + Words{"--force", "--measure", std::string(kManhattan)};
+  const Ending one = Client(fit);
+  const std::vector<double> predictions = Predict("t-y.kgp", "t.csv");
+  const Ending seven = Client(fit + Words{"--shard-rows", "20"});
+  EXPECT_EQ(one.Lines("started").at(0)["shards"], 1);
+  EXPECT_EQ(seven.Lines("started").at(0)["shards"], 7);
+  EXPECT_NEAR(one.Result()["training"]["nmse"], seven.Result()["training"]["nmse"], 1e-6);
+  EXPECT_THAT(Predict("t-y.kgp", "t.csv"), Pointwise(DoubleNear(1e-6), predictions));
+}
+
+TEST_F(PredictionsTest, ThePrintedMeasureIsWhatRuns) {
+  const Ending search = Client(submit + Words{"--generations", "8", "--out", "found.kgp"});
+  ASSERT_THAT(Client(submit + Words{"--measure", search.Result()["measure"]}), ExitsWith(0));
+  EXPECT_EQ(Predict("t-y.kgp", "t.csv"), Predict("found.kgp", "t.csv"));
+}
+
+TEST_F(PredictionsTest, TestRowsAreScoredAndUsedForNothingElse) {
+  folder.Write("test.csv", AsCsv(RandomRows(30, 3, 2)));
+  const Words search = submit + Words{"--generations", "8"};
+  const nlohmann::json result =
+      Client(search + Words{"--test", "test.csv", "--out", "tested.kgp"}).Result();
+  ASSERT_THAT(Client(search), ExitsWith(0));
+  EXPECT_EQ(folder.Read("tested.kgp"), folder.Read("t-y.kgp"));
+
+  const nlohmann::json score =
+      Client({"score", "t-y.kgp", "test.csv", "--json"}).Lines("score").at(0);
+  for (const char* key : {"rows", "nmse", "rmse", "mae", "r2", "bias"}) {
+    EXPECT_EQ(score.at(key), result["test"].at(key));
+    EXPECT_EQ(score["baseline"].at(key), result["baseline"]["test"].at(key));
+  }
+  EXPECT_LT(score["nmse"], 1);
+  EXPECT_LT(score["baseline"]["nmse"], 0.2);
+}
+
+TEST_F(PredictionsTest, ColumnsAreFoundByNameAndAFarRowIsFlagged) {
+  ASSERT_THAT(Client(submit + Words{"--measure", std::string(kManhattan)}), ExitsWith(0));
+  folder.Write("plain.csv", "f1,f2,f3\n1,0,-1\n1e300,0,0\n");
+  folder.Write("mixed.csv", "F3,note,f1,f2\n-1,text,1,0\n0,,1e300,0\n");
+  const std::vector<double> predictions = Predict("t-y.kgp", "mixed.csv");
+  EXPECT_EQ(predictions, Predict("t-y.kgp", "plain.csv"));
+  EXPECT_NEAR(predictions.at(1), OracleAverage(std::vector<double>(140), rows.targets()), 1e-12);
+  EXPECT_THAT(Client({"predict", "t-y.kgp", "plain.csv"}), ExitsWith(0, "first is on line 3"));
+}
+
+TEST_F(PredictionsTest, AConstantFeatureChangesNothing) {
+  std::string csv;
+  std::istringstream lines(AsCsv(rows));
+  for (std::string line; std::getline(lines, line);)
+    csv += (csv.empty() ? "k," : "7,") + line + '\n';
+  const Words search = submit + Words{"--generations", "3"};
+  ASSERT_THAT(Client(search + Words{"--out", "plain.kgp"}), ExitsWith(0));
+  folder.Write("t.csv", csv);
+  EXPECT_EQ(Client(search).Lines("data").at(0)["constant_features"], nlohmann::json({"k"}));
+  EXPECT_EQ(folder.Read("t-y.kgp"), folder.Read("plain.kgp"));
+}
+
+TEST_F(PredictionsTest, AConstantTargetGivesThatConstantAndAWarning) {
+  folder.Write("t.csv", "a,y\n1,0.1\n2,0.1\n3,0.1\n4,0.1\n5,0.1\n6,0.1\n");
+  EXPECT_THAT(Client(submit),
+              ExitsWith(0, "warning: the target \"y\" is 0.1 in every training row"));
+  EXPECT_EQ(Predict("t-y.kgp", "t.csv"), std::vector<double>(6, 0.1));
+}
+
+TEST_F(PredictionsTest, TheStoredModelOfFormat1StillPredicts) {
+  const std::string samples = KGP_SOURCE_DIR "/tests/samples/";
+  EXPECT_THAT(
+      Predict(samples + "model-v1.kgp", KGP_SOURCE_DIR "/examples/new-rides.csv"),
+      Pointwise(DoubleNear(1e-3), std::vector{59.1750, 40.5407, 58.7447, 38.2931, 44.3602}));
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,74 @@
+#include "server/dispatch/scoring_job.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "common/data/limits.h"
+#include "common/data/shard.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/matchers.h"
+#include "worker/execution.h"
+
+namespace kgp {
+namespace {
+
+Queries AllOf(const Rows& rows) {
+  Queries queries{rows, std::vector<uint32_t>(rows.count())};
+  std::iota(queries.numbers.begin(), queries.numbers.end(), 0);
+  return queries;
+}
+
+// Leave-one-out errors, with the tasks' results arriving in a random order.
+std::vector<double> Errors(const std::vector<Program>& programs, const Rows& rows,
+                           size_t shard_rows, uint32_t order_seed) {
+  // Here a shard's bytes stand in for its address.
+  ScoringJob job(programs, AllOf(rows), {CutIntoShards(rows, shard_rows), shard_rows});
+  for (const uint32_t index : TestRandom(order_seed).Sample(job.task_count(), job.task_count())) {
+    const v1::Task task = job.MakeTask(index);
+    EXPECT_THAT(job.Accept(index, Execute(task, DecodeShard(task.shard()).value())), IsOk());
+  }
+  std::vector<double> errors;
+  for (const Loss& loss : job.Losses()) errors.push_back(loss.nmse);
+  return errors;
+}
+
+TEST(ScoringJobTest, OrderChangesNoBitAndShardingNextToNone) {
+  const Rows rows = RandomRows(280, 3, 1);
+  const std::vector<Program> programs = RandomMeasures(220, 1);
+  const std::vector<double> seven = Errors(programs, rows, 40, 1);
+  EXPECT_EQ(Errors(programs, rows, 40, 2), seven);
+  EXPECT_THAT(Errors(programs, rows, 280, 1), testing::Pointwise(testing::DoubleNear(1e-6), seven));
+}
+
+TEST(ScoringJobTest, ARowNeverPredictsItself) {
+  // Each row's nearest other row has the opposite target.
+  Rows rows(4, 1);
+  std::ranges::copy(std::vector<float>{0, 1, 500, 501}, rows.column(0).begin());
+  std::ranges::copy(std::vector<double>{1, -1, 1, -1}, rows.targets().begin());
+  EXPECT_THAT(Errors({Parsed(kManhattan)}, rows, 3, 1), testing::ElementsAre(4));
+}
+
+TEST(ScoringJobTest, EqualProgramsAreSentOnce) {
+  const Rows rows = RandomRows(20, 2, 1);
+  const std::vector<Program> programs = {Parsed(kManhattan), Parsed("1"), Parsed(kManhattan)};
+  EXPECT_EQ(ScoringJob(programs, AllOf(rows), {{"s"}, 20}).MakeTask(0).smooth().programs_size(), 2);
+  const std::vector<double> errors = Errors(programs, rows, 20, 1);
+  EXPECT_THAT(errors, testing::ElementsAre(errors[0], testing::Gt(errors[0]), errors[0]));
+}
+
+TEST(ScoringJobTest, TheWidestTaskFitsInAMessage) {
+  const ScoringJob job(RandomMeasures(500, 1), AllOf(RandomRows(600, kMaxFeatures, 1)), {{"s"}, 1});
+  EXPECT_LT(job.MakeTask(0).ByteSizeLong(), size_t{4} << 20);
+}
+
+TEST(ScoringJobTest, SenselessResultsAreRefused) {
+  const Rows rows = RandomRows(10, 2, 1);
+  ScoringJob job({Parsed(kManhattan)}, AllOf(rows), {{"s"}, 10});
+  EXPECT_THAT(job.Accept(0, {}), FailsWith("0 sums for 10"));
+  v1::TaskResult result = Execute(job.MakeTask(0), {0, rows});
+  result.mutable_smooth()->set_weights(3, NAN);
+  EXPECT_THAT(job.Accept(0, result), FailsWith("not finite"));
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,69 @@
+#include "server/search/breeding.h"
+
+#include <cmath>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/fixtures.h"
+
+namespace kgp {
+namespace {
+
+// Ranked. Each program's constant is its rank.
+Population Ladder(size_t size) {
+  Population population;
+  for (size_t rank = 0; rank < size; ++rank) {
+    population.push_back({Parsed(fmt::format("(reduce x {})", rank)), static_cast<double>(rank)});
+  }
+  return population;
+}
+
+TEST(BreedingTest, ATournamentOfFourPicksTheBetterHalfFifteenTimesInSixteen) {
+  Random random = TestRandom(1);
+  const Population population = Ladder(10);
+  int better = 0;
+  for (int trial = 0; trial < 10'000; ++trial) {
+    if (Tournament(population, 4, random).back().value < 5) ++better;
+  }
+  EXPECT_NEAR(better / 10'000.0, 15.0 / 16, 0.01);
+}
+
+TEST(BreedingTest, TheEliteSurvivesAndTheSizeStays) {
+  Random random = TestRandom(1);
+  const Population parents = Ladder(50);
+  const std::vector<Program> children =
+      NextGeneration(parents, KernelGp1Grammar(6), SpecWith("{}").breeding(), random);
+  EXPECT_EQ(children.size(), parents.size());
+  EXPECT_EQ(children.front(), parents.front().program);
+}
+
+TEST(BreedingTest, OperatorsAreUsedInTheirShares) {
+  // Only a point mutation at rate 1 changes both leaves, and crossover between clones changes none.
+  const Program parent = Parsed("(reduce x 7)");
+  const Breeding breeding = SpecWith(R"({"breeding": {"point_mutation_rates": [1]}})").breeding();
+  Random random = TestRandom(1);
+  double both_changed = 0;
+  double list_kept_and_body_changed = 0;
+  for (const Program& child :
+       NextGeneration(Population(10'000, {parent, 0}), KernelGp1Grammar(6), breeding, random)) {
+    if (child.back() == parent.back()) continue;
+    ++(child[1] == parent[1] ? list_kept_and_body_changed : both_changed);
+  }
+  EXPECT_NEAR(both_changed / 10'000, 0.3, 0.02);
+  // Half of the subtree mutations fall on the body.
+  EXPECT_NEAR(list_kept_and_body_changed / 10'000, 0.5 / 2, 0.02);
+}
+
+TEST(BreedingTest, StatisticsDescribeThePopulation) {
+  Population population = Ladder(5);
+  population.back() = {Parsed(kManhattan), INFINITY};
+  const v1::IslandReport report = Describe(population);
+  EXPECT_EQ(report.best_error(), 0);
+  EXPECT_EQ(report.median_error(), 2);
+  EXPECT_EQ(report.failures(), 1U);
+  EXPECT_DOUBLE_EQ(report.mean_size(), ((4 * 3) + 9) / 5.0);
+  EXPECT_EQ(report.best_measure(), "(reduce x 0)");
+}
+
+}  // namespace
+}  // namespace kgp

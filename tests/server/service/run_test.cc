@@ -1,0 +1,119 @@
+#include "server/service/run.h"
+
+#include <algorithm>
+
+#include "common/data/shard.h"
+#include "common/model/model_file.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/matchers.h"
+#include "worker/execution.h"
+
+namespace kgp {
+namespace {
+
+class RunTest : public testing::Test {
+ protected:
+  RunTest() {
+    for (const char* name : {"f1", "f2"}) dataset.mutable_schema()->add_features()->set_name(name);
+    dataset.mutable_schema()->mutable_target()->set_deviation(1);
+    for (const std::string& bytes : CutIntoShards(RandomRows(60, 2, 1), 25)) {
+      dataset.add_shards(store.Put(bytes));
+    }
+  }
+
+  std::unique_ptr<kgp::Run> Start(const std::string& changes) {
+    const v1::RunSpec spec = SpecWith(R"({"islands": 2, "population": 20, )" + changes + "}");
+    return std::make_unique<kgp::Run>("id", spec, PrepareRunData(spec, dataset, store).value(),
+                                      queue);
+  }
+
+  // Does one task, if there is one.
+  bool Work(const std::string& instruction_set = "AVX2") {
+    const std::optional<v1::Task> task = queue.Lease();
+    if (!task) return false;
+    const Shard shard = DecodeShard(*store.Get(task->shard()).value()).value();
+    queue.Complete(Execute(*task, shard), instruction_set);
+    return true;
+  }
+
+  v1::RunResult Finish(const kgp::Run& run) {
+    while (Work()) {
+    }
+    return run.events().back().result();
+  }
+
+  ShardStore store;
+  v1::Dataset dataset;
+  TaskQueue queue;
+};
+
+TEST_F(RunTest, AStoppedRunIsReplayedByItsGenerationCount) {
+  const auto stopped = Start(R"("generations": 50)");
+  for (int task = 0; task < 23; ++task) Work();
+  stopped->Stop();
+  const v1::RunResult result = Finish(*stopped);
+  EXPECT_EQ(result.stop_reason(), v1::STOP_REASON_STOPPED);
+  EXPECT_EQ(result.generations(), 11U);
+
+  const auto replay = Start(R"("generations": 11)");
+  EXPECT_EQ(Finish(*replay).stop_reason(), v1::STOP_REASON_COMPLETED);
+  EXPECT_EQ(*replay->model(), *stopped->model());
+}
+
+TEST_F(RunTest, AStopBeforeAnyResultWaitsForTheFirstGeneration) {
+  const auto run = Start(R"("generations": 50)");
+  run->Stop();
+  EXPECT_EQ(Finish(*run).generations(), 1U);
+}
+
+TEST_F(RunTest, ValidationRowsNeverReachTheSearchButEndUpInTheModel) {
+  const v1::RunSpec spec = SpecWith(R"({"validation": 0.25})");
+  const RunData data = PrepareRunData(spec, dataset, store).value();
+  ASSERT_EQ(data.scored.rows.count(), 15U);
+  for (const ShardList* list : {&data.shards, &data.baseline_sample}) {
+    const Rows seen = DecodeShard(*store.Get(list->addresses.at(0)).value()).value().rows;
+    EXPECT_EQ(seen.count(), 45U);
+    for (const double target : data.scored.rows.targets()) {
+      EXPECT_EQ(std::ranges::count(seen.targets(), target), 0);
+    }
+  }
+  const auto run = Start(R"("generations": 3, "validation": 0.25)");
+  EXPECT_EQ(Finish(*run).summary().error_kind(), v1::ERROR_KIND_VALIDATION);
+  EXPECT_EQ(DecodeModel(*run->model()).value().rows().count(), 60U);
+}
+
+TEST_F(RunTest, TheFinalistWithTheLeastErrorAndNoUnweightedRowWins) {
+  const v1::RunSpec spec = SpecWith("{}");
+  const Findings findings{.programs = {Parsed("1"), Parsed("2"), Parsed("3"), Parsed("4")},
+                          .losses = {{0.5, 0}, {0.1, 1}, {0.4, 0}, {0.01, 0}}};
+  const v1::RunResult result =
+      Conclude(spec, PrepareRunData(spec, dataset, store).value(), findings);
+  EXPECT_EQ(result.summary().fit().measure(), "3");
+  EXPECT_EQ(result.summary().baseline().measure(), "4");
+}
+
+TEST_F(RunTest, MixedInstructionSetsAreReported) {
+  const auto run = Start(R"("generations": 2)");
+  Work("SSE4");
+  EXPECT_THAT(Finish(*run).warnings(), testing::Contains(testing::HasSubstr("AVX2, SSE4")));
+}
+
+TEST_F(RunTest, AWorkersErrorFailsTheRunWithItsCause) {
+  const auto run = Start(R"("generations": 2)");
+  v1::TaskResult failure;
+  failure.set_id(queue.Lease().value_or(v1::Task()).id());
+  failure.set_error("out of luck");
+  queue.Complete(failure, "AVX2");
+  EXPECT_THAT(run->events().back().failure().cause(), testing::HasSubstr("out of luck"));
+  EXPECT_FALSE(Work());
+}
+
+TEST_F(RunTest, ADatasetMustBeWholeAndMatchItsSchema) {
+  dataset.mutable_schema()->add_features();
+  EXPECT_THAT(PrepareRunData(SpecWith("{}"), dataset, store), FailsWith("do not match the schema"));
+  dataset.add_shards("absent");
+  EXPECT_THAT(PrepareRunData(SpecWith("{}"), dataset, store), FailsWith("no shard \"absent\""));
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,38 @@
+// Seeded inputs that many tests share. Each ends the test program if it is given nonsense.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/random.h"
+#include "common/data/rows.h"
+#include "common/program/program.h"
+#include "kgp/v1/spec.pb.h"
+
+namespace kgp {
+
+inline constexpr std::string_view kManhattan = "(reduce (zip x0 x) (add acc (absdiff a b)))";
+
+inline Random TestRandom(uint32_t seed) { return {seed, Purpose::kBreeding}; }
+
+Program Parsed(std::string_view text);
+
+// kernelgp1, with the changes in the JSON.
+v1::RunSpec SpecWith(std::string_view json);
+
+// Features in [-2, 2), and a target that is a smooth function of the first and the last.
+Rows RandomRows(size_t count, size_t features, uint32_t seed);
+
+std::vector<float> RowAt(const Rows& rows, size_t row);
+
+// Programs of every shape that the language has: KernelGP1's, and arithmetic on one or two of
+// those.
+std::vector<Program> RandomMeasures(size_t count, uint32_t seed);
+
+// Columns f1, f2, ... and y, with every digit kept.
+std::string AsCsv(const Rows& rows);
+
+}  // namespace kgp

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "common/base/status.h"
+
+namespace kgp {
+
+inline const absl::Status& StatusOf(const absl::Status& status) { return status; }
+
+template <typename T>
+const absl::Status& StatusOf(const absl::StatusOr<T>& value) {
+  return value.status();
+}
+
+MATCHER(IsOk, "is OK") {
+  *result_listener << StatusOf(arg);
+  return StatusOf(arg).ok();
+}
+
+MATCHER_P(FailsWith, words, "fails with a message that has " + testing::PrintToString(words)) {
+  *result_listener << StatusOf(arg);
+  return !StatusOf(arg).ok() && MessageOf(StatusOf(arg)).find(words) != std::string::npos;
+}
+
+}  // namespace kgp
