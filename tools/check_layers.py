@@ -1,0 +1,41 @@
+"""Checks that the named C++ files include only from their own folder and from the layers above it.
+
+The order of the layers is that of add_subdirectory in each part's CMakeLists.txt.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+PROGRAMS = ("server", "worker", "client")
+
+
+def folders_of(part: str) -> list[Path]:
+    listing = Path(part, "CMakeLists.txt").read_text(encoding="utf-8")
+    return [
+        *(Path(part, name) for name in re.findall(r"add_subdirectory\((\w+)\)", listing)),
+        Path(part),
+    ]
+
+
+def violations(file: Path) -> list[str]:
+    part = file.parts[0]
+    if part not in ("common", *PROGRAMS):
+        return []
+    layers = folders_of("common") + (folders_of(part) if part in PROGRAMS else [])
+    allowed = [Path("kgp/v1"), *layers[: layers.index(file.parent) + 1]]
+    includes = re.findall(r'^#include "(.+)"', file.read_text(encoding="utf-8"), re.MULTILINE)
+    return [
+        f"{file} may not include {name}" for name in includes if Path(name).parent not in allowed
+    ]
+
+
+def main() -> int:
+    found = [violation for name in sys.argv[1:] for violation in violations(Path(name))]
+    for violation in found:
+        print(violation, file=sys.stderr)
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
