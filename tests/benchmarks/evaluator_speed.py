@@ -1,4 +1,4 @@
-"""The evaluator beside NumPy, on the same programs, rows and core. Fails if the target is missed."""
+"""The evaluator beside NumPy, on the same programs, rows and core. Fails below the target."""
 
 import json
 import os
