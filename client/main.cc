@@ -13,6 +13,16 @@
 namespace kgp {
 namespace {
 
+// An empty value is most often an unset shell variable, and must not pass for an absent flag.
+std::string RefuseEmpty(const std::string& value) {
+  return value.empty() ? "the value is empty" : "";
+}
+
+CLI::Option* AddFileFlag(CLI::App& command, const std::string& flag, std::string& path,
+                         const std::string& help) {
+  return command.add_option(flag, path, help)->type_name("FILE")->check(RefuseEmpty);
+}
+
 // A flag that sets one key of the spec.
 CLI::Option* AddSpecFlag(CLI::App& command, v1::RunSpec& spec, const std::string& flag,
                          const std::string& value_name, const std::string& key,
@@ -24,7 +34,7 @@ CLI::Option* AddSpecFlag(CLI::App& command, v1::RunSpec& spec, const std::string
     }
     return true;
   };
-  return command.add_option(flag, set, help)->type_name(value_name);
+  return command.add_option(flag, set, help)->type_name(value_name)->check(RefuseEmpty);
 }
 
 void AddTableFlags(CLI::App& command, SubmitOptions& options) {
@@ -33,7 +43,7 @@ void AddTableFlags(CLI::App& command, SubmitOptions& options) {
   flag("--target", "COLUMN", "table.target", "What to predict; default: the last column");
   flag("--feature", "COLUMN", "table.features", "Use only these columns; repeats")->take_all();
   flag("--ignore", "COLUMN", "table.ignore", "Skip these columns; repeats")->take_all();
-  command.add_option("--test", options.test_path, "Rows to score at the end")->type_name("FILE");
+  AddFileFlag(command, "--test", options.test_path, "Rows to score at the end");
   flag("--test-fraction", "SHARE", "table.test_fraction", "Or: keep this share of DATA for that");
   flag("--split-seed", "N", "table.split_seed", "Picks that share; default 0");
 }
@@ -42,8 +52,7 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
   const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
   command.option_defaults()->group("Search (--dry-run shows the defaults)");
   flag("--preset", "NAME", "preset", "The method: kernelgp1");
-  flag("--measure", "PROGRAM", "measure", "No search: fit this program as written")
-      ->check([](const std::string& text) { return text.empty() ? "the program is empty" : ""; });
+  flag("--measure", "PROGRAM", "measure", "No search: fit this program as written");
   flag("--seed", "N", "seed", "The same data, spec and seed give the same model");
   flag("--islands", "N", "islands", "Populations that exchange elites");
   flag("--topology", "NAME", "migration.topology", "Who sends to whom: ring, complete or none");
@@ -52,15 +61,17 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
   flag("--queries", "N|all", "queries", "Rows that score each generation");
   flag("--validation", "SHARE", "validation", "Pick the result on this share, held out");
   flag("--shard-rows", "N", "shard_rows", "Reference rows in a shard");
-  command.add_option("--config", spec.config_path, "The spec as JSON; flags win")
-      ->type_name("FILE");
+  AddFileFlag(command, "--config", spec.config_path, "The spec as JSON; flags win");
   command.add_option("--set", spec.settings, "Any key of the spec; repeats")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
 }
 
 CLI::Option* AddServerFlag(CLI::App& command, std::string& server, const std::string& help) {
-  return command.add_option("--server", server, help)->type_name("ADDRESS")->envname("KGP_SERVER");
+  return command.add_option("--server", server, help)
+      ->type_name("ADDRESS")
+      ->envname("KGP_SERVER")
+      ->check(RefuseEmpty);
 }
 
 void AddJsonFlag(CLI::App& command, bool& json) {
@@ -69,7 +80,7 @@ void AddJsonFlag(CLI::App& command, bool& json) {
 
 CLI::Option* AddOutFlags(CLI::App& command, std::string& path, bool& force,
                          const std::string& help) {
-  CLI::Option* out = command.add_option("--out", path, help)->type_name("FILE");
+  CLI::Option* out = AddFileFlag(command, "--out", path, help);
   command.add_flag("--force", force, "Replace that file if it exists");
   return out;
 }

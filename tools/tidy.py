@@ -19,7 +19,7 @@ def fingerprint(unit: dict[str, str], tidy: list[str]) -> str:
     listing = [*words[: words.index("-o")], "-M", unit["file"]]
     rule = subprocess.run(listing, capture_output=True, text=True, check=True).stdout
     digest = hashlib.sha256(repr((words, tidy)).encode())
-    for name in [CONFIG, *shlex.split(rule.replace("\\\n", " "))[1:]]:
+    for name in [str(CONFIG), *shlex.split(rule.replace("\\\n", " "))[1:]]:
         digest.update(Path(name).read_bytes())
     return digest.hexdigest()
 
@@ -48,6 +48,8 @@ def main() -> int:
     units = [unit for unit in units if not any(part in unit["file"] for part in arguments.skip)]
     tidy = ["clang-tidy-19", "--quiet", f"-p={build}", f"--config-file={CONFIG}"]
     tidy += [f"--checks={arguments.checks}", "--extra-arg=-Wno-unknown-warning-option"]
+    # Clang finds a deprecated call inside libstdc++'s own stable_sort. g++ still reports kgp's.
+    tidy += ["--extra-arg=-Wno-deprecated-declarations"]
     stamps = build / "tidy-passed"
     stamps.mkdir(exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

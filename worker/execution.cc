@@ -36,7 +36,8 @@ absl::Status RunWidths(const v1::WidthTask& task, const Shard& shard, v1::WidthR
     return BadInput("the fold lies outside the shard");
   }
   const std::vector<double> errors =
-      FoldErrorsByWidth(shard.rows, {task.fold_begin(), task.fold_end()});
+      FoldErrorsByWidth(shard.rows, {task.fold_begin(), task.fold_end()},
+                        std::span(task.widths().data(), task.widths_size()));
   result.mutable_squared_errors()->Add(errors.begin(), errors.end());
   return absl::OkStatus();
 }

@@ -119,14 +119,15 @@ absl::Status RunClient::Stop(const std::string& run) const {
   return connection_->Call(&Connection::Stub::Stop, request).status();
 }
 
-absl::StatusOr<std::string> RunClient::FetchModel(const std::string& run) const {
+absl::StatusOr<ModelFile> RunClient::FetchModel(const std::string& run) const {
   grpc::ClientContext context;
   v1::GetModelRequest request;
   request.set_run(run);
   absl::StatusOr<std::string> bytes =
       Download(context, *connection_->stub().GetModel(&context, request), kMaxModelBytes);
   if (!bytes.ok()) return connection_->Explain(bytes.status());
-  return bytes;
+  KGP_ASSIGN_OR_RETURN(v1::Model model, At("the server's model", DecodeModel(*bytes)));
+  return ModelFile{*std::move(bytes), std::move(model)};
 }
 
 }  // namespace kgp

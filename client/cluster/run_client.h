@@ -10,6 +10,11 @@
 
 namespace kgp {
 
+struct ModelFile {
+  std::string bytes;
+  v1::Model model;
+};
+
 // RunService, as the commands use it. Thread-safe.
 class RunClient {
  public:
@@ -30,8 +35,8 @@ class RunClient {
 
   absl::Status Stop(const std::string& run) const;
 
-  // The bytes of the model file, not yet checked.
-  absl::StatusOr<std::string> FetchModel(const std::string& run) const;
+  // Refuses a model that did not arrive whole.
+  absl::StatusOr<ModelFile> FetchModel(const std::string& run) const;
 
  private:
   class Connection;

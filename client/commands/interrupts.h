@@ -14,7 +14,8 @@ namespace kgp {
 // Makes SIGINT end the program at once, with status 130, until HoldStopSignals is called.
 void ExitOnInterrupt();
 
-// Handles Ctrl-C, and SIGTERM, while a command talks to a server. It needs HoldStopSignals.
+// Handles Ctrl-C, and the other stop signals, while a command talks to a server. It needs
+// HoldStopSignals.
 //
 // A local run is stopped, so that it finishes with the best so far, and a second Ctrl-C quits. A
 // server's run is left running.

@@ -7,13 +7,15 @@
 namespace kgp {
 namespace {
 
-void WarnOfUnweighted(const Predictions& predictions, const Examples& examples, Console& console) {
-  if (predictions.unweighted_rows.empty()) return;
-  console.Warn(fmt::format(
-      "{} got the training mean, as the measure is not finite to any training row. The first is on "
-      "line {}",
-      Counted(predictions.unweighted_rows.size(), "row"),
-      examples.lines[predictions.unweighted_rows.front()]));
+void WarnOfDoubts(const Predictions& predictions, const Examples& examples, Console& console) {
+  const auto warn = [&](const std::vector<size_t>& rows, std::string_view doubt) {
+    if (rows.empty()) return;
+    console.Warn(fmt::format("{}, the first on line {}: {}", Counted(rows.size(), "row"),
+                             examples.lines[rows.front()], doubt));
+  };
+  warn(predictions.far_rows, "far outside the training data, so the prediction means little");
+  warn(predictions.unweighted_rows,
+       "the measure is never finite, so the prediction is the training mean");
 }
 
 }  // namespace
@@ -25,7 +27,13 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const Examples examples,
                        ReadExamples(options.data_path, model.schema(), Target::kSkip));
   const Predictions predictions = predictor.Predict(examples.rows);
-  WarnOfUnweighted(predictions, examples, console);
+  WarnOfDoubts(predictions, examples, console);
+
+  if (examples.first_gap_line > 0) {
+    console.Warn(fmt::format(
+        "line {} is an empty row. Such rows get no prediction, so the later ones move up",
+        examples.first_gap_line));
+  }
 
   std::string text = options.json ? "" : "prediction\n";
   for (const double value : predictions.values) {
@@ -52,7 +60,7 @@ absl::StatusOr<Comparison> Compare(const v1::Model& model, const Examples& examp
   KGP_ASSIGN_OR_RETURN(const Predictor baseline,
                        Predictor::Create(model, model.summary().baseline()));
   const Predictions predictions = own.Predict(examples.rows);
-  WarnOfUnweighted(predictions, examples, console);
+  WarnOfDoubts(predictions, examples, console);
   const double deviation = model.schema().target().deviation();
   return Comparison{Score(predictions.values, examples.targets, deviation),
                     Score(baseline.Predict(examples.rows).values, examples.targets, deviation)};

@@ -37,4 +37,8 @@ absl::Status CheckOutFile(const std::string& path, bool force,
   return absl::OkStatus();
 }
 
+absl::Status WriteOutFile(const std::string& path, bool force, const std::string& bytes) {
+  return WriteFileAtomically(path, bytes, force ? Existing::kReplace : Existing::kKeep);
+}
+
 }  // namespace kgp

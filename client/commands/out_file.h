@@ -14,4 +14,7 @@ std::string DefaultModelPath(const std::string& data_path, const std::string& ta
 absl::Status CheckOutFile(const std::string& path, bool force,
                           const std::vector<std::string>& inputs);
 
+// Without `force`, this keeps a file that has appeared since the check.
+absl::Status WriteOutFile(const std::string& path, bool force, const std::string& bytes);
+
 }  // namespace kgp

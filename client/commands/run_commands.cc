@@ -2,8 +2,6 @@
 
 #include "client/commands/interrupts.h"
 #include "client/commands/out_file.h"
-#include "common/base/files.h"
-#include "common/model/model_file.h"
 
 namespace kgp {
 
@@ -22,15 +20,16 @@ absl::Status WatchCommand(const RunOptions& options, Console& console) {
 absl::Status StopCommand(const RunOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const auto client, RunClient::Connect(options.server));
   KGP_RETURN_IF_ERROR(client->Stop(options.run));
-  console.Note(
-      fmt::format("Run {} searches no further, and finishes with the best so far", options.run));
+  console.Note(fmt::format(
+      "Run {} searches no further. Workers will finish it with the best so far", options.run));
   return absl::OkStatus();
 }
 
 absl::Status FetchCommand(const RunOptions& options, Console& console) {
   KGP_RETURN_IF_ERROR(CheckOutFile(options.out_path, options.force, {}));
   KGP_ASSIGN_OR_RETURN(const auto client, RunClient::Connect(options.server));
-  KGP_RETURN_IF_ERROR(SaveModel(*client, options.run, options.out_path).status());
+  KGP_ASSIGN_OR_RETURN(const ModelFile file, client->FetchModel(options.run));
+  KGP_RETURN_IF_ERROR(WriteOutFile(options.out_path, options.force, file.bytes));
   console.Note("Saved the model to " + options.out_path);
   return absl::OkStatus();
 }
@@ -41,14 +40,6 @@ absl::StatusOr<v1::RunResult> Follow(const RunClient& client, const std::string&
     reporter.ReportEvent(run, event);
     for (const std::string& warning : event.result().warnings()) console.Warn(warning);
   });
-}
-
-absl::StatusOr<v1::Model> SaveModel(const RunClient& client, const std::string& run,
-                                    const std::string& path) {
-  KGP_ASSIGN_OR_RETURN(const std::string bytes, client.FetchModel(run));
-  KGP_ASSIGN_OR_RETURN(v1::Model model, At("the server's model", DecodeModel(bytes)));
-  KGP_RETURN_IF_ERROR(WriteFileAtomically(path, bytes));
-  return model;
 }
 
 }  // namespace kgp

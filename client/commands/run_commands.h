@@ -24,8 +24,4 @@ absl::Status FetchCommand(const RunOptions& options, Console& console);
 absl::StatusOr<v1::RunResult> Follow(const RunClient& client, const std::string& run,
                                      Reporter& reporter, Console& console);
 
-// Downloads a run's model, and writes it if it is whole.
-absl::StatusOr<v1::Model> SaveModel(const RunClient& client, const std::string& run,
-                                    const std::string& path);
-
 }  // namespace kgp

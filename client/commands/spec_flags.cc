@@ -45,10 +45,7 @@ absl::Status ApplySetting(const std::string& setting, v1::RunSpec& spec) {
   const size_t equals = setting.find('=');
   if (equals == std::string::npos) return BadInput("--set {} is not KEY=VALUE", Quoted(setting));
   const std::string key = setting.substr(0, equals);
-  v1::RunSpec change;
-  KGP_RETURN_IF_ERROR(At("--set " + key, SetField(key, setting.substr(equals + 1), change)));
-  Overlay(change, spec);
-  return absl::OkStatus();
+  return At("--set " + key, SetField(key, setting.substr(equals + 1), spec));
 }
 
 }  // namespace
@@ -84,8 +81,11 @@ absl::StatusOr<v1::RunSpec> SpecFromFlags(const SpecFlags& flags) {
     KGP_ASSIGN_OR_RETURN(const std::string json, ReadFile(flags.config_path, kMaxConfigBytes));
     KGP_ASSIGN_OR_RETURN(spec, At(flags.config_path, SpecFromJson(WithoutByteOrderMark(json))));
   }
-  for (const std::string& setting : flags.settings)
-    KGP_RETURN_IF_ERROR(ApplySetting(setting, spec));
+  v1::RunSpec settings;
+  for (const std::string& setting : flags.settings) {
+    KGP_RETURN_IF_ERROR(ApplySetting(setting, settings));
+  }
+  Overlay(settings, spec);
   Overlay(flags.named, spec);
   return ResolveSpec(spec);
 }

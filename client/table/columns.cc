@@ -72,7 +72,10 @@ absl::Status CheckNames(const Header& header, const std::vector<size_t>& columns
   }
   for (const size_t index : columns) {
     if (header[index].empty()) {
-      return BadInput("column {0} has no name. Name it, or pass --ignore {0}", index + 1);
+      return BadInput(
+          "column {0} has no name. Name it, or pass --ignore {0}. The header must be the first "
+          "line",
+          index + 1);
     }
     KGP_RETURN_IF_ERROR(FindByName(header, header[index]).status());
   }
@@ -84,9 +87,9 @@ absl::Status CheckNames(const Header& header, const std::vector<size_t>& columns
 std::optional<double> ParseNumber(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double number = 0;
-  const char* const end = text.data() + text.size();
-  const auto parsed = fast_float::from_chars(text.data(), end, number);
-  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(number)) return std::nullopt;
+  const auto parsed = fast_float::from_chars(text.begin(), text.end(), number);
+  if (parsed.ec != std::errc() || parsed.ptr != text.end() || !std::isfinite(number))
+    return std::nullopt;
   return number;
 }
 
@@ -95,13 +98,14 @@ absl::StatusOr<std::vector<size_t>> TrainingColumns(const Header& header,
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> ignored, FindAll(header, spec.ignore()));
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> chosen, FindAll(header, spec.features()));
   size_t target = header.size() - 1;
-  while (target > 0 && ignored.contains(target)) --target;
+
   if (!spec.target().empty()) {
     KGP_ASSIGN_OR_RETURN(target, FindByNameOrNumber(header, spec.target()));
   }
   if (ignored.contains(target) || chosen.contains(target)) {
-    return BadInput("{} is the target, so it cannot be ignored or be a feature",
-                    Quoted(header[target]));
+    return BadInput(
+        "{} is the target, so it cannot be ignored or be a feature. Name another with --target",
+        Quoted(header[target]));
   }
 
   std::vector<size_t> columns;
@@ -111,8 +115,10 @@ absl::StatusOr<std::vector<size_t>> TrainingColumns(const Header& header,
     }
   }
   if (columns.empty()) {
-    return BadInput("there is no feature beside the target {}. kgp reads commas between columns",
-                    Quoted(header[target]));
+    return BadInput("there is no feature beside the target {}{}", Quoted(header[target]),
+                    header.size() == 1
+                        ? ". kgp reads a header on the first line, with commas between columns"
+                        : "");
   }
   if (columns.size() > kMaxFeatures) {
     return BadInput("{} are over the limit of {}. Choose some with --feature",

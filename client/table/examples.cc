@@ -33,7 +33,9 @@ void DropColumn(size_t column, Table& table) {
 // The table has the schema's features, and then perhaps its target.
 Examples Encode(Table table, const v1::Schema& schema) {
   const size_t features = schema.features().size();
-  Examples examples{.rows = Rows(table.rows(), features), .lines = std::move(table.lines)};
+  Examples examples{.rows = Rows(table.rows(), features),
+                    .lines = std::move(table.lines),
+                    .first_gap_line = table.first_gap_line};
   for (size_t feature = 0; feature < features; ++feature) {
     const v1::Column& column = schema.features(static_cast<int>(feature));
     std::ranges::transform(
@@ -52,7 +54,8 @@ Examples Encode(Table table, const v1::Schema& schema) {
 
 absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
                                               const v1::RunSpec::Table& spec) {
-  KGP_ASSIGN_OR_RETURN(Table training, ReadTable(path, [&spec](const Header& header) {
+  KGP_ASSIGN_OR_RETURN(Table training,
+                       ReadTable(path, Use::kTraining, [&spec](const Header& header) {
                          return TrainingColumns(header, spec);
                        }));
   Random random(spec.split_seed(), Purpose::kTestRows);
@@ -91,7 +94,8 @@ absl::StatusOr<Examples> ReadExamples(const std::string& path, const v1::Schema&
   std::vector<std::string> names;
   for (const v1::Column& feature : schema.features()) names.push_back(feature.name());
   if (target == Target::kRead) names.push_back(schema.target().name());
-  KGP_ASSIGN_OR_RETURN(Table table, ReadTable(path, [&names](const Header& header) {
+  KGP_ASSIGN_OR_RETURN(Table table,
+                       ReadTable(path, Use::kWithModel, [&names](const Header& header) {
                          return ColumnsNamed(header, names);
                        }));
   if (target == Target::kRead && table.rows() == 0) {

@@ -20,6 +20,8 @@ struct Examples {
   std::vector<double> targets;
   // The line of the file on which each row starts.
   std::vector<size_t> lines;
+  // The first empty row that has data after it, or zero.
+  size_t first_gap_line = 0;
 };
 
 struct TrainingData {

@@ -13,17 +13,16 @@ namespace {
 
 class TableBuilder {
  public:
-  TableBuilder(const std::string& path, const ColumnChooser& choose)
-      : path_(path), choose_(choose) {}
+  TableBuilder(const std::string& path, Use use, const ColumnChooser& choose)
+      : path_(path), use_(use), choose_(choose) {}
 
   absl::Status Add(const Record& record) {
     if (std::ranges::all_of(record.cells, &std::string::empty)) {
-      if (width_ == 1 && !gap_line_) gap_line_ = record.line;
+      if (width_ > 0 && gap_line_ == 0) gap_line_ = record.line;
       return absl::OkStatus();
     }
     if (width_ == 0) return At(LineOf(path_, record.line), TakeHeader(record.cells));
-    // With one column, an empty line amid the rows may as well be a row with no value.
-    if (gap_line_) return BadCell(*gap_line_, 0, "");
+    table_.first_gap_line = gap_line_;
     return TakeRow(record);
   }
 
@@ -66,25 +65,28 @@ class TableBuilder {
   }
 
   absl::Status BadCell(size_t line, size_t column, const std::string& cell) const {
-    return BadInput("{}, column {}: {}. Correct it, or train without the column (--ignore)",
-                    LineOf(path_, line), Quoted(table_.names[column]),
-                    cell.empty() ? "the cell is empty, where a number is needed"
-                                 : Quoted(cell) + " is not a finite number");
+    const bool is_optional = use_ == Use::kTraining && column + 1 < chosen_.size();
+    return BadInput(
+        "{}, column {}: {}. {}", LineOf(path_, line), Quoted(table_.names[column]),
+        cell.empty() ? "the cell is empty, where a number is needed"
+                     : Quoted(cell) + " is not a finite number",
+        is_optional ? "Correct it, or leave the column out with --ignore" : "Correct it");
   }
 
   const std::string& path_;
+  Use use_;
   const ColumnChooser& choose_;
   // Zero until the header is read.
   size_t width_ = 0;
   std::vector<size_t> chosen_;
-  std::optional<size_t> gap_line_;
+  size_t gap_line_ = 0;
   Table table_;
 };
 
 }  // namespace
 
-absl::StatusOr<Table> ReadTable(const std::string& path, const ColumnChooser& choose) {
-  TableBuilder builder(path, choose);
+absl::StatusOr<Table> ReadTable(const std::string& path, Use use, const ColumnChooser& choose) {
+  TableBuilder builder(path, use, choose);
   KGP_RETURN_IF_ERROR(ReadCsv(path, [&](const Record& record) { return builder.Add(record); }));
   return std::move(builder).Finish();
 }

@@ -35,6 +35,13 @@ bool WriteNewFile(const std::filesystem::path& path, std::string_view bytes) {
   return std::fclose(file) == 0 && written;
 }
 
+bool Rename(const std::filesystem::path& from, const std::string& to, Existing existing) {
+  if (existing == Existing::kReplace) return std::rename(from.c_str(), to.c_str()) == 0;
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+  // NFS lacks that flag, but a link refuses to replace a file too.
+  return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
+}
+
 // Makes a rename durable, where the file system can.
 void SyncFolder(const std::filesystem::path& folder) {
   const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -86,10 +93,11 @@ absl::Status CheckWritable(const std::string& path) {
   return absl::OkStatus();
 }
 
-absl::Status WriteFileAtomically(const std::string& path, std::string_view bytes) {
+absl::Status WriteFileAtomically(const std::string& path, std::string_view bytes,
+                                 Existing existing) {
   const std::filesystem::path draft =
       FolderOf(path) / fmt::format(".kgp-{:08x}.tmp", std::random_device()());
-  if (!WriteNewFile(draft, bytes) || std::rename(draft.c_str(), path.c_str()) != 0) {
+  if (!WriteNewFile(draft, bytes) || !Rename(draft, path, existing)) {
     absl::Status error = FileError(absl::StatusCode::kInternal, "write", path);
     unlink(draft.c_str());
     return error;

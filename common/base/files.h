@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -19,7 +20,10 @@ absl::StatusOr<std::string> ReadFile(const std::string& path, size_t max_bytes);
 // Finds what would make WriteFileAtomically fail, short of a full disk, and changes nothing.
 absl::Status CheckWritable(const std::string& path);
 
+enum class Existing : uint8_t { kKeep, kReplace };
+
 // Leaves either the old file or the whole new one, even if the machine crashes.
-absl::Status WriteFileAtomically(const std::string& path, std::string_view bytes);
+absl::Status WriteFileAtomically(const std::string& path, std::string_view bytes,
+                                 Existing existing);
 
 }  // namespace kgp

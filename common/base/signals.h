@@ -6,14 +6,14 @@
 
 namespace kgp {
 
-// Holds SIGINT and SIGTERM back for the waiters below. Call it before any other thread starts,
-// since threads inherit the setting.
+// Holds the stop signals (SIGINT, SIGTERM and SIGHUP) back for the waiters below. Call it before
+// any other thread starts, since threads inherit the setting.
 void HoldStopSignals();
 
-// Blocks until SIGINT or SIGTERM.
+// Blocks until a stop signal.
 void AwaitStopSignal();
 
-// While it lives, calls `handler` on a thread of its own for each SIGINT or SIGTERM, so the handler
+// While it lives, calls `handler` on a thread of its own for each stop signal, so the handler
 // may lock and allocate. At most one may exist at a time.
 class SignalWatcher {
  public:

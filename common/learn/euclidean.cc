@@ -17,33 +17,42 @@ Program EuclideanDistance() {
 
 }  // namespace
 
+std::vector<double> BaselineWidths() {
+  std::vector<double> widths;
+  for (int hundredths = 1; hundredths < 2000; hundredths += 1 + (hundredths / 50))
+    widths.push_back(hundredths / 100.0);
+  widths.push_back(20);
+  return widths;
+}
+
 Program EuclideanMeasure(double width) {
   Program measure = EuclideanDistance();
   measure.insert(measure.begin(), {{Op::kMul}, {Op::kConstant, FactorFor(width)}});
   return measure;
 }
 
-std::vector<double> FoldErrorsByWidth(const Rows& rows, Range fold) {
+std::vector<double> FoldErrorsByWidth(const Rows& rows, Range fold,
+                                      std::span<const double> widths) {
   Evaluator evaluator;
   evaluator.Load(EuclideanDistance());
   const StepKernel multiply = FindStepKernel(Op::kMul, true, false);
   alignas(kVectorBytes) std::array<float, Evaluator::kTileReferences> t{};
-  std::vector<double> errors(kWidthCount);
+  std::vector<double> errors(widths.size());
 
   // A few queries at a time, since each has sums for every width.
   for (const Range& block : Blocks(fold, Evaluator::kTileQueries)) {
-    std::vector<std::array<WeightedSums, kWidthCount>> sums(block.size());
+    std::vector sums(block.size(), std::vector<WeightedSums>(widths.size()));
     ForEachStrip(evaluator, rows, block, rows, [&](const Strip& strip) {
       LeaveOut(strip, fold);
-      for (size_t width = 0; width < kWidthCount; ++width) {
-        const float factor = FactorFor(WidthAt(width));
+      for (size_t width = 0; width < widths.size(); ++width) {
+        const float factor = FactorFor(widths[width]);
         multiply(t.data(), &factor, strip.t.data(), strip.t.size());
         sums[strip.query - block.begin][width].Merge(
             LogisticSums(std::span(t).first(strip.t.size()), strip.targets));
       }
     });
     for (size_t query = block.begin; query < block.end; ++query) {
-      for (size_t width = 0; width < kWidthCount; ++width) {
+      for (size_t width = 0; width < widths.size(); ++width) {
         const double error = sums[query - block.begin][width].Average() - rows.targets()[query];
         errors[width] += error * error;
       }

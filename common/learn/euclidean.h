@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "common/data/rows.h"
@@ -9,14 +10,14 @@
 
 namespace kgp {
 
-// The paper's grid: 0.01, 0.02, ..., 20.
-inline constexpr size_t kWidthCount = 2000;
-constexpr double WidthAt(size_t index) { return static_cast<double>(index + 1) / 100; }
+// The paper's grid of 0.01, 0.02, ..., 20, thinned past 0.5 to steps of 2% to 4%. That is an eighth
+// of the work.
+std::vector<double> BaselineWidths();
 
 Program EuclideanMeasure(double width);
 
-// For each width of the grid, the sum of squared errors when the fold's rows are predicted from the
+// For each width, the sum of squared errors when the fold's rows are predicted from the
 // other rows.
-std::vector<double> FoldErrorsByWidth(const Rows& rows, Range fold);
+std::vector<double> FoldErrorsByWidth(const Rows& rows, Range fold, std::span<const double> widths);
 
 }  // namespace kgp

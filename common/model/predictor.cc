@@ -1,10 +1,31 @@
 #include "common/model/predictor.h"
 
+#include <algorithm>
+
 #include "common/data/schema.h"
 #include "common/learn/smoother.h"
 #include "common/program/parse.h"
 
 namespace kgp {
+namespace {
+
+std::vector<size_t> FarRows(const Rows& rows, const Rows& training) {
+  std::vector<bool> is_far(rows.count());
+  for (size_t feature = 0; feature < rows.features(); ++feature) {
+    const auto [least, most] = std::ranges::minmax(training.column(feature));
+    for (size_t row = 0; row < rows.count(); ++row) {
+      const float value = rows.column(feature)[row];
+      if (std::max(least - value, value - most) > most - least) is_far[row] = true;
+    }
+  }
+  std::vector<size_t> far_rows;
+  for (size_t row = 0; row < rows.count(); ++row) {
+    if (is_far[row]) far_rows.push_back(row);
+  }
+  return far_rows;
+}
+
+}  // namespace
 
 absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fit& fit) {
   KGP_RETURN_IF_ERROR(At("the model's schema", CheckSchema(model.schema())));
@@ -19,7 +40,7 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
 Predictions Predictor::Predict(const Rows& rows) const {
   Evaluator evaluator;
   evaluator.Load(measure_);
-  Predictions predictions;
+  Predictions predictions{.far_rows = FarRows(rows, training_.rows)};
   for (const WeightedSums& sums : Smooth(evaluator, rows, {}, training_)) {
     if (!sums.HasWeight()) predictions.unweighted_rows.push_back(predictions.values.size());
     predictions.values.push_back(Restore(target_, sums.Average()));

@@ -16,6 +16,8 @@ struct Predictions {
   std::vector<double> values;
   // Rows for which no training row had any weight. They got the training mean.
   std::vector<size_t> unweighted_rows;
+  // Rows with a feature outside the training range by more than that range's length.
+  std::vector<size_t> far_rows;
 };
 
 // Predicts from a saved model alone. Thread-safe.

@@ -53,9 +53,8 @@ class Parser {
     if (named != kPrimitives.end()) return Node{named->op};
 
     float value = 0;
-    const char* const end = token_.data() + token_.size();
-    const auto parsed = fast_float::from_chars(token_.data(), end, value);
-    if (parsed.ec != std::errc() || parsed.ptr != end) {
+    const auto parsed = fast_float::from_chars(token_.begin(), token_.end(), value);
+    if (parsed.ec != std::errc() || parsed.ptr != token_.end()) {
       return Fault(fmt::format("{} is not a number, nor one of:{}", Quoted(token_), KnownNames()));
     }
     if (!std::isfinite(value)) {

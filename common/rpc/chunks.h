@@ -45,7 +45,7 @@ absl::StatusOr<std::string> Download(grpc::ClientContext& context, Reader& reade
                                      size_t max_bytes) {
   absl::StatusOr<std::string> bytes = ReadChunks(reader, max_bytes);
   if (!bytes.ok()) context.TryCancel();
-  const absl::Status outcome = FromGrpc(reader.Finish());
+  absl::Status outcome = FromGrpc(reader.Finish());
   if (bytes.ok() && !outcome.ok()) return outcome;
   return bytes;
 }

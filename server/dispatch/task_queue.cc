@@ -20,6 +20,13 @@ void TaskQueue::Remove(std::list<Entry>::iterator entry) {
   entries_.erase(entry);
 }
 
+// A list's sort is stable, and keeps the leases' iterators valid.
+void TaskQueue::SendToBack(const std::string& run) {
+  entries_.sort([&run](const Entry& left, const Entry& right) {
+    return left.run != run && right.run == run;
+  });
+}
+
 std::optional<v1::Task> TaskQueue::Lease() {
   for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
     size_t index = entry->issued;
@@ -34,6 +41,7 @@ std::optional<v1::Task> TaskQueue::Lease() {
     v1::Task task = entry->job->MakeTask(index);
     task.set_id(++last_task_id_);
     leases_[task.id()] = {entry, index};
+    SendToBack(entry->run);
     return task;
   }
   return std::nullopt;

@@ -21,7 +21,8 @@ struct JobOutcome {
   std::set<std::string> instruction_sets;
 };
 
-// Leases out the tasks of jobs, oldest job first, and gathers their results. Not thread-safe.
+// Leases out the tasks of jobs, and gathers their results. Runs take turns, and within a run the
+// oldest job goes first. Not thread-safe.
 class TaskQueue {
  public:
   // Called once, when the last result is in or one is bad. It may add and cancel jobs.
@@ -56,6 +57,7 @@ class TaskQueue {
     size_t index;
   };
 
+  void SendToBack(const std::string& run);
   void Remove(std::list<Entry>::iterator entry);
 
   std::list<Entry> entries_;

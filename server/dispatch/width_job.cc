@@ -15,19 +15,23 @@ constexpr size_t kFolds = 10;
 }  // namespace
 
 WidthJob::WidthJob(std::string shard, size_t rows)
-    : shard_(std::move(shard)), rows_(rows), errors_by_fold_(std::min(kFolds, rows)) {}
+    : shard_(std::move(shard)),
+      rows_(rows),
+      widths_(BaselineWidths()),
+      errors_by_fold_(std::min(kFolds, rows)) {}
 
 v1::Task WidthJob::MakeTask(size_t index) const {
   v1::Task task;
   task.set_shard(shard_);
   task.mutable_width()->set_fold_begin(static_cast<uint32_t>(index * rows_ / task_count()));
   task.mutable_width()->set_fold_end(static_cast<uint32_t>((index + 1) * rows_ / task_count()));
+  task.mutable_width()->mutable_widths()->Add(widths_.begin(), widths_.end());
   return task;
 }
 
 absl::Status WidthJob::Accept(size_t index, const v1::TaskResult& result) {
   const auto& errors = result.width().squared_errors();
-  if (std::cmp_not_equal(errors.size(), kWidthCount) ||
+  if (std::cmp_not_equal(errors.size(), widths_.size()) ||
       !std::ranges::all_of(errors, [](double error) { return std::isfinite(error); })) {
     return BadInput("it does not have a finite error for each width");
   }
@@ -36,11 +40,11 @@ absl::Status WidthJob::Accept(size_t index, const v1::TaskResult& result) {
 }
 
 double WidthJob::BestWidth() const {
-  std::vector<double> totals(kWidthCount);
+  std::vector<double> totals(widths_.size());
   for (const std::vector<double>& errors : errors_by_fold_) {
     std::ranges::transform(totals, errors, totals.begin(), std::plus());
   }
-  return WidthAt(std::ranges::min_element(totals) - totals.begin());
+  return widths_[std::ranges::min_element(totals) - totals.begin()];
 }
 
 }  // namespace kgp

@@ -24,6 +24,7 @@ class WidthJob : public Job {
  private:
   std::string shard_;
   size_t rows_;
+  std::vector<double> widths_;
   std::vector<std::vector<double>> errors_by_fold_;
 };
 

@@ -8,10 +8,7 @@
 
 namespace kgp {
 
-void Rank(Population& population) {
-  std::stable_sort(population.begin(), population.end(),
-                   [](const auto& left, const auto& right) { return left.error < right.error; });
-}
+void Rank(Population& population) { std::ranges::stable_sort(population, {}, &Individual::error); }
 
 std::vector<Program> Elites(const Population& population, size_t count) {
   std::vector<Program> elites;

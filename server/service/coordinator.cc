@@ -23,7 +23,7 @@ absl::StatusOr<Run*> Coordinator::Find(const std::string& run_id) {
   return &found->second;
 }
 
-std::string Coordinator::Start(const v1::RunSpec& spec, RunData data) {
+std::string Coordinator::Start(const v1::RunSpec& spec, RunData&& data) {
   const std::scoped_lock lock(mutex_);
   std::string id;
   while (id.empty() || runs_.contains(id)) id = fmt::format("{:08x}", std::random_device()());

@@ -27,7 +27,7 @@ class Coordinator {
   };
 
   // Returns the new run's id.
-  std::string Start(const v1::RunSpec& spec, RunData data);
+  std::string Start(const v1::RunSpec& spec, RunData&& data);
   absl::Status Stop(const std::string& run_id);
   absl::StatusOr<News> AwaitEvents(const std::string& run_id, size_t first_event);
   absl::StatusOr<std::shared_ptr<const std::string>> Model(const std::string& run_id);

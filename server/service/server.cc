@@ -6,6 +6,9 @@
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
 
 #include "common/base/text.h"
 #include "common/rpc/transport.h"
@@ -13,6 +16,21 @@
 #include "server/service/work_service.h"
 
 namespace kgp {
+namespace {
+
+// gRPC would unlink a live server's socket, and take its place.
+bool IsLiveUnixSocket(std::string_view address) {
+  if (!address.starts_with("unix:")) return false;
+  sockaddr_un path{.sun_family = AF_UNIX};
+  address.substr(address.find(':') + 1).copy(path.sun_path, sizeof(path.sun_path) - 1);
+  const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (probe < 0) return false;
+  const bool is_live = connect(probe, reinterpret_cast<const sockaddr*>(&path), sizeof(path)) == 0;
+  close(probe);
+  return is_live;
+}
+
+}  // namespace
 
 struct Server::Parts {
   ShardStore shards;
@@ -35,7 +53,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const std::string& address
   int port = 0;
   builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
   builder.RegisterService(&parts.run_service).RegisterService(&parts.work_service);
-  parts.grpc = builder.BuildAndStart();
+  if (!IsLiveUnixSocket(address)) parts.grpc = builder.BuildAndStart();
   if (!parts.grpc) {
     return Error(absl::StatusCode::kInternal,
                  "cannot listen on {}: it is in use, or is not an address of this machine",

@@ -32,6 +32,8 @@ grpc::Status WorkService::Work(grpc::ServerContext* context,
     const std::optional<v1::Task> task = coordinator_.AwaitTask();
     if (!task) continue;
     if (!stream->Write(*task) || !stream->Read(&request) || request.result().id() != task->id()) {
+      Log(LogLevel::kWarning, "worker {} dropped a task, which is issued again",
+          Quoted(hello.name()));
       coordinator_.Release(task->id());
       break;
     }

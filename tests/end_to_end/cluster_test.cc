@@ -71,8 +71,9 @@ TEST_F(ClusterTest, AKilledWorkersTasksAreReissued) {
   client.AwaitText("started");
   cluster.AddWorker();
   doomed.child().Signal(SIGKILL);
+  cluster.server().AwaitText("dropped a task");
   ASSERT_THAT(client.Wait(), ExitsWith(0));
-  ASSERT_THAT(Client(islands + At(cluster) + Words{"--out", "calm.kgp"}), ExitsWith(0));
+  ASSERT_THAT(Client(islands + Words{"--out", "calm.kgp"}), ExitsWith(0));
   EXPECT_EQ(folder.Read("t-y.kgp"), folder.Read("calm.kgp"));
 }
 
@@ -116,6 +117,7 @@ TEST_F(ClusterTest, AWorkerWaitsForItsServerAndEndsCleanly) {
   EXPECT_THAT(Process(folder, Words{"env", "KGP_SERVER=" + address, "kgp-client"} + islands).Wait(),
               ExitsWith(0));
   EXPECT_THAT(server.err(), testing::HasSubstr("finished"));
+  EXPECT_THAT(Process(folder, {"kgp-server", "--listen", address}).Wait(), ExitsWith(1, "in use"));
   worker.child().Signal(SIGTERM);
   EXPECT_THAT(worker.Wait(), ExitsWith(0));
 }

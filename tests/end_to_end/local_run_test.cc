@@ -39,6 +39,17 @@ TEST_F(LocalRunTest, CtrlCSavesTheBestSoFarAndWaitsForTheChildren) {
   EXPECT_EQ(folder.Read("t-y.kgp"), folder.Read("replay.kgp"));
 }
 
+TEST_F(LocalRunTest, AFileThatAppearsMeanwhileIsKeptAndSoIsTheModel) {
+  Process client(folder, endless);
+  AwaitSearch(client);
+  folder.Write("t-y.kgp", "someone else's");
+  client.child().Signal(SIGTERM);
+  const Ending ending = client.Wait();
+  EXPECT_THAT(ending, ExitsWith(1, "File exists. The model is in run-"));
+  EXPECT_EQ(folder.Read("t-y.kgp"), "someone else's");
+  EXPECT_EQ(Predict(ending.Result()["model"], "t.csv").size(), rows.count());
+}
+
 TEST_F(LocalRunTest, ASecondCtrlCQuitsAtOnce) {
   Process client(folder, endless);
   const std::vector<pid_t> children = AwaitSearch(client);
@@ -118,6 +129,7 @@ TEST_F(LocalRunTest, BadInputGivesStatus2AndNoOutput) {
       {submit + Words{"--out", "m.kgp"}, "Pass --force"},
       {submit + Words{"--out", "t.csv", "--force"}, "is an input"},
       {submit + Words{"--out", "absent/m.kgp"}, "cannot write absent/m.kgp"},
+      {submit + Words{"--test", ""}, "--test: the value is empty"},
       {submit + Words{"--frobnicate"}, "--frobnicate"},
       {{"predict", "m.kgp", "typo.csv"}, "typo.csv, line 142"},
       {{"predict", "m.kgp", "short.csv"}, "no column \"f1\", \"f2\", \"f3\""},

@@ -56,15 +56,18 @@ TEST_F(PredictionsTest, SoItDoesWhereEveryWeightWouldUnderflow) {
               Pointwise(DoubleNear(3e-5), ExpectedPredictions(rows, queries, 800)));
 }
 
+// Shards serve the server's side alone, which predicts each training row from the others.
 TEST_F(PredictionsTest, OneShardAndSevenAgree) {
-  const Words fit = submit + Words{"--force", "--measure", std::string(kManhattan)};
-  const Ending one = Client(fit);
-  const std::vector<double> predictions = Predict("t-y.kgp", "t.csv");
-  const Ending seven = Client(fit + Words{"--shard-rows", "20"});
-  EXPECT_EQ(one.Lines("started").at(0)["shards"], 1);
-  EXPECT_EQ(seven.Lines("started").at(0)["shards"], 7);
-  EXPECT_NEAR(one.Result()["training"]["nmse"], seven.Result()["training"]["nmse"], 1e-6);
-  EXPECT_THAT(Predict("t-y.kgp", "t.csv"), Pointwise(DoubleNear(1e-6), predictions));
+  for (const int offset : {0, 800}) {
+    const Words fit =
+        submit + Words{"--force", "--measure", fmt::format("(add {} {})", offset, kManhattan)};
+    const Ending one = Client(fit);
+    const Ending seven = Client(fit + Words{"--shard-rows", "20"});
+    EXPECT_EQ(one.Lines("started").at(0)["shards"], 1);
+    EXPECT_EQ(seven.Lines("started").at(0)["shards"], 7);
+    EXPECT_NEAR(one.Result()["training"]["nmse"], seven.Result()["training"]["nmse"], 1e-6);
+    EXPECT_LT(seven.Result()["training"]["nmse"], 0.5);
+  }
 }
 
 TEST_F(PredictionsTest, ThePrintedMeasureIsWhatRuns) {
@@ -98,7 +101,12 @@ TEST_F(PredictionsTest, ColumnsAreFoundByNameAndAFarRowIsFlagged) {
   const std::vector<double> predictions = Predict("t-y.kgp", "mixed.csv");
   EXPECT_EQ(predictions, Predict("t-y.kgp", "plain.csv"));
   EXPECT_NEAR(predictions.at(1), OracleAverage(std::vector<double>(140), rows.targets()), 1e-12);
-  EXPECT_THAT(Client({"predict", "t-y.kgp", "plain.csv"}), ExitsWith(0, "first is on line 3"));
+  EXPECT_THAT(Client({"predict", "t-y.kgp", "plain.csv"}),
+              ExitsWith(0, "line 3: the measure is never finite"));
+  folder.Write("odd.csv", "f1,f2,f3\n3,0,0\n,,\n0,999999999,0\n0,0,-7\n");
+  EXPECT_THAT(Client({"predict", "t-y.kgp", "odd.csv"}),
+              testing::AllOf(ExitsWith(0, "2 rows, the first on line 4: far outside"),
+                             ExitsWith(0, "line 3 is an empty row")));
 }
 
 TEST_F(PredictionsTest, AConstantFeatureChangesNothing) {

@@ -12,13 +12,14 @@ TEST(SpecFlagsTest, FlagsBeatSettingsWhichBeatTheConfig) {
       .config_path =
           folder.Write("c.json", "\xEF\xBB\xBF{\"seed\": 5, \"islands\": 5, \"population\": 5}"),
       .settings = {"islands=6", "population=6", "breeding.point_mutation_rates=[0.2, 0.5]",
-                   "migration.topology=none", "queries=all"}};
+                   "migration.topology=none", "queries=all", "table.ignore=a,b", "table.ignore=c"}};
   flags.named.set_population(7);
   const v1::RunSpec spec = SpecFromFlags(flags).value();
   EXPECT_EQ(spec.seed(), 5U);
   EXPECT_EQ(spec.islands(), 6U);
   EXPECT_EQ(spec.population(), 7U);
   EXPECT_EQ(spec.queries(), 0U);
+  EXPECT_THAT(spec.table().ignore(), testing::ElementsAre("a,b", "c"));
   EXPECT_EQ(spec.migration().topology(), "none");
   EXPECT_THAT(spec.breeding().point_mutation_rates(), testing::ElementsAre(0.2, 0.5));
 }

@@ -12,7 +12,7 @@ using testing::ElementsAre;
 absl::StatusOr<Table> Read(std::string_view csv, const std::string& table_spec = "{}") {
   const ScratchFolder folder;
   const v1::RunSpec spec = SpecFromJson(R"({"table": )" + table_spec + "}").value();
-  return ReadTable(folder.Write("t.csv", csv),
+  return ReadTable(folder.Write("t.csv", csv), Use::kTraining,
                    [&spec](const Header& header) { return TrainingColumns(header, spec.table()); });
 }
 
@@ -45,7 +45,7 @@ TEST(TableTest, ErrorsNameThePlaceAndTheCause) {
       {"a,y\n\"1,234\",2\n", "\"1,234\" is not a finite number"},
       {"a,y\n1,2\n3,4\"\n", "line 3: a quote is out of place"},
       {"a,y\n1,\"2\n3,4\n", "line 2: a quote is never closed"},
-      {"a;y\n1,5;2\n", "kgp reads commas between columns"},
+      {"a;y\n1,5;2\n", "with commas between columns"},
       {"1,2\n3,4\n", "line 1: this line holds numbers"},
       {",a,y\n0,1,2\n", "column 1 has no name. Name it, or pass --ignore 1"},
       {"a,a,y\n1,2,3\n", "columns 1 and 2 are both named \"a\""},
@@ -63,7 +63,7 @@ TEST(TableTest, ColumnsAreNamedOrNumbered) {
   EXPECT_THAT(names(R"({"target": "size"})"), ElementsAre("Size", "1", "Note", "size"));
   EXPECT_THAT(names(R"({"target": "1", "ignore": ["NOTE"]})"), ElementsAre("Size", "size", "1"));
   EXPECT_THAT(names(R"({"target": "2", "features": ["4"]})"), ElementsAre("Note", "size"));
-  EXPECT_THAT(names(R"({"ignore": ["note"]})"), ElementsAre("Size", "size", "1"));
+  EXPECT_THAT(Read("a,b,y\n", R"({"ignore": ["y"]})"), FailsWith("Name another with --target"));
   EXPECT_THAT(Read("a,y\n", R"({"target": "z"})"),
               FailsWith("there is no column \"z\". The columns are \"a\", \"y\""));
   EXPECT_THAT(Read("a,y\n", R"({"features": ["y"]})"), FailsWith("\"y\" is the target"));
@@ -76,11 +76,14 @@ TEST(TableTest, AModelsColumnsAreFoundByName) {
   EXPECT_THAT(ColumnsNamed({"a"}, {"a", "A"}), FailsWith("matches both"));
 }
 
-TEST(TableTest, InALoneColumnAGapIsAMissingValue) {
-  const ScratchFolder folder;
-  const auto lone = [](const Header& header) { return ColumnsNamed(header, {"a"}); };
-  EXPECT_THAT(ReadTable(folder.Write("t.csv", "a\n1\n\n2\n"), lone), FailsWith("line 3"));
-  EXPECT_THAT(ReadTable(folder.Write("t.csv", "a\n1\n2\n\n"), lone), IsOk());
+TEST(TableTest, AGapAmidTheRowsIsNoted) {
+  EXPECT_EQ(Read("a,y\n1,2\n,\n\n3,4\n").value().first_gap_line, 3U);
+  EXPECT_EQ(Read("\na,y\n1,2\n,\n").value().first_gap_line, 0U);
+}
+
+TEST(TableTest, OnlyAFeatureIsOfferedForIgnoring) {
+  EXPECT_THAT(Read("a,y\nx,2\n"), FailsWith("--ignore"));
+  EXPECT_THAT(MessageOf(Read("a,y\n1,x\n").status()), testing::EndsWith("Correct it"));
 }
 
 }  // namespace

@@ -6,11 +6,13 @@
 namespace kgp {
 namespace {
 
-TEST(FilesTest, AWriteReplacesTheFileAndLeavesNoDraft) {
+TEST(FilesTest, AWriteReplacesAFileOnlyIfAskedAndLeavesNoDraft) {
   const ScratchFolder folder;
   const std::string path = folder.Write("file", "old");
   const std::string bytes(1'000'000, 'x');
-  ASSERT_THAT(WriteFileAtomically(path, bytes), IsOk());
+  EXPECT_THAT(WriteFileAtomically(path, bytes, Existing::kKeep), FailsWith("File exists"));
+  EXPECT_EQ(folder.Read("file"), "old");
+  ASSERT_THAT(WriteFileAtomically(path, bytes, Existing::kReplace), IsOk());
   EXPECT_EQ(ReadFile(path, bytes.size()).value(), bytes);
   EXPECT_THAT(folder.Names(), testing::ElementsAre("file"));
   EXPECT_THAT(ReadFile(path, 1000), FailsWith("over the limit of 1,000 bytes"));
@@ -19,7 +21,8 @@ TEST(FilesTest, AWriteReplacesTheFileAndLeavesNoDraft) {
 TEST(FilesTest, AFailedWriteLeavesNothingBehind) {
   const ScratchFolder folder;
   std::filesystem::create_directory(folder.Path("taken"));
-  EXPECT_THAT(WriteFileAtomically(folder.Path("taken"), "x"), FailsWith("Is a directory"));
+  EXPECT_THAT(WriteFileAtomically(folder.Path("taken"), "x", Existing::kReplace),
+              FailsWith("Is a directory"));
   EXPECT_THAT(folder.Names(), testing::ElementsAre("taken"));
 }
 

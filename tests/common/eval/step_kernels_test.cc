@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <set>
 #include <vector>
 
@@ -26,7 +27,7 @@ std::vector<float> EdgeValues() {
                            1e-20F,
                            0.5F,
                            1.0F,
-                           3.14159274F,
+                           std::numbers::pi_v<float>,
                            87.0F,
                            88.7F,
                            88.8F,

@@ -19,8 +19,9 @@ TEST(EuclideanTest, TheMeasureIsDistanceOverWidth) {
 TEST(EuclideanTest, FoldErrorsMatchTheDefinition) {
   const Rows rows = RandomRows(300, 2, 1);
   const Range fold{240, 270};
-  const std::vector<double> errors = FoldErrorsByWidth(rows, fold);
-  for (const auto& [index, width] : {std::pair{0, 0.01}, {29, 0.3}, {1999, 20.0}}) {
+  const std::vector<double> errors =
+      FoldErrorsByWidth(rows, fold, std::vector<double>{0.01, 0.3, 20});
+  for (const auto& [index, width] : {std::pair{0, 0.01}, {1, 0.3}, {2, 20.0}}) {
     double expected = 0;
     for (size_t query = fold.begin; query < fold.end; ++query) {
       std::vector<double> t(rows.count(), INFINITY);

@@ -1,6 +1,5 @@
 #include "server/dispatch/task_queue.h"
 
-#include "common/learn/euclidean.h"
 #include "server/dispatch/width_job.h"
 #include "tests/support/matchers.h"
 
@@ -10,7 +9,7 @@ namespace {
 v1::TaskResult Answer(const v1::Task& task) {
   v1::TaskResult result;
   result.set_id(task.id());
-  result.mutable_width()->mutable_squared_errors()->Resize(kWidthCount, 1);
+  result.mutable_width()->mutable_squared_errors()->Resize(task.width().widths_size(), 1);
   return result;
 }
 
@@ -55,6 +54,13 @@ TEST_F(TaskQueueTest, ABadResultEndsItsOwnJobOnly) {
   ASSERT_EQ(outcomes.size(), 1U);
   EXPECT_THAT(outcomes[0].status, FailsWith("a worker's result is invalid"));
   EXPECT_EQ(Lease().shard(), "second");
+}
+
+TEST_F(TaskQueueTest, RunsTakeTurns) {
+  for (const char* run : {"large", "large", "small"}) Add(run);
+  std::string order;
+  for (int turn = 0; turn < 6; ++turn) order += Lease().shard().front();
+  EXPECT_EQ(order, "lslsll");
 }
 
 TEST_F(TaskQueueTest, ACancelledRunIsForgotten) {
