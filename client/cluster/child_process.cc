@@ -25,6 +25,7 @@ constexpr int kSignalBase = 128;
   if (getppid() != parent) _exit(kCannotRun);
   setpgid(0, 0);
   const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  if (nothing < 0) _exit(kCannotRun);
   dup2(nothing, STDIN_FILENO);
   dup2(nothing, STDOUT_FILENO);
   execv(arguments[0], arguments);
