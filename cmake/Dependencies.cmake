@@ -13,6 +13,11 @@ find_package(FastFloat CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(utf8cpp CONFIG REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(LBFGS_LIBRARY lbfgs REQUIRED)
+# Debian's serial build has no locks, so two threads that call it at once corrupt each other's
+# results. kgp takes the threaded build by its own path, and holds it to one thread for each call.
+find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-pthread REQUIRED)
+find_path(OPENBLAS_INCLUDE_DIR f77blas.h PATH_SUFFIXES openblas-pthread REQUIRED)
 
 if(KGP_BUILD_TESTS)
   find_package(GTest CONFIG REQUIRED)

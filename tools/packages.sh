@@ -5,7 +5,7 @@ BUILD_PACKAGES=(
   ccache cmake g++ ninja-build pkg-config
   libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libcli11-dev libcsv-dev libeigen3-dev libfast-float-dev libfmt-dev libhwy-dev libspdlog-dev
-  libssl-dev libtbb-dev libutfcpp-dev nlohmann-json3-dev
+  liblbfgs-dev libopenblas-pthread-dev libssl-dev libtbb-dev libutfcpp-dev nlohmann-json3-dev
   libbenchmark-dev libgmock-dev libgtest-dev
 )
 

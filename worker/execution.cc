@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "common/data/ranks.h"
 #include "common/learn/euclidean.h"
+#include "common/learn/ridge.h"
 #include "common/learn/smoother.h"
 #include "common/program/wire.h"
 
@@ -21,6 +23,8 @@ absl::Status RunSmooth(const v1::SmoothTask& task, const Shard& shard, v1::Smoot
   Evaluator evaluator;
   for (const v1::Program& message : task.programs()) {
     KGP_ASSIGN_OR_RETURN(const Program program, ProgramFromProto(message));
+    if (IsRidge(program)) return BadInput("only a measure can be smoothed");
+    KGP_RETURN_IF_ERROR(CheckFeatureCount(program, queries.features()));
     evaluator.Load(program);
     for (const WeightedSums& sums : Smooth(evaluator, queries, query_rows, shard)) {
       result.add_log_scales(sums.log_scale);
@@ -42,12 +46,31 @@ absl::Status RunWidths(const v1::WidthTask& task, const Shard& shard, v1::WidthR
   return absl::OkStatus();
 }
 
+absl::StatusOr<Program> RidgeProgramFor(const v1::Program& message, const Rows& ranked) {
+  KGP_ASSIGN_OR_RETURN(Program program, ProgramFromProto(message));
+  if (!IsRidge(program)) return BadInput("the task needs a ridge program");
+  if (ranked.features() % 2 != 0 || ranked.count() > kMaxRidgeRows)
+    return BadInput("the shard does not suit a ridge program");
+  KGP_RETURN_IF_ERROR(CheckFeatureCount(program, FeaturesOfRanked(ranked)));
+  return program;
+}
+
+absl::Status RunFit(const v1::FitTask& task, const Shard& shard, v1::FitResult& result) {
+  KGP_ASSIGN_OR_RETURN(const Program program, RidgeProgramFor(task.program(), shard.rows));
+  KGP_ASSIGN_OR_RETURN(const RidgeFit fit, FitRidge(program, shard.rows));
+  result.mutable_coefficients()->Add(fit.coefficients.begin(), fit.coefficients.end());
+  result.mutable_left_out()->Add(fit.left_out.begin(), fit.left_out.end());
+  return absl::OkStatus();
+}
+
 absl::Status RunTask(const v1::Task& task, const Shard& shard, v1::TaskResult& result) {
   switch (task.kind_case()) {
     case v1::Task::kSmooth:
       return RunSmooth(task.smooth(), shard, *result.mutable_smooth());
     case v1::Task::kWidth:
       return RunWidths(task.width(), shard, *result.mutable_width());
+    case v1::Task::kFit:
+      return RunFit(task.fit(), shard, *result.mutable_fit());
     case v1::Task::KIND_NOT_SET:
       break;
   }

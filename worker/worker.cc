@@ -10,6 +10,7 @@
 #include "common/base/version.h"
 #include "common/data/limits.h"
 #include "common/eval/instruction_sets.h"
+#include "common/learn/cholesky.h"
 #include "common/rpc/chunks.h"
 #include "common/rpc/transport.h"
 #include "worker/execution.h"
@@ -88,6 +89,8 @@ absl::Status Worker::WorkOneStream(size_t thread) {
   hello.set_name(fmt::format("{}/{}", Printable(options_.name), thread));
   hello.set_numerics_version(kNumericsVersion);
   hello.set_instruction_set(AvailableInstructionSets().front().name);
+
+  hello.set_blas_core(BlasCore());
 
   v1::Task task;
   while (stream->Write(request) && stream->Read(&task)) {

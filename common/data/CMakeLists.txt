@@ -1,4 +1,4 @@
 kgp_library(kgp_data
-  SOURCES rows.cc sampling.cc schema.cc shard.cc
+  SOURCES ranks.cc rows.cc sampling.cc schema.cc shard.cc
   PUBLIC kgp_base kgp_messages
   PRIVATE Eigen3::Eigen)

@@ -103,6 +103,9 @@ void Evaluator::EvaluateTile(const Rows& queries, Range query_range, const Rows&
                         At(places_[Plan::kQueryFeature]));
       std::ranges::copy(references.column(feature).subspan(reference_range.begin, tile_references_),
                         At(places_[Plan::kReferenceFeature]));
+      for (const Plan::FeatureInput& input : loop.inputs) {
+        std::fill_n(At(places_[input.value]), tile_queries_, input.per_feature[feature]);
+      }
       Run(loops_[index]);
     }
   }

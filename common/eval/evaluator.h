@@ -24,6 +24,7 @@ class Evaluator {
   static constexpr size_t kTileQueries = 20;
   static constexpr size_t kTileReferences = 256;
 
+  // Takes a measure. Its per-feature constants must suit the rows.
   void Load(const Program& program);
 
   // The ranges must fit in a tile, and the two sets of rows must have the same features.

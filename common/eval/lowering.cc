@@ -48,6 +48,7 @@ class Lowerer {
     ValueId b = 0;
     ValueId acc = 0;
     std::vector<Plan::Step> steps;
+    std::vector<Plan::FeatureInput> inputs;
     absl::flat_hash_map<std::tuple<Op, ValueId, ValueId>, ValueId> computed;
   };
 
@@ -93,11 +94,13 @@ class Lowerer {
     Stage stage = Stage::kConstant;
     if (Mentions(body, Op::kFirst)) stage = stage | StageOf(scope.a);
     if (Mentions(body, Op::kSecond)) stage = stage | StageOf(scope.b);
+    if (Mentions(body, Op::kPerFeature)) stage = stage | Stage::kQuery;
     // A body that reads neither row still needs the number of features, so it cannot be folded.
     if (stage == Stage::kConstant) stage = Stage::kQuery;
     scope.acc = NewValue({.stage = stage, .is_kept = true});
     Assign(scope.acc, ValueOf(body, scope), scope);
-    plan_.loops.push_back({std::move(scope.steps), scope.acc, Mentions(body, Op::kAccumulator)});
+    plan_.loops.push_back({std::move(scope.steps), scope.acc, Mentions(body, Op::kAccumulator),
+                           std::move(scope.inputs)});
     return scope.acc;
   }
 
@@ -106,6 +109,9 @@ class Lowerer {
     switch (node.op) {
       case Op::kConstant:
         return Constant(node.value);
+      case Op::kPerFeature:
+        scope.inputs.push_back({NewValue({Stage::kQuery}), node.per_feature});
+        return scope.inputs.back().value;
       case Op::kFirst:
         return scope.a;
       case Op::kSecond:

@@ -34,12 +34,19 @@ struct Plan {
     ValueId v;
   };
 
+  // A per-feature constant. It changes within a loop, so it counts as an input of the query stage.
+  struct FeatureInput {
+    ValueId value;
+    std::vector<float> per_feature;
+  };
+
   // The steps of one reduce. The last of them writes the accumulator.
   struct Loop {
     std::vector<Step> steps;
     ValueId accumulator = 0;
     // If the body ignores `acc`, only the last feature counts.
     bool reads_accumulator = false;
+    std::vector<FeatureInput> inputs;
   };
 
   std::vector<Value> values;

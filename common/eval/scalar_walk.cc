@@ -19,6 +19,7 @@ struct Variables {
   float a = 0;
   float b = 0;
   float acc = 0;
+  size_t feature = 0;
 };
 
 struct Walker {
@@ -40,7 +41,7 @@ struct Walker {
   float Reduce(const List& list, Subtree body) const {
     float acc = 0;
     for (size_t index = 0; index < std::min(list.firsts.size(), list.seconds.size()); ++index) {
-      acc = NumberOf(body, {list.firsts[index], list.seconds[index], acc});
+      acc = NumberOf(body, {list.firsts[index], list.seconds[index], acc, index});
     }
     return acc;
   }
@@ -50,6 +51,8 @@ struct Walker {
     switch (node.op) {
       case Op::kConstant:
         return node.value;
+      case Op::kPerFeature:
+        return node.per_feature[variables.feature];
       case Op::kFirst:
         return variables.a;
       case Op::kSecond:

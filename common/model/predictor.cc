@@ -1,8 +1,12 @@
 #include "common/model/predictor.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
+#include "common/data/ranks.h"
 #include "common/data/schema.h"
+#include "common/learn/gram.h"
 #include "common/learn/smoother.h"
 #include "common/program/parse.h"
 
@@ -34,16 +38,43 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
   if (std::cmp_not_equal(training.features(), model.schema().features_size())) {
     return BadInput("the model's rows do not match its schema");
   }
-  return Predictor(std::move(measure), std::move(training), model.schema().target());
+  KGP_RETURN_IF_ERROR(At("the model's measure", CheckFeatureCount(measure, training.features())));
+  if (IsRidge(measure) && std::cmp_not_equal(model.coefficients_size(), training.count())) {
+    return BadInput("the model's coefficients do not match its rows");
+  }
+  Predictor predictor;
+  predictor.program_ = std::move(measure);
+  predictor.training_.rows = std::move(training);
+  predictor.target_ = model.schema().target();
+  predictor.coefficients_.assign(model.coefficients().begin(), model.coefficients().end());
+  return predictor;
+}
+
+std::vector<double> Predictor::Averages(const Rows& rows) const {
+  Evaluator evaluator;
+  evaluator.Load(program_);
+  std::vector<double> averages;
+  for (const WeightedSums& sums : Smooth(evaluator, rows, {}, training_)) {
+    averages.push_back(sums.HasWeight() ? sums.Average() : NAN);
+  }
+  return averages;
+}
+
+std::vector<double> Predictor::RidgeSums(const Rows& rows) const {
+  const Ranks ranks(training_.rows);
+  return KernelSums(program_, ranks.Append(rows), ranks.Append(training_.rows), coefficients_);
 }
 
 Predictions Predictor::Predict(const Rows& rows) const {
-  Evaluator evaluator;
-  evaluator.Load(measure_);
-  Predictions predictions{.far_rows = FarRows(rows, training_.rows)};
-  for (const WeightedSums& sums : Smooth(evaluator, rows, {}, training_)) {
-    if (!sums.HasWeight()) predictions.unweighted_rows.push_back(predictions.values.size());
-    predictions.values.push_back(Restore(target_, sums.Average()));
+  Predictions predictions{.values = IsRidge(program_) ? RidgeSums(rows) : Averages(rows),
+                          .far_rows = FarRows(rows, training_.rows)};
+  for (size_t row = 0; row < rows.count(); ++row) {
+    double& value = predictions.values[row];
+    value = Restore(target_, value);
+    if (!std::isfinite(value)) {
+      value = target_.mean();
+      predictions.unweighted_rows.push_back(row);
+    }
   }
   return predictions;
 }

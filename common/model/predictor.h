@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <utility>
 #include <vector>
 
 #include "common/base/status.h"
@@ -14,7 +13,7 @@ namespace kgp {
 struct Predictions {
   // Finite, and in the target's units.
   std::vector<double> values;
-  // Rows for which no training row had any weight. They got the training mean.
+  // Rows for which the program had no finite answer. They got the training mean.
   std::vector<size_t> unweighted_rows;
   // Rows with a feature outside the training range by more than that range's length.
   std::vector<size_t> far_rows;
@@ -30,14 +29,16 @@ class Predictor {
   Predictions Predict(const Rows& rows) const;
 
  private:
-  Predictor(Program measure, Rows training, v1::Column target)
-      : measure_(std::move(measure)),
-        training_{0, std::move(training)},
-        target_(std::move(target)) {}
+  Predictor() = default;
 
-  Program measure_;
+  // Standardised. Not finite where there is no answer.
+  std::vector<double> Averages(const Rows& rows) const;
+  std::vector<double> RidgeSums(const Rows& rows) const;
+
+  Program program_;
   Shard training_;
   v1::Column target_;
+  std::vector<double> coefficients_;
 };
 
 }  // namespace kgp

@@ -12,9 +12,9 @@
 namespace kgp {
 namespace {
 
-constexpr size_t kMaxTextBytes = size_t{1} << 16;
+constexpr size_t kMaxTextBytes = size_t{1} << 21;
 constexpr std::string_view kSpaces = " \t\r\n";
-constexpr std::string_view kWordEnds = " \t\r\n()";
+constexpr std::string_view kWordEnds = " \t\r\n()[]";
 
 std::string KnownNames() {
   std::string names;
@@ -46,12 +46,10 @@ class Parser {
     return BadInput("character {}: {}", start_ + 1, cause);
   }
 
-  absl::StatusOr<Node> NodeOfToken() const {
+  absl::StatusOr<float> NumberOfToken() const {
     if (token_.empty()) return Fault("the program ends too early");
-    if (token_ == "(" || token_ == ")") return Fault(fmt::format("unexpected {}", Quoted(token_)));
-    const auto* named = std::ranges::find(kPrimitives, token_, &Primitive::name);
-    if (named != kPrimitives.end()) return Node{named->op};
-
+    if (kWordEnds.find(token_) != std::string_view::npos)
+      return Fault(fmt::format("unexpected {}", Quoted(token_)));
     float value = 0;
     const auto parsed = fast_float::from_chars(token_.begin(), token_.end(), value);
     if (parsed.ec != std::errc() || parsed.ptr != token_.end()) {
@@ -60,7 +58,22 @@ class Parser {
     if (!std::isfinite(value)) {
       return Fault(fmt::format("{} is outside the range of a float", Quoted(token_)));
     }
-    return Node{Op::kConstant, value};
+    return value;
+  }
+
+  // Stops on the node's last token.
+  absl::StatusOr<Node> ParseNode() {
+    const auto* named = std::ranges::find(kPrimitives, token_, &Primitive::name);
+    if (!token_.empty() && named != kPrimitives.end()) return Node{named->op};
+    Node node{token_ == "[" ? Op::kPerFeature : Op::kConstant};
+    if (node.op == Op::kConstant) {
+      KGP_ASSIGN_OR_RETURN(node.value, NumberOfToken());
+      return node;
+    }
+    for (Advance(); token_ != "]"; Advance()) {
+      KGP_ASSIGN_OR_RETURN(node.per_feature.emplace_back(), NumberOfToken());
+    }
+    return node;
   }
 
   absl::Status ParseTree(size_t depth) {
@@ -69,7 +82,7 @@ class Parser {
     }
     const bool is_call = token_ == "(";
     if (is_call) Advance();
-    KGP_ASSIGN_OR_RETURN(const Node node, NodeOfToken());
+    KGP_ASSIGN_OR_RETURN(const Node node, ParseNode());
     if (is_call != (SignatureOf(node.op).arity > 0)) {
       return Fault(is_call ? fmt::format("{} is not a function", Quoted(token_))
                            : fmt::format("a function needs brackets: ({} ...)", token_));

@@ -11,7 +11,21 @@
 
 namespace kgp {
 
-enum class Type : uint8_t { kNumber, kList };
+enum class Type : uint8_t {
+  kNumber,
+  kList,
+  // A function of one row's feature.
+  kWarp,
+  // Conditionally negative definite, never negative, and zero between equal rows.
+  kDistance,
+  // Positive semi-definite.
+  kKernel,
+  // A kernel with its predictor's settings.
+  kPredictor,
+  // Only a constant fills these two: one of at least 0, and one from 0 to 1.
+  kScale,
+  kShare,
+};
 
 // These codes travel between processes: add new ones at the end.
 enum class Op : uint8_t {
@@ -32,9 +46,30 @@ enum class Op : uint8_t {
   kLog,
   kSqrt,
   kSin,
+  kPerFeature,
+  kValue,
+  kRank,
+  kMix,
+  kSquash,
+  kGap,
+  kSquaredGap,
+  kSum,
+  kPlus,
+  kScaled,
+  kRoot,
+  kLog1p,
+  kSaturate,
+  kDecay,
+  kDot,
+  kEach,
+  kOr,
+  kAnd,
+  kGain,
+  kShift,
+  kRidge,
 };
 
-inline constexpr size_t kMaxArity = 2;
+inline constexpr size_t kMaxArity = 3;
 
 struct Signature {
   Type result = Type::kNumber;
@@ -66,6 +101,12 @@ inline constexpr Signature kListLeaf{Type::kList};
 inline constexpr Signature kUnary{Type::kNumber, 1, {Type::kNumber}};
 inline constexpr Signature kBinary{Type::kNumber, 2, {Type::kNumber, Type::kNumber}};
 
+inline constexpr Signature kWarpLeaf{Type::kWarp};
+inline constexpr Signature kOfWarp{Type::kDistance, 1, {Type::kWarp}};
+inline constexpr Signature kBend{Type::kDistance, 2, {Type::kScale, Type::kDistance}};
+inline constexpr Signature kOfKernels{Type::kKernel, 2, {Type::kKernel, Type::kKernel}};
+inline constexpr Signature kOfScaleAndKernel{Type::kKernel, 2, {Type::kScale, Type::kKernel}};
+
 // clang-format off
 inline constexpr std::array kPrimitives = std::to_array<Primitive>({
   {Op::kConstant,     "",        kNumberLeaf},
@@ -87,6 +128,29 @@ inline constexpr std::array kPrimitives = std::to_array<Primitive>({
   {Op::kSqrt,    "sqrt",    kUnary,  [](float u, float) { return std::sqrt(std::abs(u)); }},
   {Op::kSin,     "sin",     kUnary,  [](float u, float) {
      return std::abs(u) <= kSinLimit ? std::sin(u) : std::numeric_limits<float>::quiet_NaN(); }},
+  {.op = Op::kPerFeature, .name = "",      .signature = kNumberLeaf, .is_variable = true},
+
+  // The forms of kernels. Their meanings and derivatives are in common/eval/kernel_tiles.cc.
+  {.op = Op::kValue,      .name = "value", .signature = kWarpLeaf,   .is_variable = true},
+  {.op = Op::kRank,       .name = "rank",  .signature = kWarpLeaf,   .is_variable = true},
+  {Op::kMix,        "mix",      {Type::kWarp, 3, {Type::kShare, Type::kWarp, Type::kWarp}}},
+  {Op::kSquash,     "squash",   {Type::kWarp, 2, {Type::kScale, Type::kWarp}}},
+  {Op::kGap,        "gap",      kOfWarp},
+  {Op::kSquaredGap, "sqrgap",   kOfWarp},
+  {Op::kSum,        "sum",      {Type::kDistance, 1, {Type::kDistance}, true}},
+  {Op::kPlus,       "plus",     {Type::kDistance, 2, {Type::kDistance, Type::kDistance}}},
+  {Op::kScaled,     "scale",    kBend},
+  {Op::kRoot,       "root",     kBend},
+  {Op::kLog1p,      "log1p",    kBend},
+  {Op::kSaturate,   "saturate", kBend},
+  {Op::kDecay,      "decay",    {Type::kKernel, 1, {Type::kDistance}}},
+  {Op::kDot,        "dot",      {Type::kKernel, 1, {Type::kWarp}}},
+  {Op::kEach,       "each",     {Type::kKernel, 1, {Type::kKernel}, true}},
+  {Op::kOr,         "or",       kOfKernels},
+  {Op::kAnd,        "and",      kOfKernels},
+  {Op::kGain,       "gain",     kOfScaleAndKernel},
+  {Op::kShift,      "shift",    kOfScaleAndKernel},
+  {Op::kRidge,      "ridge",    {Type::kPredictor, 2, {Type::kScale, Type::kKernel}}},
 });
 // clang-format on
 

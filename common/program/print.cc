@@ -1,12 +1,13 @@
 #include "common/program/print.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kgp {
 
 std::string PrintProgram(Subtree tree) {
   const Node& root = tree.front();
   if (root.op == Op::kConstant) return fmt::format("{}", root.value);
+  if (root.op == Op::kPerFeature) return fmt::format("[{}]", fmt::join(root.per_feature, " "));
   const Primitive& primitive = PrimitiveOf(root.op);
   std::string text(primitive.name);
   if (primitive.signature.arity == 0) return text;
@@ -24,7 +25,8 @@ std::string PrintProgramWrapped(Subtree tree, size_t indent, size_t width) {
   std::string text = fmt::format("{}({}", margin, primitive.name);
   for (size_t argument = 0; argument < primitive.signature.arity; ++argument) {
     const Subtree below = Argument(tree, argument);
-    if (primitive.signature.has_body && argument == 0) {
+    if (argument == 0 && primitive.signature.arguments[0] != Type::kNumber &&
+        (SignatureOf(below.front().op).arity == 0 || below.front().op == Op::kZip)) {
       text += ' ' + PrintProgram(below);
     } else {
       // Each level may add a closing bracket to the line.

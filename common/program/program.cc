@@ -1,6 +1,7 @@
 #include "common/program/program.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 
@@ -16,29 +17,72 @@ void OpenArguments(const Slot& slot, Op op, std::vector<Slot>& open) {
   }
 }
 
-std::string_view TypeName(Type type) { return type == Type::kNumber ? "number" : "list"; }
+Slot RootSlot(const Program& program) {
+  return {!program.empty() && IsRidge(program) ? Type::kPredictor : Type::kNumber};
+}
+
+std::string_view TypeName(Type type) {
+  constexpr std::array kNames = {"number",
+                                 "list",
+                                 "warp",
+                                 "distance",
+                                 "kernel",
+                                 "predictor",
+                                 "constant of at least 0",
+                                 "constant from 0 to 1"};
+  return kNames[static_cast<size_t>(type)];
+}
+
+std::string NodeName(Op op) {
+  if (op == Op::kConstant) return "a constant";
+  return op == Op::kPerFeature ? "a per-feature constant" : Quoted(PrimitiveOf(op).name);
+}
+
+absl::Status CheckType(const Node& node, Type needed) {
+  const std::span<const float> constants = ConstantsOf(node);
+  if (node.op == Op::kPerFeature && constants.empty())
+    return BadInput("a per-feature constant is empty");
+  const bool has_domain = needed == Type::kScale || needed == Type::kShare;
+  for (const float value : constants) {
+    if (!std::isfinite(value)) return BadInput("a constant is not finite");
+    if (has_domain && (value < 0 || (needed == Type::kShare && value > 1))) {
+      return BadInput("{} stands where a {} is needed", value, TypeName(needed));
+    }
+  }
+  const Type given = SignatureOf(node.op).result;
+  if (given == needed || (has_domain && !constants.empty())) return absl::OkStatus();
+  return BadInput("{} gives a {} where a {} is needed", NodeName(node.op), TypeName(given),
+                  TypeName(needed));
+}
 
 absl::Status CheckNode(const Node& node, const Slot& slot) {
   const Primitive& primitive = PrimitiveOf(node.op);
   if (slot.depth > kMaxProgramDepth) {
     return BadInput("the program is deeper than the limit of {}", kMaxProgramDepth);
   }
-  if (!std::isfinite(node.value)) return BadInput("a constant is not finite");
-  if (primitive.signature.result != slot.type) {
-    return BadInput("{} gives a {} where a {} is needed",
-                    node.op == Op::kConstant ? "a constant" : Quoted(primitive.name),
-                    TypeName(primitive.signature.result), TypeName(slot.type));
+  if (slot.depth == 0 && primitive.signature.result == Type::kKernel) {
+    return BadInput("a kernel needs its predictor: write (ridge NOISE KERNEL)");
   }
+  KGP_RETURN_IF_ERROR(CheckType(node, slot.type));
   if (primitive.is_variable && slot.scope == 0) {
-    return BadInput("{} has a value only inside the body of a reduce", Quoted(primitive.name));
+    return BadInput("{} has a value only inside the body of a reduce, sum or each",
+                    NodeName(node.op));
   }
   if (primitive.signature.has_body && slot.scope > 0) {
-    return BadInput("{} cannot stand inside another's body", Quoted(primitive.name));
+    return BadInput("{} cannot stand inside another's body", NodeName(node.op));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
+
+std::span<const float> ConstantsOf(const Node& node) {
+  return node.op == Op::kConstant ? std::span(&node.value, 1) : std::span(node.per_feature);
+}
+
+std::span<float> ConstantsOf(Node& node) {
+  return node.op == Op::kConstant ? std::span(&node.value, 1) : std::span(node.per_feature);
+}
 
 Slot ArgumentSlot(const Slot& parent, Op op, size_t argument) {
   const Signature& signature = SignatureOf(op);
@@ -50,8 +94,14 @@ absl::Status CheckProgram(const Program& program) {
   if (program.size() > kMaxProgramNodes) {
     return BadInput("the program has more than the limit of {}", Counted(kMaxProgramNodes, "node"));
   }
-  std::vector<Slot> open = {Slot{}};
+  std::vector<Slot> open = {RootSlot(program)};
+  size_t constants = 0;
   for (const Node& node : program) {
+    constants += ConstantsOf(node).size();
+    if (constants > kMaxProgramConstants) {
+      return BadInput("the program has more than the limit of {}",
+                      Counted(kMaxProgramConstants, "constant"));
+    }
     if (open.empty()) return BadInput("nodes follow the end of the program");
     const Slot slot = open.back();
     open.pop_back();
@@ -59,6 +109,16 @@ absl::Status CheckProgram(const Program& program) {
     OpenArguments(slot, node.op, open);
   }
   return open.empty() ? absl::OkStatus() : BadInput("the program is incomplete");
+}
+
+absl::Status CheckFeatureCount(const Program& program, size_t features) {
+  for (const Node& node : program) {
+    if (node.op == Op::kPerFeature && node.per_feature.size() != features) {
+      return BadInput("a per-feature constant has {} for {}",
+                      Counted(node.per_feature.size(), "value"), Counted(features, "feature"));
+    }
+  }
+  return absl::OkStatus();
 }
 
 Subtree SubtreeAt(Subtree tree, size_t root) {
@@ -86,7 +146,7 @@ size_t Depth(Subtree tree) {
 std::vector<Slot> SlotsOf(const Program& program) {
   std::vector<Slot> slots;
   slots.reserve(program.size());
-  std::vector<Slot> open = {Slot{}};
+  std::vector<Slot> open = {RootSlot(program)};
   for (const Node& node : program) {
     slots.push_back(open.back());
     open.pop_back();

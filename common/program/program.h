@@ -12,19 +12,26 @@ namespace kgp {
 
 inline constexpr size_t kMaxProgramNodes = 2047;
 inline constexpr size_t kMaxProgramDepth = 64;
+inline constexpr size_t kMaxProgramConstants = 100'000;
 
 struct Node {
   Op op = Op::kConstant;
   // Zero unless the node is a constant.
   float value = 0;
+  // Empty unless the node is a per-feature constant.
+  std::vector<float> per_feature;
 
   bool operator==(const Node&) const = default;
 
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const Node& node) {
-    return Hash::combine(std::move(hash), node.op, node.value);
+    return Hash::combine(std::move(hash), node.op, node.value, node.per_feature);
   }
 };
+
+// The numbers that a node holds: none, one, or one for each feature.
+std::span<const float> ConstantsOf(const Node& node);
+std::span<float> ConstantsOf(Node& node);
 
 // A tree in prefix order, so that each subtree is a run of nodes.
 using Program = std::vector<Node>;
@@ -42,9 +49,15 @@ struct Slot {
 // The slot of an argument of `op`, when `op` fills `parent`.
 Slot ArgumentSlot(const Slot& parent, Op op, size_t argument);
 
-// Checks that nodes from outside form one whole tree that gives a number, with the right types and
-// scopes, finite constants, and a size within the limits. Everything else assumes as much.
+// A program is either a measure, which gives a number, or a kernel under a predictor.
+inline bool IsRidge(Subtree program) { return program.front().op == Op::kRidge; }
+
+// Checks that nodes from outside form one whole program, with the right types and scopes, constants
+// within their domains, and a size within the limits. Everything else assumes as much.
 absl::Status CheckProgram(const Program& program);
+
+// Checks that each per-feature constant has one entry for each feature.
+absl::Status CheckFeatureCount(const Program& program, size_t features);
 
 Subtree SubtreeAt(Subtree tree, size_t root);
 Subtree Argument(Subtree tree, size_t argument);

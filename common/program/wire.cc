@@ -1,5 +1,7 @@
 #include "common/program/wire.h"
 
+#include <utility>
+
 namespace kgp {
 
 v1::Program ProgramToProto(const Program& program) {
@@ -7,7 +9,9 @@ v1::Program ProgramToProto(const Program& program) {
   message.mutable_ops()->Reserve(static_cast<int>(program.size()));
   for (const Node& node : program) {
     message.add_ops(static_cast<uint32_t>(node.op));
-    if (node.op == Op::kConstant) message.add_constants(node.value);
+    for (const float value : ConstantsOf(node)) message.add_constants(value);
+    if (node.op == Op::kPerFeature)
+      message.set_features(static_cast<uint32_t>(node.per_feature.size()));
   }
   return message;
 }
@@ -19,9 +23,11 @@ absl::StatusOr<Program> ProgramFromProto(const v1::Program& message) {
   for (const uint32_t code : message.ops()) {
     if (code >= kPrimitives.size()) return BadInput("no primitive has the code {}", code);
     Node& node = program.emplace_back(Node{static_cast<Op>(code)});
-    if (node.op != Op::kConstant) continue;
-    if (constants == message.constants_size()) return BadInput("a constant has no value");
-    node.value = message.constants(constants++);
+    const size_t count = node.op == Op::kPerFeature ? message.features() : ConstantsOf(node).size();
+    if (std::cmp_greater(constants + count, message.constants_size()))
+      return BadInput("a constant has no value");
+    if (node.op == Op::kPerFeature) node.per_feature.resize(count);
+    for (float& value : ConstantsOf(node)) value = message.constants(constants++);
   }
   if (constants != message.constants_size()) return BadInput("a value belongs to no constant");
   KGP_RETURN_IF_ERROR(CheckProgram(program));

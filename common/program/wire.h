@@ -6,6 +6,7 @@
 
 namespace kgp {
 
+// The per-feature constants must all be of one length.
 v1::Program ProgramToProto(const Program& program);
 
 // Checks the program as CheckProgram does.

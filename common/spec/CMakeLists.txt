@@ -1,3 +1,3 @@
 kgp_library(kgp_spec
   SOURCES presets.cc spec.cc spec_json.cc
-  PUBLIC kgp_data kgp_program)
+  PUBLIC kgp_learn)

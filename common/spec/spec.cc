@@ -12,6 +12,7 @@
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
 #include "common/data/shard.h"
+#include "common/learn/ridge.h"
 #include "common/program/parse.h"
 #include "common/spec/presets.h"
 
@@ -110,10 +111,27 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
   CheckBreeding(spec.breeding(), spec.population(), rules);
   CheckMigration(spec.migration(), spec.population(), rules);
   if (!spec.measure().empty()) rules.Require(At("measure", ParseProgram(spec.measure()).status()));
+  if (UsesRidge(spec) && spec.validation() > 0) {
+    rules.Require(BadInput(
+        "validation has nothing to pick for a written ridge program. Use --test-fraction"));
+  }
   return rules.status();
 }
 
+absl::Status CheckRidgeFitsData(size_t rows, size_t features) {
+  // One worker takes every row, and its ranks, as one shard.
+  const size_t most = std::min(kMaxRidgeRows, RowsThatFit(kMaxShardBytes, 2 * features));
+  if (rows <= most) return absl::OkStatus();
+  return BadInput("ridge takes at most {} of this width, and there are {}", Counted(most, "row"),
+                  Grouped(rows));
+}
+
 }  // namespace
+
+bool UsesRidge(const v1::RunSpec& spec) {
+  const absl::StatusOr<Program> program = ParseProgram(spec.measure());
+  return program.ok() && IsRidge(*program);
+}
 
 void Overlay(const v1::RunSpec& changes, v1::RunSpec& spec) {
   ClearReplacedLists(changes, spec);
@@ -138,6 +156,11 @@ absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t feat
     return BadInput("{} of {} are over the limit of {} MiB", Counted(rows, "row"),
                     Counted(features, "feature"), kMaxDatasetBytes >> 20);
   }
+  if (!spec.measure().empty()) {
+    KGP_ASSIGN_OR_RETURN(const Program program, ParseProgram(spec.measure()));
+    KGP_RETURN_IF_ERROR(At("measure", CheckFeatureCount(program, features)));
+  }
+  if (UsesRidge(spec)) KGP_RETURN_IF_ERROR(CheckRidgeFitsData(rows, features));
   const size_t fewest = (rows + kMaxShards - 1) / kMaxShards;
   const size_t most = RowsThatFit(kMaxShardBytes, features);
   const size_t shard_rows = std::min(rows, ShardRows(spec, features));

@@ -17,6 +17,9 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial);
 // Checks that a resolved spec can run on training rows of this shape.
 absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t features);
 
+// Whether the run's result is a ridge program, and not a measure.
+bool UsesRidge(const v1::RunSpec& spec);
+
 // The spec's shard size, with its default worked out.
 size_t ShardRows(const v1::RunSpec& spec, size_t features);
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <utility>
 
 #include "common/base/status.h"
 #include "kgp/v1/task.pb.h"
@@ -24,5 +27,11 @@ class Job {
   // Called once for each task. Refuses a result that does not answer the task.
   virtual absl::Status Accept(size_t index, const v1::TaskResult& result) = 0;
 };
+
+// Whether a list from a worker has `count` numbers, all finite.
+inline bool AreFinite(const google::protobuf::RepeatedField<double>& numbers, size_t count) {
+  return std::cmp_equal(numbers.size(), count) &&
+         std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
+}
 
 }  // namespace kgp

@@ -1,7 +1,6 @@
 #include "server/dispatch/width_job.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <utility>
 
@@ -31,8 +30,7 @@ v1::Task WidthJob::MakeTask(size_t index) const {
 
 absl::Status WidthJob::Accept(size_t index, const v1::TaskResult& result) {
   const auto& errors = result.width().squared_errors();
-  if (std::cmp_not_equal(errors.size(), widths_.size()) ||
-      !std::ranges::all_of(errors, [](double error) { return std::isfinite(error); })) {
+  if (!AreFinite(errors, widths_.size())) {
     return BadInput("it does not have a finite error for each width");
   }
   errors_by_fold_[index].assign(errors.begin(), errors.end());

@@ -69,7 +69,8 @@ v1::RunResult Conclude(const v1::RunSpec& spec, const RunData& data, const Findi
   return result;
 }
 
-v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const v1::RunResult& result) {
+v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const Findings& findings,
+                     const v1::RunResult& result) {
   v1::Model model;
   model.set_kgp_version(Version());
   *model.mutable_spec() = spec;
@@ -78,6 +79,7 @@ v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const v1::Run
   model.set_data_hash(data.hash);
   *model.mutable_summary() = result.summary();
   *model.mutable_rows() = RowsToProto(data.training);
+  model.mutable_coefficients()->Add(findings.coefficients.begin(), findings.coefficients.end());
   return model;
 }
 

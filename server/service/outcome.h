@@ -17,6 +17,8 @@ struct Findings {
   std::vector<Program> programs;
   // On the scored rows, one for each program.
   std::vector<Loss> losses;
+  // Those of the one finalist, if it is a ridge program.
+  std::vector<double> coefficients;
   double baseline_width = 0;
   // Zero if there was no search.
   uint32_t generations = 0;
@@ -27,6 +29,7 @@ struct Findings {
 v1::RunResult Conclude(const v1::RunSpec& spec, const RunData& data, const Findings& findings);
 
 // Holds nothing that depends on the workers or the time.
-v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const v1::RunResult& result);
+v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const Findings& findings,
+                     const v1::RunResult& result);
 
 }  // namespace kgp

@@ -7,6 +7,7 @@
 #include "common/learn/euclidean.h"
 #include "common/model/model_file.h"
 #include "common/program/parse.h"
+#include "server/dispatch/fit_job.h"
 #include "server/dispatch/scoring_job.h"
 #include "server/dispatch/width_job.h"
 
@@ -87,22 +88,41 @@ void Run::StartFinishing(std::vector<Program> finalists) {
   findings_.programs = std::move(finalists);
   const ShardList& sample = data_.baseline_sample;
   const auto job = std::make_shared<WidthJob>(sample.addresses.front(), sample.shard_rows);
-  Queue(job, [this, job] { ScoreFinalists(job->BestWidth()); });
+  Queue(job, [this, job] {
+    findings_.baseline_width = job->BestWidth();
+    if (data_.ranked_shard.empty()) {
+      ScoreMeasures();
+    } else {
+      FitRidgeFinalist();
+    }
+  });
 }
 
-void Run::ScoreFinalists(double baseline_width) {
-  findings_.baseline_width = baseline_width;
-  findings_.programs.push_back(EuclideanMeasure(baseline_width));
-  const auto job = std::make_shared<ScoringJob>(findings_.programs, data_.scored, data_.shards);
+void Run::FitRidgeFinalist() {
+  const auto job = std::make_shared<FitJob>(findings_.programs.front(), data_.ranked_shard,
+                                            data_.training.count());
   Queue(job, [this, job] {
-    findings_.losses = job->Losses();
+    findings_.coefficients = job->coefficients();
+    findings_.losses = {job->LeftOutLoss(data_.scored)};
+    ScoreMeasures();
+  });
+}
+
+void Run::ScoreMeasures() {
+  findings_.programs.push_back(EuclideanMeasure(findings_.baseline_width));
+  const auto unscored = std::span(findings_.programs).subspan(findings_.losses.size());
+  const auto job = std::make_shared<ScoringJob>(std::vector(unscored.begin(), unscored.end()),
+                                                data_.scored, data_.shards);
+  Queue(job, [this, job] {
+    for (const Loss& loss : job->Losses()) findings_.losses.push_back(loss);
     Succeed();
   });
 }
 
 void Run::Succeed() {
   const v1::RunResult result = Conclude(spec_, data_, findings_);
-  model_ = std::make_shared<const std::string>(EncodeModel(BuildModel(spec_, data_, result)));
+  model_ =
+      std::make_shared<const std::string>(EncodeModel(BuildModel(spec_, data_, findings_, result)));
   *events_.emplace_back().mutable_result() = result;
   data_ = {};
   findings_ = {};

@@ -42,7 +42,9 @@ class Run {
   void AdvanceSearch();
   void QueueTrial(Trial trial);
   void StartFinishing(std::vector<Program> finalists);
-  void ScoreFinalists(double baseline_width);
+  void FitRidgeFinalist();
+  // Scores the finalists that have no score yet, and the baseline.
+  void ScoreMeasures();
   void Succeed();
   void Fail(const absl::Status& cause);
 

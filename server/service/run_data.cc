@@ -8,6 +8,7 @@
 
 #include "common/base/hash.h"
 #include "common/data/limits.h"
+#include "common/data/ranks.h"
 #include "common/data/sampling.h"
 #include "common/data/schema.h"
 #include "common/data/shard.h"
@@ -73,6 +74,10 @@ absl::StatusOr<RunData> PrepareRunData(const v1::RunSpec& spec, const v1::Datase
   Random sampling(spec.seed(), Purpose::kBaselineRows);
   const Rows sample = Gather(searched, sampling.Sample(kSampleRows, searched.count()));
   data.baseline_sample = Publish(sample, sample.count(), store);
+  if (UsesRidge(spec)) {
+    const Rows ranked = Ranks(data.training).Append(data.training);
+    data.ranked_shard = Publish(ranked, ranked.count(), store).addresses.front();
+  }
   return data;
 }
 

@@ -27,6 +27,8 @@ struct RunData {
   ShardList shards;
   // One shard: a sample of the searched rows, shuffled.
   ShardList baseline_sample;
+  // For ridge, one shard: all training rows, with their ranks appended.
+  std::string ranked_shard;
   // What the finalists and the baseline are scored on.
   Queries scored;
 

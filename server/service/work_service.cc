@@ -25,8 +25,9 @@ grpc::Status WorkService::Work(grpc::ServerContext* context,
   if (!stream->Read(&request)) return grpc::Status::CANCELLED;
   if (const absl::Status refusal = CheckHello(request); !refusal.ok()) return ToGrpc(refusal);
   const v1::WorkerHello hello = request.hello();
-  Log(LogLevel::kInfo, "worker {} joined, with {}", Quoted(hello.name()),
-      Quoted(hello.instruction_set()));
+  const std::string numerics =
+      fmt::format("{} with BLAS for {}", hello.instruction_set(), hello.blas_core());
+  Log(LogLevel::kInfo, "worker {} joined, on {}", Quoted(hello.name()), Quoted(numerics));
 
   while (!context->IsCancelled()) {
     const std::optional<v1::Task> task = coordinator_.AwaitTask();
@@ -37,7 +38,7 @@ grpc::Status WorkService::Work(grpc::ServerContext* context,
       coordinator_.Release(task->id());
       break;
     }
-    coordinator_.Complete(request.result(), hello.instruction_set());
+    coordinator_.Complete(request.result(), numerics);
   }
   Log(LogLevel::kInfo, "worker {} left", Quoted(hello.name()));
   return grpc::Status::CANCELLED;

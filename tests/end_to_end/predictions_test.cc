@@ -70,6 +70,24 @@ TEST_F(PredictionsTest, OneShardAndSevenAgree) {
   }
 }
 
+TEST_F(PredictionsTest, RidgeWithALinearKernelFindsALinearLawAndExtendsIt) {
+  Rows linear = rows;
+  for (size_t row = 0; row < linear.count(); ++row) {
+    linear.targets()[row] = 7 + (3.0 * linear.column(0)[row]) - linear.column(2)[row];
+  }
+  folder.Write("t.csv", AsCsv(linear));
+  const Ending fit = Client(submit + Words{"--measure", "(ridge 1e-6 (each (dot value)))"});
+  EXPECT_LT(fit.Result()["training"]["nmse"], 1e-10);
+  EXPECT_GT(fit.Result()["baseline"]["training"]["nmse"], 1e-3);
+  folder.Write("new.csv", "f1,f2,f3\n0,0,0\n5,1,2\n");
+  EXPECT_THAT(Predict("t-y.kgp", "new.csv"), Pointwise(DoubleNear(1e-4), {7, 20}));
+  folder.Write("far.csv", "f1,f2,f3\n1e300,0,0\n");
+  EXPECT_TRUE(std::isfinite(Predict("t-y.kgp", "far.csv").at(0)));
+
+  EXPECT_THAT(Client(submit + Words{"--force", "--measure", "(ridge 0 (each (dot value)))"}),
+              ExitsWith(1, "Raise NOISE"));
+}
+
 TEST_F(PredictionsTest, ThePrintedMeasureIsWhatRuns) {
   const Ending search = Client(submit + Words{"--generations", "8", "--out", "found.kgp"});
   ASSERT_THAT(Client(submit + Words{"--measure", search.Result()["measure"]}), ExitsWith(0));

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "common/data/ranks.h"
 #include "common/grammar/generation.h"
 #include "common/program/parse.h"
 #include "common/program/print.h"
@@ -9,6 +10,45 @@
 #include "common/spec/spec_json.h"
 
 namespace kgp {
+
+namespace {
+
+// Appends a random subtree for the slot. Once `depth` is used up, it takes the shortest way out.
+void GrowKernel(const Slot& slot, int depth, size_t features, Random& random, Program& program) {
+  if (slot.type == Type::kScale || slot.type == Type::kShare) {
+    Node& node = program.emplace_back();
+    if (slot.scope > 0 && random.Chance(0.5))
+      node = {Op::kPerFeature, 0, std::vector<float>(features)};
+    for (float& value : ConstantsOf(node)) value = static_cast<float>(0.1 + (0.8 * random.Unit()));
+    return;
+  }
+  std::vector<Op> choices;
+  for (const Primitive& primitive : kPrimitives) {
+    const Signature& signature = primitive.signature;
+    const bool needs_body = signature.arguments[0] == Type::kWarp;
+    const bool recurs = signature.arity > 0 && !signature.has_body &&
+                        signature.arguments[signature.arity - 1] == slot.type;
+    if (Suits(primitive.op, slot) && (depth > 0 || !recurs) &&
+        (slot.scope > 0 ? !signature.has_body : !needs_body)) {
+      choices.push_back(primitive.op);
+    }
+  }
+  const Op op = random.Pick(choices);
+  program.push_back({op});
+  for (size_t argument = 0; argument < SignatureOf(op).arity; ++argument) {
+    const Slot below = ArgumentSlot(slot, op, argument);
+    GrowKernel(below, below.type == slot.type ? depth - 1 : 2, features, random, program);
+  }
+}
+
+}  // namespace
+
+std::vector<Program> RandomRidgePrograms(size_t count, size_t features, uint32_t seed) {
+  Random random = TestRandom(seed);
+  std::vector<Program> programs(count);
+  for (Program& program : programs) GrowKernel({Type::kPredictor}, 1, features, random, program);
+  return programs;
+}
 
 Program Parsed(std::string_view text) { return ParseProgram(text).value(); }
 
@@ -29,6 +69,8 @@ Rows RandomRows(size_t count, size_t features, uint32_t seed) {
   }
   return rows;
 }
+
+Rows WithRanks(const Rows& rows) { return Ranks(rows).Append(rows); }
 
 std::vector<float> RowAt(const Rows& rows, size_t row) {
   std::vector<float> values(rows.features());

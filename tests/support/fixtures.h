@@ -26,11 +26,16 @@ v1::RunSpec SpecWith(std::string_view json);
 // Features in [-2, 2), and a target that is a smooth function of the first and the last.
 Rows RandomRows(size_t count, size_t features, uint32_t seed);
 
+Rows WithRanks(const Rows& rows);
+
 std::vector<float> RowAt(const Rows& rows, size_t row);
 
 // Programs of every shape that the language has: KernelGP1's, and arithmetic on one or two of
 // those.
 std::vector<Program> RandomMeasures(size_t count, uint32_t seed);
+
+// (ridge NOISE KERNEL) programs that, between them, use every form of kernels.
+std::vector<Program> RandomRidgePrograms(size_t count, size_t features, uint32_t seed);
 
 // Columns f1, f2, ... and y, with every digit kept.
 std::string AsCsv(const Rows& rows);

@@ -57,8 +57,9 @@ TEST_P(EvaluatorTest, MatchesThePlainWalkOnDegenerateShapes) {
   Evaluator evaluator;
   for (const char* text :
        {"0.5", "(exp (add 1 2))", "(reduce x acc)", "(reduce x 2)", "(reduce x (add acc 1))",
-        "(reduce x0 a)", "(reduce (zip x0 x) b)",
-        "(sub (reduce x0 (add acc a)) (reduce x (add acc a)))",
+        "(reduce x0 a)", "(reduce x [1 2 3 4])", "(reduce x (add acc (mul [1 2 3 4] a)))",
+        "(reduce (zip x0 x) (add acc (mul (exp [1 0 -1 2]) (absdiff a b))))",
+        "(reduce (zip x0 x) b)", "(sub (reduce x0 (add acc a)) (reduce x (add acc a)))",
         "(reduce (zip x0 x) (mul (sub a b) (sub a b)))",
         "(mul (reduce (zip x0 x) (sub a b)) (reduce (zip x0 x) (add acc (sub a b))))"}) {
     EXPECT_TRUE(

@@ -21,6 +21,13 @@ TEST(TextFormTest, ParsingUndoesPrinting) {
   }
 }
 
+TEST(TextFormTest, SoItDoesForKernels) {
+  for (const Program& program : RandomRidgePrograms(500, 3, 1)) {
+    ASSERT_EQ(Parsed(PrintProgram(program)), program) << PrintProgram(program);
+    ASSERT_EQ(Parsed(PrintProgramWrapped(program, 2, 40)), program) << PrintProgram(program);
+  }
+}
+
 TEST(TextFormTest, ThePapersConcreteMeasurePrintsAsWritten) {
   const std::string text =
       "(reduce (zip x0 x)\n"
@@ -44,6 +51,16 @@ TEST(TextFormTest, ErrorsNameThePlaceAndTheCause) {
       {"(zip x0 x)", "\"zip\" gives a list where a number is needed"},
       {"(reduce 1 a)", "a constant gives a number where a list is needed"},
       {"(add a 1)", "\"a\" has a value only inside the body"},
+      {"(reduce x [1 2)", "character 15: unexpected \")\""},
+      {"(reduce x [])", "a per-feature constant is empty"},
+      {"(add [1 2] 1)", "a per-feature constant has a value only inside"},
+      {"(decay (sum (gap value)))", "a kernel needs its predictor"},
+      {"(ridge 1 (reduce x a))", "\"reduce\" gives a number where a kernel is needed"},
+      {"(ridge 1 (decay (gap value)))", "\"value\" has a value only inside"},
+      {"(ridge (add 1 1) (each (dot value)))", "where a constant of at least 0 is needed"},
+      {"(ridge 1 (decay (sum (scale [1 -2] (gap rank)))))",
+       "-2 stands where a constant of at least 0"},
+      {"(ridge 1 (each (dot (mix 1.5 value rank))))", "1.5 stands where a constant from 0 to 1"},
       {"(reduce x (reduce x a))", "cannot stand inside another's body"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(ParseProgram(text), FailsWith(message));
@@ -56,7 +73,7 @@ TEST(TextFormTest, HugeProgramsAreRefused) {
   std::string wide = "1";
   for (int level = 0; level < 11; ++level) wide = fmt::format("(add {0} {0})", wide);
   EXPECT_THAT(ParseProgram(wide), FailsWith("limit of 2,047 nodes"));
-  EXPECT_THAT(ParseProgram(std::string(100'000, ' ')), FailsWith("limit of 65,536 bytes"));
+  EXPECT_THAT(ParseProgram(std::string(3'000'000, ' ')), FailsWith("limit of 2,097,152 bytes"));
 }
 
 }  // namespace

@@ -9,7 +9,9 @@ namespace kgp {
 namespace {
 
 TEST(WireTest, ProgramsSurviveTheTrip) {
-  for (const Program& program : RandomMeasures(500, 2)) {
+  std::vector<Program> programs = RandomMeasures(500, 2);
+  for (const Program& kernel : RandomRidgePrograms(200, 3, 2)) programs.push_back(kernel);
+  for (const Program& program : programs) {
     ASSERT_EQ(ProgramFromProto(ProgramToProto(program)).value(), program);
   }
 }

@@ -50,6 +50,11 @@ TEST(SpecTest, ErrorsNameTheFieldItsValueAndTheRule) {
 }
 
 TEST(SpecTest, TheDataMustSuitTheSpec) {
+  const v1::RunSpec ridge =
+      SpecWith(R"json({"measure": "(ridge 1 (each (gain [1 2] (dot value))))"})json");
+  EXPECT_THAT(CheckSpecFitsData(ridge, 15'000, 2), IsOk());
+  EXPECT_THAT(CheckSpecFitsData(ridge, 15'001, 2), FailsWith("at most 15,000 rows"));
+  EXPECT_THAT(CheckSpecFitsData(ridge, 100, 3), FailsWith("has 2 values for 3 features"));
   EXPECT_THAT(CheckSpecFitsData(SpecWith("{}"), 5, 3), IsOk());
   EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"validation": 0.5})"), 8, 3),
               FailsWith("too few rows: 4"));

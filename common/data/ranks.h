@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "common/data/rows.h"
+
+namespace kgp {
+
+// Each feature's smoothed rank among the training values, on the scale of a standardised feature.
+// It is linear between at most 65 quantiles, and level beyond the training range.
+class Ranks {
+ public:
+  explicit Ranks(const Rows& training);
+
+  // What kernels read: the rows' F features, and then their F ranks. Values are held within a
+  // million deviations, so that no kernel meets an infinity.
+  Rows Append(const Rows& rows) const;
+
+ private:
+  struct Knot {
+    float value;
+    double rank;
+  };
+
+  static double Interpolate(const std::vector<Knot>& knots, float value);
+
+  std::vector<std::vector<Knot>> knots_;
+};
+
+// The number of features of rows that have had their ranks appended.
+inline size_t FeaturesOfRanked(const Rows& ranked) { return ranked.features() / 2; }
+
+}  // namespace kgp

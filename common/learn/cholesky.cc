@@ -1,0 +1,82 @@
+#include "common/learn/cholesky.h"
+
+#include <cmath>
+#include <mutex>
+#include <numeric>
+
+// clang-format off
+#include <cblas.h>
+#include <f77blas.h>
+// clang-format on
+
+#include "common/eval/flush_denormals.h"
+
+namespace kgp {
+namespace {
+
+// Fortran takes everything by address.
+struct Shape {
+  explicit Shape(const SymmetricMatrix& matrix) : size(static_cast<blasint>(matrix.size())) {}
+
+  char lower = 'L';
+  blasint size;
+  blasint info = 0;
+};
+
+}  // namespace
+
+std::optional<Cholesky> Cholesky::Of(SymmetricMatrix matrix) {
+  // With more, the order of its sums would depend on the machine.
+  static std::once_flag one_thread;
+  std::call_once(one_thread, openblas_set_num_threads, 1);
+
+  const FlushDenormals flush;
+  Shape shape(matrix);
+  dpotrf_(&shape.lower, &shape.size, &matrix.at(0, 0), &shape.size, &shape.info);
+  Cholesky cholesky(std::move(matrix));
+  // OpenBLAS lets a NaN through.
+  if (shape.info != 0 || !std::isfinite(cholesky.LogDeterminant())) return std::nullopt;
+  return cholesky;
+}
+
+double Cholesky::LogDeterminant() const {
+  double sum = 0;
+  for (size_t index = 0; index < factor_.size(); ++index) sum += std::log(factor_.at(index, index));
+  return 2 * sum;
+}
+
+std::vector<double> Cholesky::Solve(std::span<const double> right_side) const {
+  const FlushDenormals flush;
+  std::vector<double> solution(right_side.begin(), right_side.end());
+  const blasint size = Shape(factor_).size;
+  for (const CBLAS_TRANSPOSE transpose : {CblasNoTrans, CblasTrans}) {
+    cblas_dtrsv(CblasColMajor, CblasLower, transpose, CblasNonUnit, size, &factor_.at(0, 0), size,
+                solution.data(), 1);
+  }
+  return solution;
+}
+
+// Inverting fails only on a zero in the diagonal, which Of has ruled out.
+SymmetricMatrix Cholesky::Inverse() && {
+  const FlushDenormals flush;
+  Shape shape(factor_);
+  dpotri_(&shape.lower, &shape.size, &factor_.at(0, 0), &shape.size, &shape.info);
+  return std::move(factor_);
+}
+
+std::vector<double> Cholesky::DiagonalOfInverse() && {
+  const FlushDenormals flush;
+  Shape shape(factor_);
+  char non_unit = 'N';
+  dtrtri_(&shape.lower, &non_unit, &shape.size, &factor_.at(0, 0), &shape.size, &shape.info);
+  std::vector<double> diagonal(factor_.size());
+  for (size_t index = 0; index < diagonal.size(); ++index) {
+    const std::span<const double> column(&factor_.at(index, index), diagonal.size() - index);
+    diagonal[index] = std::inner_product(column.begin(), column.end(), column.begin(), 0.0);
+  }
+  return diagonal;
+}
+
+std::string BlasCore() { return openblas_get_corename(); }
+
+}  // namespace kgp

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace kgp {
+
+// Holds the lower triangle of a symmetric matrix, column after column as LAPACK wants it.
+class SymmetricMatrix {
+ public:
+  explicit SymmetricMatrix(size_t size) : size_(size), entries_(size * size) {}
+
+  size_t size() const { return size_; }
+
+  // `row` is at least `column`.
+  double& at(size_t row, size_t column) { return entries_[(column * size_) + row]; }
+  const double& at(size_t row, size_t column) const { return entries_[(column * size_) + row]; }
+
+ private:
+  size_t size_;
+  std::vector<double> entries_;
+};
+
+// The factor L of a positive definite matrix L L', made in that matrix's memory.
+class Cholesky {
+ public:
+  // Absent unless the matrix is finite and, within rounding, positive definite.
+  static std::optional<Cholesky> Of(SymmetricMatrix matrix);
+
+  double LogDeterminant() const;
+  std::vector<double> Solve(std::span<const double> right_side) const;
+  SymmetricMatrix Inverse() &&;
+  // Half the work of the whole inverse.
+  std::vector<double> DiagonalOfInverse() &&;
+
+ private:
+  explicit Cholesky(SymmetricMatrix factor) : factor_(std::move(factor)) {}
+
+  SymmetricMatrix factor_;
+};
+
+// The routines that OpenBLAS picked for this processor. Others round differently.
+std::string BlasCore();
+
+}  // namespace kgp

@@ -1,0 +1,83 @@
+#include "common/learn/gram.h"
+
+#include <algorithm>
+
+#include "common/eval/kernel_tiles.h"
+
+namespace kgp {
+namespace {
+
+// The noise is the program's first constant.
+constexpr size_t kNoise = 0;
+
+// Visits the tiles that cover a lower triangle, with their columns and their rows.
+template <typename Visitor>
+void ForEachLowerTile(size_t size, Visitor visit) {
+  for (const Range& columns : Blocks({0, size}, Tile::kLeft)) {
+    for (const Range& rows : Blocks({columns.begin, size}, Tile::kRight)) visit(columns, rows);
+  }
+}
+
+}  // namespace
+
+SymmetricMatrix Gram(const Program& program, std::span<const double> constants, const Rows& rows) {
+  KernelTiles tiles(program, constants, rows, rows);
+  SymmetricMatrix gram(rows.count());
+  ForEachLowerTile(rows.count(), [&](Range left, Range right) {
+    const Tile& tile = tiles.Evaluate(left.begin, right.begin);
+    for (size_t column = left.begin; column < left.end; ++column) {
+      const size_t first = std::max(column, right.begin);
+      std::copy_n(&tile[Tile::Index(column - left.begin, first - right.begin)], right.end - first,
+                  &gram.at(first, column));
+    }
+  });
+  for (size_t row = 0; row < rows.count(); ++row) gram.at(row, row) += constants[kNoise];
+  return gram;
+}
+
+std::vector<double> GramGradient(const Program& program, std::span<const double> constants,
+                                 const Rows& rows, const SymmetricMatrix& adjoint) {
+  KernelTiles tiles(program, constants, rows, rows);
+  ForEachLowerTile(rows.count(), [&](Range left, Range right) {
+    Tile weights{};
+    for (size_t column = left.begin; column < left.end; ++column) {
+      for (size_t row = std::max(column, right.begin); row < right.end; ++row) {
+        // An entry below the diagonal stands for its mirror image too.
+        weights[Tile::Index(column - left.begin, row - right.begin)] =
+            adjoint.at(row, column) * (row == column ? 1 : 2);
+      }
+    }
+    tiles.Evaluate(left.begin, right.begin);
+    tiles.Reverse(weights);
+  });
+  std::vector<double> gradient = tiles.Gradient();
+  for (size_t row = 0; row < rows.count(); ++row) gradient[kNoise] += adjoint.at(row, row);
+  return gradient;
+}
+
+std::vector<double> KernelSums(const Program& program, const Rows& queries, const Rows& references,
+                               std::span<const double> coefficients) {
+  // Bounds the memory that the queries' warps take.
+  constexpr size_t kQueriesAtOnce = 4096;
+  const std::vector<double> constants = FlattenConstants(program);
+  const std::vector<Range> reference_blocks = Blocks({0, references.count()}, Tile::kRight);
+  std::vector<double> sums(queries.count());
+  for (const Range& batch : Blocks({0, queries.count()}, kQueriesAtOnce)) {
+    const Rows some = Slice(queries, batch);
+    KernelTiles tiles(program, constants, some, references);
+    for (const Range& left : Blocks({0, batch.size()}, Tile::kLeft)) {
+      for (const Range& right : reference_blocks) {
+        const Tile& tile = tiles.Evaluate(left.begin, right.begin);
+        for (size_t row = 0; row < right.size(); ++row) {
+          for (size_t query = 0; query < left.size(); ++query) {
+            sums[batch.begin + left.begin + query] +=
+                coefficients[right.begin + row] * tile[Tile::Index(query, row)];
+          }
+        }
+      }
+    }
+  }
+  return sums;
+}
+
+}  // namespace kgp

@@ -1,0 +1,25 @@
+// Whole matrices of a (ridge NOISE KERNEL) program. `constants` stand in for the program's own, and
+// all rows have their ranks appended.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/data/rows.h"
+#include "common/learn/cholesky.h"
+#include "common/program/program.h"
+
+namespace kgp {
+
+// The kernel between every two rows, with the noise added on the diagonal.
+SymmetricMatrix Gram(const Program& program, std::span<const double> constants, const Rows& rows);
+
+// The derivative, by each constant, of the sum over the whole matrix of adjoint times Gram.
+std::vector<double> GramGradient(const Program& program, std::span<const double> constants,
+                                 const Rows& rows, const SymmetricMatrix& adjoint);
+
+// For each query, the sum over the reference rows of coefficient times kernel.
+std::vector<double> KernelSums(const Program& program, const Rows& queries, const Rows& references,
+                               std::span<const double> coefficients);
+
+}  // namespace kgp

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/data/rows.h"
+#include "common/program/program.h"
+
+namespace kgp {
+
+struct Likelihood {
+  // The negative log marginal likelihood, (y' G^-1 y + log det G) / 2, without its constant term.
+  double loss = 0;
+  // By each constant.
+  std::vector<double> gradient;
+};
+
+// Of the targets, under the Gaussian process whose covariance G is the Gram matrix of a
+// (ridge NOISE KERNEL) program. Absent if G is singular.
+std::optional<Likelihood> MarginalLikelihood(const Program& program,
+                                             std::span<const double> constants, const Rows& rows);
+
+}  // namespace kgp

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "common/data/rows.h"
+#include "common/program/program.h"
+
+namespace kgp {
+
+struct Tuned {
+  // With constants of four significant digits.
+  Program program;
+  // Before that rounding: the samples' negative log likelihoods and the priors' penalty, summed.
+  // Infinite, with the program unchanged, if no constants that were tried gave a likelihood.
+  double loss = 0;
+};
+
+// Tunes the constants of a (ridge NOISE KERNEL) program by L-BFGS, starting from its own, with at
+// most about `evaluations` evaluations. Each sample has its ranks appended, and distinct rows.
+Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_t evaluations);
+
+}  // namespace kgp

@@ -1,0 +1,43 @@
+// A program's constants as one list, in prefix order, which is what tuning varies.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "common/program/program.h"
+
+namespace kgp {
+
+std::vector<double> FlattenConstants(const Program& program);
+
+// The program with these constants, to `digits` significant digits.
+Program WithConstants(Program program, std::span<const double> constants, int digits);
+
+// A tree laid out for many walks, over constants that are kept apart from it.
+class IndexedTree {
+ public:
+  explicit IndexedTree(const Program& program);
+
+  size_t size() const { return entries_.size(); }
+  Op op(size_t node) const { return entries_[node].op; }
+  size_t argument(size_t node, size_t position) const { return entries_[node].arguments[position]; }
+
+  // Where, in the flat list, a node's first argument has its constant for this feature.
+  size_t ConstantOf(size_t node, size_t feature) const {
+    const Entry& constant = entries_[node + 1];
+    return constant.first_constant + (constant.op == Op::kPerFeature ? feature : 0);
+  }
+
+ private:
+  struct Entry {
+    Op op;
+    std::array<size_t, kMaxArity> arguments;
+    size_t first_constant;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace kgp

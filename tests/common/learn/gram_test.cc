@@ -1,0 +1,75 @@
+#include "common/learn/gram.h"
+
+#include <cmath>
+#include <set>
+
+#include "common/eval/kernel_walk.h"
+#include "common/learn/likelihood.h"
+#include "common/program/constants.h"
+#include "common/program/print.h"
+#include "tests/support/every_instruction_set.h"
+#include "tests/support/fixtures.h"
+
+namespace kgp {
+namespace {
+
+KGP_TEST_ON_EVERY_INSTRUCTION_SET(GramTest);
+
+TEST(KernelLanguageTest, TheRandomProgramsUseEveryForm) {
+  std::set<Op> used;
+  for (const Program& program : RandomRidgePrograms(40, 2, 1)) {
+    for (const Node& node : program) used.insert(node.op);
+  }
+  for (const Primitive& primitive : kPrimitives) {
+    EXPECT_TRUE(primitive.op < Op::kPerFeature || primitive.op > Op::kRidge ||
+                used.contains(primitive.op))
+        << primitive.name;
+  }
+}
+
+TEST_P(GramTest, MatchesThePlainWalkAcrossPartialTiles) {
+  const Rows rows = WithRanks(RandomRows(83, 2, 1));
+  for (const Program& program : RandomRidgePrograms(100, 2, 1)) {
+    const SymmetricMatrix gram = Gram(program, FlattenConstants(program), rows);
+    for (const auto& [row, column] :
+         {std::pair{0, 0}, {82, 82}, {82, 0}, {64, 15}, {80, 16}, {17, 16}}) {
+      const double expected =
+          WalkKernel(Argument(program, 1), RowAt(rows, row), RowAt(rows, column)) +
+          (row == column ? program[1].value : 0);
+      ASSERT_NEAR(gram.at(row, column), expected, 1e-11 * (1 + std::abs(expected)))
+          << PrintProgram(program);
+    }
+  }
+}
+
+TEST(KernelLanguageTest, EveryKernelIsPositiveSemiDefinite) {
+  const Rows rows = WithRanks(RandomRows(60, 3, 2));
+  for (const Program& program : RandomRidgePrograms(500, 3, 2)) {
+    // With no noise but enough to cover rounding, a factor exists only if no eigenvalue is
+    // negative.
+    std::vector<double> constants = FlattenConstants(program);
+    constants.front() = 1e-7;
+    ASSERT_TRUE(Cholesky::Of(Gram(program, constants, rows))) << PrintProgram(program);
+  }
+}
+
+TEST_P(GramTest, TheLikelihoodsGradientMatchesFiniteDifferences) {
+  const Rows rows = WithRanks(RandomRows(67, 2, 3));
+  for (const Program& program : RandomRidgePrograms(40, 2, 1)) {
+    const std::vector<double> constants = FlattenConstants(program);
+    const auto at = [&](size_t place, double step) {
+      std::vector<double> moved = constants;
+      moved[place] += step;
+      return MarginalLikelihood(program, moved, rows).value_or(Likelihood{NAN});
+    };
+    const std::vector<double> gradient = at(0, 0).gradient;
+    for (size_t place = 0; place < constants.size(); ++place) {
+      const double slope = (at(place, 1e-5).loss - at(place, -1e-5).loss) / 2e-5;
+      ASSERT_NEAR(gradient.at(place), slope, 1e-5 * (1 + std::abs(slope)))
+          << "constant " << place << " of " << PrintProgram(program);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,50 @@
+#include "common/learn/tuning.h"
+
+#include <cmath>
+
+#include "common/program/constants.h"
+#include "common/program/print.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/matchers.h"
+
+namespace kgp {
+namespace {
+
+constexpr std::string_view kPlain =
+    "(ridge 0.5 (gain 1 (decay (sum (scale [0.3 0.3 0.3] (sqrgap (mix 0.5 value rank)))))))";
+
+TEST(TuningTest, FindsTheNoiseAndTheFeaturesThatMatter) {
+  // The target ignores the middle feature.
+  std::vector<Rows> samples = {WithRanks(RandomRows(150, 3, 1))};
+  Random random = TestRandom(2);
+  for (double& target : samples[0].targets())
+    target += (random.Unit() - 0.5) * std::sqrt(12 * 0.01);
+
+  const Tuned tuned = TuneConstants(Parsed(kPlain), samples, 60);
+  const std::vector<double> constants = FlattenConstants(tuned.program);
+  EXPECT_NEAR(constants[0], 0.01, 0.003) << PrintProgram(tuned.program);
+  EXPECT_LT(constants[3], constants[2] / 50) << PrintProgram(tuned.program);
+  EXPECT_THAT(CheckProgram(tuned.program), IsOk());
+  EXPECT_LT(tuned.loss, TuneConstants(Parsed(kPlain), samples, 3).loss);
+}
+
+TEST(TuningTest, ConstantsStayInTheirDomainsEvenOnANoiselessTarget) {
+  const std::vector<Rows> samples = {WithRanks(RandomRows(30, 2, 1)),
+                                     WithRanks(RandomRows(12, 2, 2))};
+  for (const Program& program : RandomRidgePrograms(60, 2, 5)) {
+    const Tuned tuned = TuneConstants(program, samples, 30);
+    ASSERT_THAT(CheckProgram(tuned.program), IsOk()) << PrintProgram(program);
+    ASSERT_TRUE(std::isfinite(tuned.loss)) << PrintProgram(program);
+  }
+}
+
+TEST(TuningTest, AProgramWithNoLikelihoodComesBackUnchanged) {
+  Rows rows = WithRanks(RandomRows(10, 3, 1));
+  rows.targets()[0] = NAN;
+  const Tuned tuned = TuneConstants(Parsed(kPlain), {&rows, 1}, 30);
+  EXPECT_EQ(tuned.loss, INFINITY);
+  EXPECT_EQ(tuned.program, Parsed(kPlain));
+}
+
+}  // namespace
+}  // namespace kgp
