@@ -51,7 +51,7 @@ void AddTableFlags(CLI::App& command, SubmitOptions& options) {
 void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
   const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
   command.option_defaults()->group("Search (--dry-run shows the defaults)");
-  flag("--preset", "NAME", "preset", "The method: kernelgp1");
+  flag("--preset", "NAME", "preset", "The method: kernelgp1 (default) or auto");
   flag("--measure", "PROGRAM", "measure", "No search: fit this program as written");
   flag("--seed", "N", "seed", "The same data, spec and seed give the same model");
   flag("--islands", "N", "islands", "Populations that exchange elites");

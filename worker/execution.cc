@@ -6,6 +6,7 @@
 #include "common/learn/euclidean.h"
 #include "common/learn/ridge.h"
 #include "common/learn/smoother.h"
+#include "common/learn/tuning.h"
 #include "common/program/wire.h"
 
 namespace kgp {
@@ -63,6 +64,24 @@ absl::Status RunFit(const v1::FitTask& task, const Shard& shard, v1::FitResult& 
   return absl::OkStatus();
 }
 
+absl::Status RunTune(const v1::TuneTask& task, const Shard& shard, v1::TuneResult& result) {
+  KGP_ASSIGN_OR_RETURN(const Program program, RidgeProgramFor(task.program(), shard.rows));
+  std::vector<Rows> blocks;
+  size_t next = 0;
+  for (const size_t rows : task.block_rows()) {
+    if (rows == 0 || next + rows > shard.rows.count())
+      return BadInput("a block lies outside the shard");
+    blocks.push_back(Slice(shard.rows, {next, next + rows}));
+    next += rows;
+  }
+  if (blocks.empty()) return BadInput("there are no rows to tune on");
+  const Tuned tuned = TuneConstants(program, blocks, task.evaluations());
+  *result.mutable_constants() = ProgramToProto(tuned.program).constants();
+  result.set_loss(tuned.loss);
+  result.set_nmse(tuned.nmse);
+  return absl::OkStatus();
+}
+
 absl::Status RunTask(const v1::Task& task, const Shard& shard, v1::TaskResult& result) {
   switch (task.kind_case()) {
     case v1::Task::kSmooth:
@@ -71,6 +90,8 @@ absl::Status RunTask(const v1::Task& task, const Shard& shard, v1::TaskResult& r
       return RunWidths(task.width(), shard, *result.mutable_width());
     case v1::Task::kFit:
       return RunFit(task.fit(), shard, *result.mutable_fit());
+    case v1::Task::kTune:
+      return RunTune(task.tune(), shard, *result.mutable_tune());
     case v1::Task::KIND_NOT_SET:
       break;
   }

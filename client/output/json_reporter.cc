@@ -67,10 +67,10 @@ class JsonReporter : public Reporter {
   void ReportResult(const FinishedRun& finished) override {
     const v1::RunResult& result = finished.result;
     const v1::Summary& summary = result.summary();
-    const bool was_stopped = result.stop_reason() == v1::STOP_REASON_STOPPED;
+
     Json fields = {{"run", finished.run},
                    {"generations", result.generations()},
-                   {"stop_reason", was_stopped ? "stopped" : "completed"}};
+                   {"stop_reason", StopReasonName(result.stop_reason())}};
     fields.update(FitJson(summary, summary.fit()));
     Json baseline = FitJson(summary, summary.baseline());
     baseline["width"] = summary.baseline_width();

@@ -49,7 +49,13 @@ inline std::unique_ptr<Reporter> MakeReporter(bool json, Console& console) {
 }
 
 inline std::string ErrorKindName(v1::ErrorKind kind) {
+  if (kind == v1::ERROR_KIND_HELD_OUT) return "held_out";
   return kind == v1::ERROR_KIND_VALIDATION ? "validation" : "training";
+}
+
+inline std::string StopReasonName(v1::StopReason reason) {
+  if (reason == v1::STOP_REASON_STALLED) return "stalled";
+  return reason == v1::STOP_REASON_STOPPED ? "stopped" : "completed";
 }
 
 }  // namespace kgp

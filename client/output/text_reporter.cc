@@ -35,8 +35,8 @@ std::string ScoreRows(std::string_view prefix, const Comparison& scores) {
 std::string MeasureSection(const v1::RunResult& result) {
   std::string text = "Measure";
   if (result.generations() > 0) {
-    const bool was_stopped = result.stop_reason() == v1::STOP_REASON_STOPPED;
-    text += fmt::format(", {}after {}", was_stopped ? "stopped " : "",
+    const bool was_cut = result.stop_reason() != v1::STOP_REASON_COMPLETED;
+    text += fmt::format(", {}after {}", was_cut ? StopReasonName(result.stop_reason()) + " " : "",
                         Counted(result.generations(), "generation"));
   }
   // A newer server may know forms that this client does not.
@@ -76,7 +76,7 @@ class TextReporter : public Reporter {
     } else if (event.has_finishing()) {
       console_.ShowPanel({});
       if (console_.is_live() && last_.generation() > 0) console_.Note(ProgressLine(run_, last_));
-      console_.Note("Finishing: tuning the Euclidean baseline, and scoring");
+      console_.Note("Finishing: the Euclidean baseline, the final fit and the scores");
     }
   }
 

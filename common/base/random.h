@@ -17,6 +17,7 @@ enum class Purpose : uint8_t {
   kBaselineRows = 4,
   kScoredRows = 5,
   kTestRows = 6,
+  kTuningRows = 7,
 };
 
 // A seeded stream that is the same with every standard library: the standard fixes the engine and

@@ -1,5 +1,6 @@
 #include "common/learn/likelihood.h"
 
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -17,12 +18,14 @@ std::optional<Likelihood> MarginalLikelihood(const Program& program,
 
   // The loss's derivative by G is (G^-1 - alpha alpha') / 2.
   SymmetricMatrix adjoint = std::move(*cholesky).Inverse();
+  double left_out_error = 0;
   for (size_t column = 0; column < adjoint.size(); ++column) {
+    left_out_error += std::pow(alpha[column] / adjoint.at(column, column), 2);
     for (size_t row = column; row < adjoint.size(); ++row) {
       adjoint.at(row, column) = (adjoint.at(row, column) - (alpha[row] * alpha[column])) / 2;
     }
   }
-  return Likelihood{loss, GramGradient(program, constants, rows, adjoint)};
+  return Likelihood{loss, GramGradient(program, constants, rows, adjoint), left_out_error};
 }
 
 }  // namespace kgp

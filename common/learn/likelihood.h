@@ -14,6 +14,8 @@ struct Likelihood {
   double loss = 0;
   // By each constant.
   std::vector<double> gradient;
+  // The sum of squared errors when each row is predicted from the others.
+  double left_out_error = 0;
 };
 
 // Of the targets, under the Gaussian process whose covariance G is the Gram matrix of a

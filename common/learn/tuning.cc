@@ -6,6 +6,7 @@
 #include <limits>
 #include <memory>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include <lbfgs.h>
@@ -16,6 +17,7 @@
 namespace kgp {
 namespace {
 
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr int kDigits = 4;
 // Tuning ends once this many steps have gained less than this in log likelihood.
 constexpr size_t kPatience = 5;
@@ -94,7 +96,7 @@ class Objective {
         value = ConstantAt(value, group.is_share);
     }
     std::ranges::fill(slopes, 0);
-    double loss = AddLikelihoods(constants, slopes);
+    auto [loss, nmse] = AddLikelihoods(constants, slopes);
     for (const Group& group : groups_) {
       for (size_t place = group.places.begin; place < group.places.end; ++place) {
         const double constant = constants[place];
@@ -105,6 +107,7 @@ class Objective {
     }
     if (loss < best_loss_) {
       best_loss_ = loss;
+      best_nmse_ = nmse;
       best_constants_ = constants;
     }
     return loss;
@@ -120,8 +123,8 @@ class Objective {
   }
 
   Tuned Best() const {
-    if (best_constants_.empty()) return {program_, best_loss_};
-    return {WithConstants(program_, best_constants_, kDigits), best_loss_};
+    if (best_constants_.empty()) return {program_, kInfinity, kInfinity};
+    return {WithConstants(program_, best_constants_, kDigits), best_loss_, best_nmse_};
   }
 
  private:
@@ -130,16 +133,21 @@ class Objective {
     return all.subspan(group.places.begin, group.places.size());
   }
 
-  // An infinite loss makes the line search step back.
-  double AddLikelihoods(std::span<const double> constants, std::span<double> slopes) const {
+  // Returns the loss and the NMSE. An infinite loss makes the line search step back.
+  std::pair<double, double> AddLikelihoods(std::span<const double> constants,
+                                           std::span<double> slopes) const {
     double loss = 0;
+    double error = 0;
+    size_t rows = 0;
     for (const Rows& sample : samples_) {
       const std::optional<Likelihood> likelihood = MarginalLikelihood(program_, constants, sample);
-      if (!likelihood) return std::numeric_limits<double>::infinity();
+      if (!likelihood) return {kInfinity, kInfinity};
       loss += likelihood->loss;
+      error += likelihood->left_out_error;
+      rows += sample.count();
       std::ranges::transform(slopes, likelihood->gradient, slopes.begin(), std::plus());
     }
-    return loss;
+    return {loss, error / static_cast<double>(rows)};
   }
 
   const Program& program_;
@@ -147,7 +155,8 @@ class Objective {
   std::span<const Rows> samples_;
   size_t budget_;
   size_t evaluations_ = 0;
-  double best_loss_ = std::numeric_limits<double>::infinity();
+  double best_loss_ = kInfinity;
+  double best_nmse_ = kInfinity;
   std::vector<double> best_constants_;
   std::vector<double> history_;
 };

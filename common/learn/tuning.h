@@ -14,6 +14,8 @@ struct Tuned {
   // Before that rounding: the samples' negative log likelihoods and the priors' penalty, summed.
   // Infinite, with the program unchanged, if no constants that were tried gave a likelihood.
   double loss = 0;
+  // Of the rows, each predicted from the others of its sample. Infinite if the loss is.
+  double nmse = 0;
 };
 
 // Tunes the constants of a (ridge NOISE KERNEL) program by L-BFGS, starting from its own, with at

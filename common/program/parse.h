@@ -10,4 +10,7 @@ namespace kgp {
 // Reads and checks an s-expression. A syntax error names the character at which it starts.
 absl::StatusOr<Program> ParseProgram(std::string_view text);
 
+// Checks the syntax alone.
+absl::StatusOr<Program> ParseSubtree(std::string_view text);
+
 }  // namespace kgp

@@ -34,11 +34,33 @@ constexpr std::string_view kKernelGp1 = R"({
   "migration": {"topology": "ring", "interval": 5, "count": 2, "replacement": "worst"}
 })";
 
+constexpr std::string_view kAuto = R"({
+  "preset": "auto",
+  "table": {"target": "", "test_fraction": 0, "split_seed": 0},
+  "seed": 1,
+  "measure": "",
+  "islands": 2,
+  "population": 4,
+  "generations": 20,
+  "shard_rows": 0,
+  "breeding": {"elites": 1, "tournament": 4, "crossover": 0.2},
+  "migration": {"topology": "ring", "interval": 2, "count": 1, "replacement": "worst"},
+  "tuning": {
+    "held_out": 0.2,
+    "rows": 800,
+    "evaluations": 20,
+    "full_evaluations": 50,
+    "size_charge": 0.3,
+    "stall": 4
+  }
+})";
+
 }  // namespace
 
 absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name) {
   if (name == "kernelgp1") return SpecFromJson(kKernelGp1);
-  return BadInput("there is no preset {}. The presets are: kernelgp1", Quoted(name));
+  if (name == "auto") return SpecFromJson(kAuto);
+  return BadInput("there is no preset {}. The presets are: auto, kernelgp1", Quoted(name));
 }
 
 }  // namespace kgp

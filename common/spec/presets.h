@@ -9,7 +9,7 @@ namespace kgp {
 
 inline constexpr std::string_view kDefaultPreset = "kernelgp1";
 
-// A spec with every field set.
+// A spec with every field set that the preset has a use for.
 absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name);
 
 }  // namespace kgp

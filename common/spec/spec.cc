@@ -25,21 +25,27 @@ constexpr double kMaxGenerations = 100'000;
 constexpr double kMaxHeldOutShare = 0.9;
 constexpr double kMaxTournament = 1000;
 constexpr double kMaxRates = 100;
+constexpr double kMaxEvaluations = 10'000;
 // The deepest full binary tree within kMaxProgramNodes.
 constexpr size_t kMaxBredDepth = 10;
 static_assert((size_t{2} << kMaxBredDepth) - 1 <= kMaxProgramNodes);
 
-// Protobuf's merge would append to lists.
-void ClearReplacedLists(const google::protobuf::Message& changes, google::protobuf::Message& base) {
+// Empties the lists that `changes` has, since Protobuf's merge would append to them. Notes each
+// single value of `changes` that `base` lacks.
+void PrepareMerge(const google::protobuf::Message& changes, google::protobuf::Message& base,
+                  std::vector<std::string>& new_keys, const std::string& prefix = "") {
   const google::protobuf::Reflection& reflection = *changes.GetReflection();
   std::vector<const google::protobuf::FieldDescriptor*> fields;
   reflection.ListFields(changes, &fields);
   for (const auto* field : fields) {
     if (field->is_repeated()) {
       reflection.ClearField(&base, field);
-    } else if (field->message_type() != nullptr) {
-      ClearReplacedLists(reflection.GetMessage(changes, field),
-                         *reflection.MutableMessage(&base, field));
+      continue;
+    }
+    if (!reflection.HasField(base, field)) new_keys.push_back(prefix + field->name());
+    if (field->message_type() != nullptr) {
+      PrepareMerge(reflection.GetMessage(changes, field), *reflection.MutableMessage(&base, field),
+                   new_keys, prefix + field->name() + ".");
     }
   }
 }
@@ -67,15 +73,13 @@ class Rules {
   absl::Status status_;
 };
 
-void CheckBreeding(const v1::RunSpec::Breeding& breeding, double population, Rules& rules) {
-  rules.Within("breeding.elites", breeding.elites(), 0, population - 1);
-  rules.Within("breeding.tournament", breeding.tournament(), 1, kMaxTournament);
+void CheckMeasureBreeding(const v1::RunSpec::Breeding& breeding, Rules& rules) {
   rules.Within("breeding.max_depth", breeding.max_depth(), 1, kMaxBredDepth);
   rules.Within("breeding.max_initial_depth", breeding.max_initial_depth(), 1, kMaxBredDepth);
   rules.Within("breeding.min_initial_depth", breeding.min_initial_depth(), 1,
                breeding.max_initial_depth());
   rules.Within("breeding.max_mutation_depth", breeding.max_mutation_depth(), 1, kMaxBredDepth);
-  rules.Within("breeding.crossover", breeding.crossover(), 0, 1);
+
   rules.Within("breeding.subtree_mutation", breeding.subtree_mutation(), 0, 1);
   rules.Within("breeding.point_mutation", breeding.point_mutation(), 0, 1);
   const double sum = breeding.crossover() + breeding.subtree_mutation() + breeding.point_mutation();
@@ -90,6 +94,15 @@ void CheckBreeding(const v1::RunSpec::Breeding& breeding, double population, Rul
   for (const double rate : breeding.point_mutation_rates()) {
     rules.Within("one of breeding.point_mutation_rates", rate, 0, 1);
   }
+}
+
+void CheckTuning(const v1::RunSpec::Tuning& tuning, Rules& rules) {
+  rules.Within("tuning.held_out", tuning.held_out(), 0.01, 0.5);
+  rules.Within("tuning.rows", tuning.rows(), kMinTrainingRows, kMaxRidgeRows);
+  rules.Within("tuning.evaluations", tuning.evaluations(), 1, kMaxEvaluations);
+  rules.Within("tuning.full_evaluations", tuning.full_evaluations(), 1, kMaxEvaluations);
+  rules.Within("tuning.size_charge", tuning.size_charge(), 0, 1000);
+  rules.Within("tuning.stall", tuning.stall(), 1, kMaxGenerations);
 }
 
 void CheckMigration(const v1::RunSpec::Migration& migration, double population, Rules& rules) {
@@ -108,7 +121,14 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
   rules.Within("islands times population", static_cast<double>(spec.islands()) * spec.population(),
                2, kMaxPrograms);
   rules.Within("generations", spec.generations(), 1, kMaxGenerations);
-  CheckBreeding(spec.breeding(), spec.population(), rules);
+  rules.Within("breeding.elites", spec.breeding().elites(), 0, spec.population() - 1);
+  rules.Within("breeding.tournament", spec.breeding().tournament(), 1, kMaxTournament);
+  rules.Within("breeding.crossover", spec.breeding().crossover(), 0, 1);
+  if (spec.has_tuning()) {
+    CheckTuning(spec.tuning(), rules);
+  } else {
+    CheckMeasureBreeding(spec.breeding(), rules);
+  }
   CheckMigration(spec.migration(), spec.population(), rules);
   if (!spec.measure().empty()) rules.Require(At("measure", ParseProgram(spec.measure()).status()));
   if (UsesRidge(spec) && spec.validation() > 0) {
@@ -128,20 +148,29 @@ absl::Status CheckRidgeFitsData(size_t rows, size_t features) {
 
 }  // namespace
 
+bool SearchesKernels(const v1::RunSpec& spec) {
+  return spec.has_tuning() && spec.measure().empty();
+}
+
 bool UsesRidge(const v1::RunSpec& spec) {
+  if (spec.measure().empty()) return SearchesKernels(spec);
   const absl::StatusOr<Program> program = ParseProgram(spec.measure());
   return program.ok() && IsRidge(*program);
 }
 
-void Overlay(const v1::RunSpec& changes, v1::RunSpec& spec) {
-  ClearReplacedLists(changes, spec);
+std::vector<std::string> Overlay(const v1::RunSpec& changes, v1::RunSpec& spec) {
+  std::vector<std::string> new_keys;
+  PrepareMerge(changes, spec, new_keys);
   spec.MergeFrom(changes);
+  return new_keys;
 }
 
 absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
   KGP_ASSIGN_OR_RETURN(v1::RunSpec spec,
                        PresetSpec(partial.has_preset() ? partial.preset() : kDefaultPreset));
-  Overlay(partial, spec);
+  const std::vector<std::string> strays = Overlay(partial, spec);
+  if (!strays.empty())
+    return BadInput("the preset {} has no use for {}", spec.preset(), strays.back());
   KGP_RETURN_IF_ERROR(CheckSpec(spec));
   return spec;
 }

@@ -1,14 +1,17 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <vector>
 
 #include "common/base/status.h"
 #include "kgp/v1/spec.pb.h"
 
 namespace kgp {
 
-// Sets in `spec` each field that `changes` has. A list is replaced whole.
-void Overlay(const v1::RunSpec& changes, v1::RunSpec& spec);
+// Sets in `spec` each field that `changes` has. A list is replaced whole. Returns the keys that
+// `spec` did not have, lists aside.
+std::vector<std::string> Overlay(const v1::RunSpec& changes, v1::RunSpec& spec);
 
 // Fills in the absent fields from the preset, and checks every value. An error names the field, its
 // value and the rule.
@@ -16,6 +19,9 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial);
 
 // Checks that a resolved spec can run on training rows of this shape.
 absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t features);
+
+// Whether the run evolves ridge programs.
+bool SearchesKernels(const v1::RunSpec& spec);
 
 // Whether the run's result is a ridge program, and not a measure.
 bool UsesRidge(const v1::RunSpec& spec);

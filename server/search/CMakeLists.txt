@@ -1,3 +1,3 @@
 kgp_library(kgp_search
-  SOURCES archipelago.cc breeding.cc migration.cc population.cc
-  PUBLIC kgp_data kgp_grammar)
+  SOURCES archipelago.cc breeder.cc migration.cc population.cc
+  PUBLIC kgp_grammar kgp_spec)

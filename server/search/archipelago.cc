@@ -5,16 +5,13 @@
 
 #include "common/data/sampling.h"
 #include "common/program/simplify.h"
-#include "server/search/breeding.h"
+#include "common/spec/spec.h"
 #include "server/search/migration.h"
 
 namespace kgp {
 
-Archipelago::Archipelago(const v1::RunSpec& spec, size_t rows)
-    : spec_(spec),
-      grammar_(KernelGp1Grammar(spec.breeding().max_depth())),
-      rows_(rows),
-      islands_(spec.islands()) {}
+Archipelago::Archipelago(const v1::RunSpec& spec, size_t rows, size_t features)
+    : spec_(spec), breeder_(MakeBreeder(spec, features)), rows_(rows), islands_(spec.islands()) {}
 
 std::vector<Trial> Archipelago::StartTrials() {
   const uint32_t furthest = std::min(spec_.generations(), finished_generation() + kMaxLead);
@@ -35,7 +32,7 @@ std::vector<size_t> Archipelago::SendersAt(size_t island, uint32_t generation) c
 
 bool Archipelago::CanStart(size_t island) const {
   const uint32_t generation = islands_[island].next_generation();
-  return islands_[island].on_trial.empty() &&
+  return !islands_[island].is_on_trial &&
          std::ranges::all_of(SendersAt(island, generation), [&](size_t sender) {
            return islands_[sender].sent.contains(generation - spec_.migration().interval());
          });
@@ -49,27 +46,28 @@ Trial Archipelago::Start(size_t island) {
   Island& home = islands_[island];
   const uint32_t generation = home.next_generation();
   Random breeding = StreamFor(Purpose::kBreeding, island);
-  home.on_trial = generation == 1
-                      ? FirstGeneration(spec_.population(), grammar_, spec_.breeding(), breeding)
-                      : NextGeneration(home.population, grammar_, spec_.breeding(), breeding);
+  Trial trial{island, generation,
+              generation == 1 ? breeder_->FirstGeneration(island, breeding)
+                              : NextGeneration(home.population, spec_.breeding().elites(),
+                                               *breeder_, breeding)};
   for (const size_t sender : SendersAt(island, generation)) {
     const auto& emigrants = islands_[sender].sent.at(generation - spec_.migration().interval());
-    home.on_trial.insert(home.on_trial.end(), emigrants.begin(), emigrants.end());
+    trial.programs.insert(trial.programs.end(), emigrants.begin(), emigrants.end());
   }
-  Random sampling = StreamFor(Purpose::kQueryRows, island);
-  const size_t queries = spec_.queries() == 0 ? rows_ : spec_.queries();
-  return {island, generation, home.on_trial, SampleRows(rows_, queries, sampling)};
+  if (!SearchesKernels(spec_)) {
+    Random sampling = StreamFor(Purpose::kQueryRows, island);
+    trial.query_rows = SampleRows(rows_, spec_.queries() == 0 ? rows_ : spec_.queries(), sampling);
+  }
+  home.is_on_trial = true;
+  return trial;
 }
 
-void Archipelago::Record(size_t island, std::span<const double> errors) {
+void Archipelago::Record(size_t island, Population scored) {
   Island& home = islands_[island];
-  Population immigrants;
-  home.population.clear();
-  for (size_t index = 0; index < home.on_trial.size(); ++index) {
-    Population& group = index < spec_.population() ? home.population : immigrants;
-    group.push_back({std::move(home.on_trial[index]), errors[index]});
-  }
-  home.on_trial.clear();
+  home.is_on_trial = false;
+  Population immigrants(scored.begin() + spec_.population(), scored.end());
+  scored.resize(spec_.population());
+  home.population = std::move(scored);
   Rank(home.population);
   Random replacement = StreamFor(Purpose::kReplacement, island);
   const size_t settled = Settle(std::move(immigrants), home.population, spec_, replacement);
@@ -78,7 +76,7 @@ void Archipelago::Record(size_t island, std::span<const double> errors) {
   if (home.next_generation() % interval == 0) {
     home.sent[home.next_generation()] = Elites(home.population, spec_.migration().count());
   }
-  home.history.push_back({Describe(home.population), Simplify(home.population.front().program)});
+  home.history.push_back({Describe(home.population), home.population.front()});
   home.history.back().report.set_immigrants(static_cast<uint32_t>(settled));
 
   const uint32_t finished = finished_generation();
@@ -98,12 +96,25 @@ v1::GenerationReport Archipelago::Report(uint32_t generation) const {
   return report;
 }
 
-std::vector<Program> Archipelago::Finalists() const {
-  const uint32_t last = finished_generation();
+const Individual& Archipelago::BestOf(uint32_t generation) const {
+  const auto error = [generation](const Island& island) {
+    return island.history[generation - 1].champion.error;
+  };
+  return std::ranges::min_element(islands_, {}, error)->history[generation - 1].champion;
+}
+
+bool Archipelago::HasStalled(uint32_t generation) const {
+  const uint32_t stall = spec_.tuning().stall();
+  return SearchesKernels(spec_) && generation > stall &&
+         BestOf(generation).error > BestOf(generation - stall).error - 1;
+}
+
+std::vector<Program> Archipelago::Finalists(uint32_t last) const {
+  if (SearchesKernels(spec_)) return {BestOf(last).program};
   std::vector<Program> finalists;
   for (uint32_t generation = spec_.validation() > 0 ? 1 : last; generation <= last; ++generation) {
     for (const Island& island : islands_) {
-      finalists.push_back(island.history[generation - 1].champion);
+      finalists.push_back(Simplify(island.history[generation - 1].champion.program));
     }
   }
   return finalists;

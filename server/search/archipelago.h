@@ -3,12 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <span>
+#include <memory>
 #include <vector>
 
-#include "common/grammar/grammar.h"
 #include "kgp/v1/run.pb.h"
 #include "kgp/v1/spec.pb.h"
+#include "server/search/breeder.h"
 #include "server/search/population.h"
 
 namespace kgp {
@@ -19,6 +19,7 @@ struct Trial {
   uint32_t generation = 0;
   // The island's own, then any immigrants.
   std::vector<Program> programs;
+  // Empty for kernels, which are all tuned on the same rows.
   std::vector<uint32_t> query_rows;
 };
 
@@ -33,13 +34,13 @@ class Archipelago {
   static constexpr uint32_t kMaxLead = 4;
 
   // The spec is resolved. Query rows are drawn from `rows` rows.
-  Archipelago(const v1::RunSpec& spec, size_t rows);
+  Archipelago(const v1::RunSpec& spec, size_t rows, size_t features);
 
   // Starts the next generation of each island that can go on.
   std::vector<Trial> StartTrials();
 
-  // Takes one error for each program of the island's open trial.
-  void Record(size_t island, std::span<const double> errors);
+  // Takes the programs of the island's open trial, in order, scored and perhaps tuned.
+  void Record(size_t island, Population scored);
 
   // The last generation that every island has finished.
   uint32_t finished_generation() const;
@@ -47,20 +48,23 @@ class Archipelago {
   // For a generation that every island has finished.
   v1::GenerationReport Report(uint32_t generation) const;
 
-  // What to choose the result from, if the search ends now: each island's best of the last finished
-  // generation or, when validation rows will judge, of every finished generation.
-  std::vector<Program> Finalists() const;
+  // Whether a search for kernels has stopped gaining by this finished generation.
+  bool HasStalled(uint32_t generation) const;
+
+  // What to choose the result from, if the search ends at the finished generation `last`. Of
+  // measures: each island's best then or, when validation rows will judge, in every generation. Of
+  // kernels, whose errors compare across islands: the best alone.
+  std::vector<Program> Finalists(uint32_t last) const;
 
  private:
   struct Chapter {
     v1::IslandReport report;
-    Program champion;
+    Individual champion;
   };
 
   struct Island {
     Population population;
-    // The programs of the open trial, if there is one.
-    std::vector<Program> on_trial;
+    bool is_on_trial = false;
     // One for each finished generation.
     std::vector<Chapter> history;
     // Emigrants by the generation that sent them, until every neighbour has taken them in.
@@ -71,12 +75,13 @@ class Archipelago {
 
   // The islands whose emigrants arrive at this generation.
   std::vector<size_t> SendersAt(size_t island, uint32_t generation) const;
+  const Individual& BestOf(uint32_t generation) const;
   bool CanStart(size_t island) const;
   Trial Start(size_t island);
   Random StreamFor(Purpose purpose, size_t island) const;
 
   v1::RunSpec spec_;
-  Grammar grammar_;
+  std::unique_ptr<Breeder> breeder_;
   size_t rows_;
   std::vector<Island> islands_;
 };

@@ -34,8 +34,11 @@ v1::IslandReport Describe(const Population& population) {
     if (std::isinf(individual.error)) ++failures;
   }
   v1::IslandReport report;
-  report.set_best_error(population.front().error);
-  report.set_median_error(population[(population.size() - 1) / 2].error);
+  const auto nmse = [](const Individual& individual) {
+    return individual.nmse.value_or(individual.error);
+  };
+  report.set_best_error(nmse(population.front()));
+  report.set_median_error(nmse(population[(population.size() - 1) / 2]));
   report.set_mean_size(static_cast<double>(nodes) / static_cast<double>(population.size()));
   report.set_failures(failures);
   report.set_best_measure(PrintProgram(Simplify(population.front().program)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "common/base/random.h"
@@ -13,6 +14,8 @@ struct Individual {
   Program program;
   // Lower is fitter. Infinite for a program that failed, and never NaN.
   double error = 0;
+  // What users are shown, if the error is not an NMSE itself.
+  std::optional<double> nmse;
 };
 
 // Kept ranked: the fittest first.

@@ -36,7 +36,9 @@ void AddWarnings(const RunData& data, const Findings& findings, const Loss& loss
         fmt::format("the target {} is {} in every training row, so the model always predicts that",
                     Quoted(target.name()), target.mean()));
   } else if (loss.nmse >= 1) {
-    result.add_warnings("the measure predicts no better than the target's mean");
+    result.add_warnings("the model predicts no better than the target's mean: it found nothing");
+  } else if (findings.generations > 0 && loss.nmse >= findings.losses.back().nmse) {
+    result.add_warnings("the model predicts no better than the Euclidean baseline");
   }
   if (loss.unweighted > 0) {
     result.add_warnings(
@@ -52,19 +54,18 @@ void AddWarnings(const RunData& data, const Findings& findings, const Loss& loss
 
 }  // namespace
 
-v1::RunResult Conclude(const v1::RunSpec& spec, const RunData& data, const Findings& findings) {
+v1::RunResult Conclude(const RunData& data, const Findings& findings) {
   const size_t chosen = ChooseFinalist(findings);
   v1::RunResult result;
   v1::Summary& summary = *result.mutable_summary();
   *summary.mutable_fit() = FitOf(findings, chosen);
   *summary.mutable_baseline() = FitOf(findings, findings.programs.size() - 1);
   summary.set_baseline_width(findings.baseline_width);
-  summary.set_error_kind(data.reduced ? v1::ERROR_KIND_VALIDATION : v1::ERROR_KIND_TRAINING);
+  summary.set_error_kind(data.error_kind);
   summary.set_scored_rows(static_cast<uint32_t>(data.scored.rows.count()));
 
   result.set_generations(findings.generations);
-  const bool was_cut = findings.generations > 0 && findings.generations < spec.generations();
-  result.set_stop_reason(was_cut ? v1::STOP_REASON_STOPPED : v1::STOP_REASON_COMPLETED);
+  result.set_stop_reason(findings.stop_reason);
   AddWarnings(data, findings, findings.losses[chosen], result);
   return result;
 }

@@ -22,11 +22,12 @@ struct Findings {
   double baseline_width = 0;
   // Zero if there was no search.
   uint32_t generations = 0;
+  v1::StopReason stop_reason = v1::STOP_REASON_COMPLETED;
   std::set<std::string> instruction_sets;
 };
 
 // Chooses among the finalists, and says what the user should know.
-v1::RunResult Conclude(const v1::RunSpec& spec, const RunData& data, const Findings& findings);
+v1::RunResult Conclude(const RunData& data, const Findings& findings);
 
 // Holds nothing that depends on the workers or the time.
 v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const Findings& findings,

@@ -4,29 +4,45 @@
 #include <utility>
 
 #include "common/base/logging.h"
-#include "common/learn/euclidean.h"
 #include "common/model/model_file.h"
+#include "common/program/constants.h"
 #include "common/program/parse.h"
-#include "server/dispatch/fit_job.h"
+#include "common/spec/spec.h"
 #include "server/dispatch/scoring_job.h"
-#include "server/dispatch/width_job.h"
+#include "server/dispatch/tune_job.h"
 
 namespace kgp {
 namespace {
 
-std::vector<double> SearchErrors(const std::vector<Loss>& losses) {
-  std::vector<double> errors;
-  errors.reserve(losses.size());
-  for (const Loss& loss : losses) {
-    errors.push_back(loss.unweighted > 0 ? std::numeric_limits<double>::infinity() : loss.nmse);
+Population Scored(std::vector<Program> programs, const std::vector<Loss>& losses) {
+  Population scored;
+  for (size_t index = 0; index < programs.size(); ++index) {
+    const Loss& loss = losses[index];
+    scored.push_back({std::move(programs[index]),
+                      loss.unweighted > 0 ? std::numeric_limits<double>::infinity() : loss.nmse});
   }
-  return errors;
+  return scored;
+}
+
+Population Scored(const std::vector<Tuned>& kernels, double size_charge) {
+  Population scored;
+  for (const Tuned& kernel : kernels) {
+    const size_t size = kernel.program.size() + FlattenConstants(kernel.program).size();
+    scored.push_back(
+        {kernel.program, kernel.loss + (size_charge * static_cast<double>(size)), kernel.nmse});
+  }
+  return scored;
 }
 
 }  // namespace
 
 Run::Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue)
-    : id_(std::move(id)), spec_(std::move(spec)), data_(std::move(data)), queue_(queue) {
+    : id_(std::move(id)),
+      spec_(std::move(spec)),
+      data_(std::move(data)),
+      queue_(queue),
+      finishing_(spec_, data_, findings_, std::bind_front(&Run::Queue, this),
+                 [this] { Succeed(); }) {
   v1::RunStarted& started = *events_.emplace_back().mutable_started();
   started.set_seed(spec_.seed());
   started.set_islands(spec_.islands());
@@ -40,7 +56,8 @@ Run::Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue)
     StartFinishing({});
   } else {
     started.set_generations(spec_.generations());
-    search_ = std::make_unique<Archipelago>(spec_, data_.searched().count());
+    search_ =
+        std::make_unique<Archipelago>(spec_, data_.searched().count(), data_.training.features());
     AdvanceSearch();
   }
 }
@@ -62,23 +79,46 @@ void Run::Queue(std::shared_ptr<Job> job, std::function<void()> next) {
   });
 }
 
-void Run::AdvanceSearch() {
-  while (findings_.generations < search_->finished_generation()) {
-    *events_.emplace_back().mutable_generation() = search_->Report(++findings_.generations);
-  }
-  if (findings_.generations >= (stop_requested_ ? 1 : spec_.generations())) {
-    queue_.Cancel(id_);
-    StartFinishing(std::exchange(search_, nullptr)->Finalists());
-    return;
-  }
-  for (Trial& trial : search_->StartTrials()) QueueTrial(std::move(trial));
+std::optional<v1::StopReason> Run::ReasonToEnd() const {
+  const uint32_t generation = findings_.generations;
+  if (generation == spec_.generations()) return v1::STOP_REASON_COMPLETED;
+  if (search_->HasStalled(generation)) return v1::STOP_REASON_STALLED;
+  if (stop_requested_ && generation > 0) return v1::STOP_REASON_STOPPED;
+  return std::nullopt;
 }
 
-void Run::QueueTrial(Trial trial) {
+// Generations are judged one by one, so that where a stall falls does not depend on the timing.
+void Run::AdvanceSearch() {
+  while (!ReasonToEnd() && findings_.generations < search_->finished_generation()) {
+    *events_.emplace_back().mutable_generation() = search_->Report(++findings_.generations);
+  }
+  if (const std::optional<v1::StopReason> reason = ReasonToEnd()) {
+    findings_.stop_reason = *reason;
+    queue_.Cancel(id_);
+    StartFinishing(std::exchange(search_, nullptr)->Finalists(findings_.generations));
+    return;
+  }
+  for (Trial& trial : search_->StartTrials()) {
+    SearchesKernels(spec_) ? QueueKernels(trial) : QueueMeasures(std::move(trial));
+  }
+}
+
+void Run::QueueMeasures(Trial trial) {
   Queries queries{Gather(data_.searched(), trial.query_rows), std::move(trial.query_rows)};
   const auto job = std::make_shared<ScoringJob>(trial.programs, std::move(queries), data_.shards);
+  Queue(job, [this, job, island = trial.island, programs = std::move(trial.programs)]() mutable {
+    search_->Record(island, Scored(std::move(programs), job->Losses()));
+    AdvanceSearch();
+  });
+}
+
+void Run::QueueKernels(const Trial& trial) {
+  const v1::RunSpec::Tuning& tuning = spec_.tuning();
+  const auto job = std::make_shared<TuneJob>(
+      trial.programs, data_.search_sample,
+      trial.generation == 1 ? tuning.full_evaluations() : tuning.evaluations());
   Queue(job, [this, job, island = trial.island] {
-    search_->Record(island, SearchErrors(job->Losses()));
+    search_->Record(island, Scored(job->tuned(), spec_.tuning().size_charge()));
     AdvanceSearch();
   });
 }
@@ -86,41 +126,11 @@ void Run::QueueTrial(Trial trial) {
 void Run::StartFinishing(std::vector<Program> finalists) {
   events_.emplace_back().mutable_finishing();
   findings_.programs = std::move(finalists);
-  const ShardList& sample = data_.baseline_sample;
-  const auto job = std::make_shared<WidthJob>(sample.addresses.front(), sample.shard_rows);
-  Queue(job, [this, job] {
-    findings_.baseline_width = job->BestWidth();
-    if (data_.ranked_shard.empty()) {
-      ScoreMeasures();
-    } else {
-      FitRidgeFinalist();
-    }
-  });
-}
-
-void Run::FitRidgeFinalist() {
-  const auto job = std::make_shared<FitJob>(findings_.programs.front(), data_.ranked_shard,
-                                            data_.training.count());
-  Queue(job, [this, job] {
-    findings_.coefficients = job->coefficients();
-    findings_.losses = {job->LeftOutLoss(data_.scored)};
-    ScoreMeasures();
-  });
-}
-
-void Run::ScoreMeasures() {
-  findings_.programs.push_back(EuclideanMeasure(findings_.baseline_width));
-  const auto unscored = std::span(findings_.programs).subspan(findings_.losses.size());
-  const auto job = std::make_shared<ScoringJob>(std::vector(unscored.begin(), unscored.end()),
-                                                data_.scored, data_.shards);
-  Queue(job, [this, job] {
-    for (const Loss& loss : job->Losses()) findings_.losses.push_back(loss);
-    Succeed();
-  });
+  finishing_.Start();
 }
 
 void Run::Succeed() {
-  const v1::RunResult result = Conclude(spec_, data_, findings_);
+  const v1::RunResult result = Conclude(data_, findings_);
   model_ =
       std::make_shared<const std::string>(EncodeModel(BuildModel(spec_, data_, findings_, result)));
   *events_.emplace_back().mutable_result() = result;

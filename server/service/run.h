@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "kgp/v1/run.pb.h"
 #include "server/dispatch/task_queue.h"
 #include "server/search/archipelago.h"
+#include "server/service/finishing.h"
 #include "server/service/outcome.h"
 #include "server/service/run_data.h"
 
@@ -40,11 +42,10 @@ class Run {
   void Queue(std::shared_ptr<Job> job, std::function<void()> next);
 
   void AdvanceSearch();
-  void QueueTrial(Trial trial);
+  std::optional<v1::StopReason> ReasonToEnd() const;
+  void QueueMeasures(Trial trial);
+  void QueueKernels(const Trial& trial);
   void StartFinishing(std::vector<Program> finalists);
-  void FitRidgeFinalist();
-  // Scores the finalists that have no score yet, and the baseline.
-  void ScoreMeasures();
   void Succeed();
   void Fail(const absl::Status& cause);
 
@@ -57,6 +58,7 @@ class Run {
   std::unique_ptr<Archipelago> search_;
   bool stop_requested_ = false;
   Findings findings_;
+  Finishing finishing_;
 
   std::vector<v1::RunEvent> events_;
   std::shared_ptr<const std::string> model_;

@@ -54,7 +54,7 @@ Program Parsed(std::string_view text) { return ParseProgram(text).value(); }
 
 v1::RunSpec SpecWith(std::string_view json) {
   v1::RunSpec changes = SpecFromJson(json).value();
-  changes.set_preset("kernelgp1");
+  if (!changes.has_preset()) changes.set_preset("kernelgp1");
   return ResolveSpec(changes).value();
 }
 

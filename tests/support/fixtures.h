@@ -20,7 +20,7 @@ inline Random TestRandom(uint32_t seed) { return {seed, Purpose::kBreeding}; }
 
 Program Parsed(std::string_view text);
 
-// kernelgp1, with the changes in the JSON.
+// The preset that the JSON names, or else kernelgp1, with its changes.
 v1::RunSpec SpecWith(std::string_view json);
 
 // Features in [-2, 2), and a target that is a smooth function of the first and the last.

@@ -33,6 +33,9 @@ TEST(SpecTest, ZerosAndListsOverruleThePreset) {
 TEST(SpecTest, ErrorsNameTheFieldItsValueAndTheRule) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {R"("preset": "best")", "there is no preset \"best\""},
+      {R"("preset": "auto", "queries": 5)", "the preset auto has no use for queries"},
+      {R"("preset": "kernelgp1", "tuning": {"rows": 5})", "has no use for tuning.rows"},
+      {R"("preset": "auto", "tuning": {"held_out": 0})", "tuning.held_out is 0"},
       {R"("islands": 0)", "islands is 0, but must be from 1 to 256"},
       {R"("islands": 200, "population": 10000)", "islands times population is 2000000"},
       {R"("validation": "NaN")", "validation is nan"},

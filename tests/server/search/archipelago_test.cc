@@ -22,13 +22,13 @@ v1::RunSpec SmallSpec(const std::string& topology) {
 }
 
 // Arbitrary, but fixed by the program and the query rows, as real errors are.
-std::vector<double> ErrorsOf(const Trial& trial) {
-  std::vector<double> errors;
+Population Scored(const Trial& trial) {
+  Population scored;
   for (const Program& program : trial.programs) {
     const std::string key = PrintProgram(program) + std::to_string(trial.query_rows.front());
-    errors.push_back(static_cast<double>(std::hash<std::string>()(key) % 1'000'000));
+    scored.push_back({program, static_cast<double>(std::hash<std::string>()(key) % 1'000'000)});
   }
-  return errors;
+  return scored;
 }
 
 struct Voyage {
@@ -42,7 +42,7 @@ struct Voyage {
 // Scores trials in a random order, until every island has finished `last`.
 Voyage Sail(const v1::RunSpec& spec, uint32_t last, uint32_t order_seed) {
   Random order = TestRandom(order_seed);
-  Archipelago search(spec, kRows);
+  Archipelago search(spec, kRows, 3);
   Voyage voyage;
   std::vector<Trial> open;
   while (search.finished_generation() < last) {
@@ -53,14 +53,14 @@ Voyage Sail(const v1::RunSpec& spec, uint32_t last, uint32_t order_seed) {
           std::max(voyage.greatest_lead, trial.generation - search.finished_generation());
     }
     std::swap(open.at(order.Below(open.size())), open.back());
-    search.Record(open.back().island, ErrorsOf(open.back()));
+    search.Record(open.back().island, Scored(open.back()));
     open.pop_back();
   }
   for (uint32_t generation = 1; generation <= last; ++generation) {
     voyage.reports.push_back(search.Report(generation));
     voyage.history += voyage.reports.back().DebugString();
   }
-  voyage.finalists = search.Finalists();
+  voyage.finalists = search.Finalists(last);
   return voyage;
 }
 
@@ -109,6 +109,19 @@ TEST(ArchipelagoTest, EveryTrialDrawsFreshQueryRows) {
   EXPECT_THAT(samples, testing::Each(testing::SizeIs(5)));
   EXPECT_THAT(Sail(SpecWith(R"({"queries": 0})"), 1, 1).trials.front().query_rows,
               testing::SizeIs(kRows));
+}
+
+TEST(ArchipelagoTest, KernelsStallOnceTheBestOfAllIslandsStopsGaining) {
+  Archipelago search(SpecWith(R"({"preset": "auto", "tuning": {"stall": 2}})"), kRows, 3);
+  std::vector<bool> stalled;
+  for (const double best : {10.0, 10.0, 8.0, 7.5, 7.2}) {
+    for (const Trial& trial : search.StartTrials()) {
+      const Individual individual{trial.programs.front(), trial.island == 1 ? best : 50};
+      search.Record(trial.island, Population(trial.programs.size(), individual));
+    }
+    stalled.push_back(search.HasStalled(search.finished_generation()));
+  }
+  EXPECT_THAT(stalled, testing::ElementsAre(false, false, false, false, true));
 }
 
 TEST(ArchipelagoTest, ValidationJudgesTheBestOfEveryGeneration) {

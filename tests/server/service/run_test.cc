@@ -82,12 +82,35 @@ TEST_F(RunTest, ValidationRowsNeverReachTheSearchButEndUpInTheModel) {
   EXPECT_EQ(DecodeModel(*run->model()).value().rows().count(), 60U);
 }
 
+TEST_F(RunTest, NeitherAHeldOutRowNorItsTwinReachesTheSearchForKernels) {
+  std::vector<uint32_t> twice(120);
+  for (uint32_t row = 0; row < twice.size(); ++row) twice[row] = row / 2;
+  dataset.clear_shards();
+  dataset.add_shards(store.Put(CutIntoShards(Gather(RandomRows(60, 2, 1), twice), 120).front()));
+  const RunData data = PrepareRunData(SpecWith(R"({"preset": "auto"})"), dataset, store).value();
+  const auto rows_at = [this](const std::string& address) {
+    return DecodeShard(*store.Get(address).value()).value().rows;
+  };
+
+  ASSERT_EQ(data.scored.rows.count(), 12U);
+  const Rows searched = rows_at(data.search_sample.shard);
+  const Rows distinct = rows_at(data.ranked_distinct.addresses.at(0));
+  EXPECT_EQ(searched.count(), 48U);
+  for (size_t query = 0; query < 12; ++query) {
+    const double target = data.scored.rows.targets()[query];
+    EXPECT_EQ(std::ranges::count(searched.targets(), target), 0);
+    EXPECT_EQ(std::ranges::count(distinct.targets(), target), 1);
+    EXPECT_EQ(distinct.targets()[data.scored.numbers[query]], target);
+  }
+  EXPECT_EQ(rows_at(data.final_sample.shard).count(), 60U);
+  EXPECT_EQ(data.ranked_training.shard_rows, 120U);
+}
+
 TEST_F(RunTest, TheFinalistWithTheLeastErrorAndNoUnweightedRowWins) {
   const v1::RunSpec spec = SpecWith("{}");
   const Findings findings{.programs = {Parsed("1"), Parsed("2"), Parsed("3"), Parsed("4")},
                           .losses = {{0.5, 0}, {0.1, 1}, {0.4, 0}, {0.01, 0}}};
-  const v1::RunResult result =
-      Conclude(spec, PrepareRunData(spec, dataset, store).value(), findings);
+  const v1::RunResult result = Conclude(PrepareRunData(spec, dataset, store).value(), findings);
   EXPECT_EQ(result.summary().fit().measure(), "3");
   EXPECT_EQ(result.summary().baseline().measure(), "4");
 }

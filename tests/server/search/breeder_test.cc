@@ -1,4 +1,4 @@
-#include "server/search/breeding.h"
+#include "server/search/breeder.h"
 
 #include <cmath>
 
@@ -32,7 +32,7 @@ TEST(BreedingTest, TheEliteSurvivesAndTheSizeStays) {
   Random random = TestRandom(1);
   const Population parents = Ladder(50);
   const std::vector<Program> children =
-      NextGeneration(parents, KernelGp1Grammar(6), SpecWith("{}").breeding(), random);
+      NextGeneration(parents, 1, *MakeBreeder(SpecWith("{}"), 3), random);
   EXPECT_EQ(children.size(), parents.size());
   EXPECT_EQ(children.front(), parents.front().program);
 }
@@ -40,12 +40,12 @@ TEST(BreedingTest, TheEliteSurvivesAndTheSizeStays) {
 TEST(BreedingTest, OperatorsAreUsedInTheirShares) {
   // Only a point mutation at rate 1 changes both leaves, and crossover between clones changes none.
   const Program parent = Parsed("(reduce x 7)");
-  const Breeding breeding = SpecWith(R"({"breeding": {"point_mutation_rates": [1]}})").breeding();
+  const auto breeder = MakeBreeder(SpecWith(R"({"breeding": {"point_mutation_rates": [1]}})"), 3);
   Random random = TestRandom(1);
   double both_changed = 0;
   double list_kept_and_body_changed = 0;
   for (const Program& child :
-       NextGeneration(Population(10'000, {parent, 0}), KernelGp1Grammar(6), breeding, random)) {
+       NextGeneration(Population(10'000, {parent, 0}), 1, *breeder, random)) {
     if (child.back() == parent.back()) continue;
     ++(child[1] == parent[1] ? list_kept_and_body_changed : both_changed);
   }

@@ -1,0 +1,36 @@
+#include "server/dispatch/tune_job.h"
+
+#include <cmath>
+#include <utility>
+
+#include "common/program/wire.h"
+
+namespace kgp {
+
+TuneJob::TuneJob(const std::vector<Program>& programs, TuningSample sample, uint32_t evaluations)
+    : sample_(std::move(sample)), evaluations_(evaluations) {
+  for (const Program& program : programs) tuned_.push_back({program});
+}
+
+v1::Task TuneJob::MakeTask(size_t index) const {
+  v1::Task task;
+  task.set_shard(sample_.shard);
+  v1::TuneTask& tune = *task.mutable_tune();
+  *tune.mutable_program() = ProgramToProto(tuned_[index].program);
+  tune.mutable_block_rows()->Add(sample_.block_rows.begin(), sample_.block_rows.end());
+  tune.set_evaluations(evaluations_);
+  return task;
+}
+
+absl::Status TuneJob::Accept(size_t index, const v1::TaskResult& result) {
+  const v1::TuneResult& tune = result.tune();
+  if (std::isnan(tune.loss()) || std::isnan(tune.nmse())) return BadInput("a loss is not a number");
+  // Only the constants come back, so the shape cannot change.
+  v1::Program message = ProgramToProto(tuned_[index].program);
+  *message.mutable_constants() = tune.constants();
+  KGP_ASSIGN_OR_RETURN(Program program, ProgramFromProto(message));
+  tuned_[index] = {std::move(program), tune.loss(), tune.nmse()};
+  return absl::OkStatus();
+}
+
+}  // namespace kgp

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "common/learn/tuning.h"
+#include "common/program/program.h"
+#include "server/dispatch/job.h"
+
+namespace kgp {
+
+// Rows on which constants are tuned: one shard, with ranks appended. The likelihoods of its blocks
+// are summed, which costs far less than one likelihood of them all.
+struct TuningSample {
+  std::string shard;
+  std::vector<uint32_t> block_rows;
+};
+
+// Tunes ridge programs. A task is one program.
+class TuneJob : public Job {
+ public:
+  TuneJob(const std::vector<Program>& programs, TuningSample sample, uint32_t evaluations);
+
+  size_t task_count() const override { return tuned_.size(); }
+  v1::Task MakeTask(size_t index) const override;
+  absl::Status Accept(size_t index, const v1::TaskResult& result) override;
+
+  // One for each program, once every result is in.
+  const std::vector<Tuned>& tuned() const { return tuned_; }
+
+ private:
+  TuningSample sample_;
+  uint32_t evaluations_;
+  std::vector<Tuned> tuned_;
+};
+
+}  // namespace kgp

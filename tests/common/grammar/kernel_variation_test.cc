@@ -1,0 +1,36 @@
+#include "common/grammar/kernel_variation.h"
+
+#include <set>
+
+#include "common/program/print.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/matchers.h"
+
+namespace kgp {
+namespace {
+
+TEST(KernelVariationTest, LongLinesOfDescentStayValidSmallAndReachEveryForm) {
+  Random random = TestRandom(1);
+  std::vector<Program> pool = SeedKernels(3);
+  for (const Program& seed : pool) ASSERT_THAT(CheckProgram(seed), IsOk());
+  std::set<Op> used;
+  int changed = 0;
+  for (int step = 0; step < 3000; ++step) {
+    Program& parent = pool[random.Below(pool.size())];
+    const Program child = step % 4 == 0 ? CrossKernels(parent, random.Pick(pool), random)
+                                        : MutateKernel(parent, 3, random);
+    ASSERT_THAT(CheckProgram(child), IsOk()) << PrintProgram(child);
+    ASSERT_THAT(CheckFeatureCount(child, 3), IsOk());
+    ASSERT_LE(child.size(), kMaxKernelNodes);
+    for (const Node& node : child) used.insert(node.op);
+    if (child != parent) ++changed;
+    parent = child;
+  }
+  EXPECT_GT(changed, 2700);
+  // The forms of kernels, and the plain constant.
+  EXPECT_EQ(used.size(),
+            static_cast<size_t>(Op::kRidge) - static_cast<size_t>(Op::kPerFeature) + 2);
+}
+
+}  // namespace
+}  // namespace kgp
