@@ -43,6 +43,7 @@ void AddTableFlags(CLI::App& command, SubmitOptions& options) {
   flag("--target", "COLUMN", "table.target", "What to predict; default: the last column");
   flag("--feature", "COLUMN", "table.features", "Use only these columns; repeats")->take_all();
   flag("--ignore", "COLUMN", "table.ignore", "Skip these columns; repeats")->take_all();
+  flag("--categorical", "COLUMN", "table.categorical", "Read as categories; repeats")->take_all();
   AddFileFlag(command, "--test", options.test_path, "Rows to score at the end");
   flag("--test-fraction", "SHARE", "table.test_fraction", "Or: keep this share of DATA for that");
   flag("--split-seed", "N", "table.split_seed", "Picks that share; default 0");

@@ -13,6 +13,8 @@ void WarnOfDoubts(const Predictions& predictions, const Examples& examples, Cons
     console.Warn(fmt::format("{}, the first on line {}: {}", Counted(rows.size(), "row"),
                              examples.lines[rows.front()], doubt));
   };
+  warn(examples.rows_with_new_gaps,
+       "a number is missing that every training row had, so a typical one fills in");
   warn(predictions.far_rows, "far outside the training data, so the prediction means little");
   warn(predictions.unweighted_rows,
        "the measure is never finite, so the prediction is the training mean");

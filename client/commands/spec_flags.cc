@@ -5,7 +5,7 @@
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 
-#include "client/table/columns.h"
+#include "client/table/cells.h"
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "common/spec/spec.h"

@@ -1,4 +1,4 @@
 kgp_library(kgp_output
-  SOURCES console.cc json_reporter.cc progress.cc text_reporter.cc
+  SOURCES console.cc formula.cc json_reporter.cc progress.cc text_reporter.cc
   PUBLIC kgp_learn kgp_table
   PRIVATE nlohmann_json::nlohmann_json)

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "client/output/formula.h"
 #include "client/output/reporter.h"
 
 namespace kgp {
@@ -40,7 +41,8 @@ class JsonReporter : public Reporter {
 
   void ReportData(const TrainingData& data) override {
     Json features = Json::array();
-    for (const v1::Column& feature : data.schema.features()) features.push_back(feature.name());
+    for (const v1::Column& feature : data.schema.features())
+      features.push_back(FeatureName(feature));
     Emit("data", {{"training_rows", data.training.count()},
                   {"test_rows", data.test ? data.test->rows.count() : 0},
                   {"target", data.schema.target().name()},

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "client/output/formula.h"
 #include "client/output/progress.h"
 #include "client/output/reporter.h"
 #include "common/base/text.h"
 #include "common/program/parse.h"
-#include "common/program/print.h"
 
 namespace kgp {
 namespace {
@@ -44,7 +44,7 @@ std::string MeasureSection(const v1::RunResult& result) {
   const absl::StatusOr<Program> program = ParseProgram(measure);
   return fmt::format(
       "{}:\n{}\n", text,
-      program.ok() ? PrintProgramWrapped(*program, 2, kTextWidth) : Printable(measure));
+      program.ok() ? Formula(*program, result.schema(), kTextWidth) : Printable(measure));
 }
 
 class TextReporter : public Reporter {
@@ -56,12 +56,12 @@ class TextReporter : public Reporter {
 
   void ReportData(const TrainingData& data) override {
     std::vector<std::string> names;
-    for (const v1::Column& feature : data.schema.features()) names.push_back(feature.name());
+    for (const v1::Column& feature : data.schema.features()) names.push_back(FeatureName(feature));
     console_.Note(
         fmt::format("Rows: {} to train on{}", Grouped(data.training.count()),
                     data.test ? ", " + Grouped(data.test->rows.count()) + " to test" : ""));
-    console_.Note(fmt::format("Target, read as numbers: {}", data.schema.target().name()));
-    console_.Note(fmt::format("Features, read as numbers: {}", fmt::join(names, ", ")));
+    console_.Note(fmt::format("Target: {}", data.schema.target().name()));
+    console_.Note(fmt::format("Features: {}", fmt::join(names, ", ")));
     if (!data.constant_features.empty()) {
       console_.Note(
           fmt::format("Left out as constant: {}", fmt::join(data.constant_features, ", ")));

@@ -1,13 +1,12 @@
 #include "client/table/columns.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
-#include <fast_float/fast_float.h>
 
+#include "client/table/cells.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
 
@@ -84,25 +83,17 @@ absl::Status CheckNames(const Header& header, const std::vector<size_t>& columns
 
 }  // namespace
 
-std::optional<double> ParseNumber(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const auto parsed = fast_float::from_chars(text.begin(), text.end(), number);
-  if (parsed.ec != std::errc() || parsed.ptr != text.end() || !std::isfinite(number))
-    return std::nullopt;
-  return number;
-}
-
-absl::StatusOr<std::vector<size_t>> TrainingColumns(const Header& header,
+absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
                                                     const v1::RunSpec::Table& spec) {
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> ignored, FindAll(header, spec.ignore()));
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> chosen, FindAll(header, spec.features()));
+  KGP_ASSIGN_OR_RETURN(const std::set<size_t> categorical, FindAll(header, spec.categorical()));
   size_t target = header.size() - 1;
 
   if (!spec.target().empty()) {
     KGP_ASSIGN_OR_RETURN(target, FindByNameOrNumber(header, spec.target()));
   }
-  if (ignored.contains(target) || chosen.contains(target)) {
+  if (ignored.contains(target) || chosen.contains(target) || categorical.contains(target)) {
     return BadInput(
         "{} is the target, so it cannot be ignored or be a feature. Name another with --target",
         Quoted(header[target]));
@@ -126,7 +117,14 @@ absl::StatusOr<std::vector<size_t>> TrainingColumns(const Header& header,
   }
   columns.push_back(target);
   KGP_RETURN_IF_ERROR(CheckNames(header, columns));
-  return columns;
+  std::vector<Choice> choices;
+  choices.reserve(columns.size());
+  for (const size_t column : columns) {
+    choices.push_back(
+        {column, categorical.contains(column) ? Reading::kCategory : Reading::kInferred});
+  }
+  choices.back().reading = Reading::kTarget;
+  return choices;
 }
 
 absl::StatusOr<std::vector<size_t>> ColumnsNamed(const Header& header,

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "common/base/status.h"
@@ -14,12 +13,24 @@ namespace kgp {
 
 using Header = std::vector<std::string>;
 
-// A finite number with a decimal point, in plain or scientific form.
-std::optional<double> ParseNumber(std::string_view text);
+enum class Reading : uint8_t {
+  // Numbers or categories, as the cells show.
+  kInferred,
+  // Some may be missing.
+  kNumber,
+  kCategory,
+  // Numbers, with none missing.
+  kTarget,
+};
+
+struct Choice {
+  size_t column;
+  Reading reading;
+};
 
 // The features in the file's order, then the target. The spec names columns, or numbers them
 // from 1.
-absl::StatusOr<std::vector<size_t>> TrainingColumns(const Header& header,
+absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
                                                     const v1::RunSpec::Table& spec);
 
 // The columns with these names, in this order. Letter case is ignored, though an exact match wins.

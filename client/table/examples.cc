@@ -1,8 +1,11 @@
 #include "client/table/examples.h"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <utility>
 
+#include "client/table/encoding.h"
 #include "client/table/table.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
@@ -19,31 +22,46 @@ Table SelectRows(const Table& table, const std::vector<uint32_t>& rows) {
     for (const uint32_t row : rows) some.push_back(all[row]);
     return some;
   };
-  Table selected{.names = table.names, .lines = select(table.lines)};
-  for (const std::vector<double>& column : table.columns)
-    selected.columns.push_back(select(column));
+  Table selected{.lines = select(table.lines)};
+  for (const TableColumn& column : table.columns) {
+    selected.columns.push_back(
+        {column.name, column.is_category, select(column.values), column.labels});
+  }
   return selected;
 }
 
-void DropColumn(size_t column, Table& table) {
-  table.names.erase(table.names.begin() + static_cast<ptrdiff_t>(column));
-  table.columns.erase(table.columns.begin() + static_cast<ptrdiff_t>(column));
+std::vector<size_t> RowsWithNewGaps(const Table& table, const v1::Schema& schema) {
+  std::set<std::string> complete;
+  for (const v1::Column& feature : schema.features()) complete.insert(feature.name());
+  for (const v1::Column& feature : schema.features()) {
+    if (feature.marks_missing()) complete.erase(feature.name());
+  }
+  std::set<size_t> rows;
+  for (const TableColumn& column : table.columns) {
+    if (!complete.contains(column.name)) continue;
+    for (size_t row = 0; row < table.rows(); ++row) {
+      if (std::isnan(column.values[row])) rows.insert(row);
+    }
+  }
+  return {rows.begin(), rows.end()};
 }
 
-// The table has the schema's features, and then perhaps its target.
-Examples Encode(Table table, const v1::Schema& schema) {
-  const size_t features = schema.features().size();
-  Examples examples{.rows = Rows(table.rows(), features),
-                    .lines = std::move(table.lines),
-                    .first_gap_line = table.first_gap_line};
-  for (size_t feature = 0; feature < features; ++feature) {
-    const v1::Column& column = schema.features(static_cast<int>(feature));
+// The table's columns have the schema's names.
+Examples Encode(const Table& table, const v1::Schema& schema, Target target) {
+  Examples examples{.rows = Rows(table.rows(), schema.features().size()),
+                    .lines = table.lines,
+                    .first_gap_line = table.first_gap_line,
+                    .rows_with_new_gaps = RowsWithNewGaps(table, schema)};
+  for (int index = 0; index < schema.features_size(); ++index) {
+    const v1::Column& feature = schema.features(index);
+    const TableColumn& column =
+        *std::ranges::find(table.columns, feature.name(), &TableColumn::name);
     std::ranges::transform(
-        table.columns[feature], examples.rows.column(feature).begin(),
-        [&column](double value) { return static_cast<float>(Standardise(column, value)); });
+        FeatureValues(feature, column), examples.rows.column(index).begin(),
+        [&feature](double value) { return static_cast<float>(Standardise(feature, value)); });
   }
-  if (table.columns.size() > features) {
-    examples.targets = std::move(table.columns.back());
+  if (target == Target::kRead) {
+    examples.targets = table.columns.back().values;
     std::ranges::transform(examples.targets, examples.rows.targets().begin(),
                            [&schema](double value) { return Standardise(schema.target(), value); });
   }
@@ -54,8 +72,7 @@ Examples Encode(Table table, const v1::Schema& schema) {
 
 absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
                                               const v1::RunSpec::Table& spec) {
-  KGP_ASSIGN_OR_RETURN(Table training,
-                       ReadTable(path, Use::kTraining, [&spec](const Header& header) {
+  KGP_ASSIGN_OR_RETURN(Table training, ReadTable(path, [&spec](const Header& header) {
                          return TrainingColumns(header, spec);
                        }));
   Random random(spec.split_seed(), Purpose::kTestRows);
@@ -64,44 +81,52 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
     return BadInput("{} has too few rows: {} to train on, and kgp needs at least {}",
                     Printable(path), split.kept.size(), kMinTrainingRows);
   }
-  Table test = SelectRows(training, split.held_out);
+  const Table test = SelectRows(training, split.held_out);
   if (test.rows() > 0) training = SelectRows(training, split.kept);
 
   TrainingData data;
-  *data.schema.mutable_target() = DescribeColumn(training.names.back(), training.columns.back());
-  for (size_t feature = 0; feature + 1 < training.columns.size();) {
-    v1::Column column = DescribeColumn(training.names[feature], training.columns[feature]);
-    if (column.deviation() > 0) {
-      *data.schema.add_features() = std::move(column);
-      ++feature;
-    } else {
-      data.constant_features.push_back(column.name());
-      DropColumn(feature, training);
-      DropColumn(feature, test);
-    }
+  *data.schema.mutable_target() =
+      DescribeColumn(training.columns.back().name, training.columns.back().values);
+  for (const TableColumn& column : std::span(training.columns).first(training.columns.size() - 1)) {
+    const std::vector<v1::Column> features = FeaturesFor(column);
+    if (features.empty()) data.constant_features.push_back(column.name);
+    data.schema.mutable_features()->Add(features.begin(), features.end());
   }
   if (data.schema.features().empty()) {
     return BadInput("{}: every feature is constant, so there is nothing to learn from",
                     Printable(path));
   }
-  data.training = Encode(std::move(training), data.schema).rows;
-  if (test.rows() > 0) data.test = Encode(std::move(test), data.schema);
+  KGP_RETURN_IF_ERROR(At(Printable(path), CheckSchema(data.schema)));
+  data.training = Encode(training, data.schema, Target::kRead).rows;
+  if (test.rows() > 0) data.test = Encode(test, data.schema, Target::kRead);
   return data;
 }
 
 absl::StatusOr<Examples> ReadExamples(const std::string& path, const v1::Schema& schema,
                                       Target target) {
   std::vector<std::string> names;
-  for (const v1::Column& feature : schema.features()) names.push_back(feature.name());
-  if (target == Target::kRead) names.push_back(schema.target().name());
-  KGP_ASSIGN_OR_RETURN(Table table,
-                       ReadTable(path, Use::kWithModel, [&names](const Header& header) {
-                         return ColumnsNamed(header, names);
-                       }));
+  std::vector<Choice> choices;
+  for (const v1::Column& feature : schema.features()) {
+    if (std::ranges::find(names, feature.name()) != names.end()) continue;
+    names.push_back(feature.name());
+    choices.push_back({0, feature.has_label() ? Reading::kCategory : Reading::kNumber});
+  }
+  if (target == Target::kRead) {
+    names.push_back(schema.target().name());
+    choices.push_back({0, Reading::kTarget});
+  }
+  const auto choose = [&](const Header& header) -> absl::StatusOr<std::vector<Choice>> {
+    KGP_ASSIGN_OR_RETURN(const std::vector<size_t> columns, ColumnsNamed(header, names));
+    for (size_t index = 0; index < columns.size(); ++index) choices[index].column = columns[index];
+    return choices;
+  };
+  KGP_ASSIGN_OR_RETURN(Table table, ReadTable(path, choose));
+  // The file's names may differ in letter case.
+  for (size_t index = 0; index < names.size(); ++index) table.columns[index].name = names[index];
   if (target == Target::kRead && table.rows() == 0) {
     return BadInput("{} has no rows to score", Printable(path));
   }
-  return Encode(std::move(table), schema);
+  return Encode(table, schema, target);
 }
 
 }  // namespace kgp

@@ -22,6 +22,8 @@ struct Examples {
   std::vector<size_t> lines;
   // The first empty row that has data after it, or zero.
   size_t first_gap_line = 0;
+  // Rows that lack a number in a column where no training row did.
+  std::vector<size_t> rows_with_new_gaps;
 };
 
 struct TrainingData {

@@ -1,9 +1,9 @@
 #include "client/table/table.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
+#include "client/table/column_builder.h"
 #include "client/table/csv.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
@@ -13,8 +13,8 @@ namespace {
 
 class TableBuilder {
  public:
-  TableBuilder(const std::string& path, Use use, const ColumnChooser& choose)
-      : path_(path), use_(use), choose_(choose) {}
+  TableBuilder(const std::string& path, const ColumnChooser& choose)
+      : path_(path), choose_(choose) {}
 
   absl::Status Add(const Record& record) {
     if (std::ranges::all_of(record.cells, &std::string::empty)) {
@@ -28,6 +28,7 @@ class TableBuilder {
 
   absl::StatusOr<Table> Finish() && {
     if (width_ == 0) return BadInput("{} is empty", Printable(path_));
+    for (ColumnBuilder& column : columns_) table_.columns.push_back(std::move(column).Finish());
     return std::move(table_);
   }
 
@@ -40,8 +41,8 @@ class TableBuilder {
     }
     KGP_ASSIGN_OR_RETURN(chosen_, choose_(header));
     width_ = header.size();
-    for (const size_t index : chosen_) table_.names.push_back(header[index]);
-    table_.columns.resize(chosen_.size());
+    for (const Choice& choice : chosen_)
+      columns_.emplace_back(header[choice.column], choice.reading);
     return absl::OkStatus();
   }
 
@@ -55,38 +56,32 @@ class TableBuilder {
                       LineOf(path_, record.line), kMaxDatasetBytes >> 20);
     }
     for (size_t column = 0; column < chosen_.size(); ++column) {
-      const std::string& cell = record.cells[chosen_[column]];
-      const std::optional<double> number = ParseNumber(cell);
-      if (!number) return BadCell(record.line, column, cell);
-      table_.columns[column].push_back(*number);
+      const absl::Status status = columns_[column].Add(record.cells[chosen_[column].column]);
+      if (!status.ok()) {
+        return At(fmt::format("{}, column {}", LineOf(path_, record.line),
+                              Quoted(columns_[column].name())),
+                  status);
+      }
     }
     table_.lines.push_back(record.line);
     return absl::OkStatus();
   }
 
-  absl::Status BadCell(size_t line, size_t column, const std::string& cell) const {
-    const bool is_optional = use_ == Use::kTraining && column + 1 < chosen_.size();
-    return BadInput(
-        "{}, column {}: {}. {}", LineOf(path_, line), Quoted(table_.names[column]),
-        cell.empty() ? "the cell is empty, where a number is needed"
-                     : Quoted(cell) + " is not a finite number",
-        is_optional ? "Correct it, or leave the column out with --ignore" : "Correct it");
-  }
-
   const std::string& path_;
-  Use use_;
+
   const ColumnChooser& choose_;
   // Zero until the header is read.
   size_t width_ = 0;
-  std::vector<size_t> chosen_;
+  std::vector<Choice> chosen_;
+  std::vector<ColumnBuilder> columns_;
   size_t gap_line_ = 0;
   Table table_;
 };
 
 }  // namespace
 
-absl::StatusOr<Table> ReadTable(const std::string& path, Use use, const ColumnChooser& choose) {
-  TableBuilder builder(path, use, choose);
+absl::StatusOr<Table> ReadTable(const std::string& path, const ColumnChooser& choose) {
+  TableBuilder builder(path, choose);
   KGP_RETURN_IF_ERROR(ReadCsv(path, [&](const Record& record) { return builder.Add(record); }));
   return std::move(builder).Finish();
 }

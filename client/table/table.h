@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -11,10 +10,17 @@
 
 namespace kgp {
 
-// Some columns of a file, in the file's own units.
+struct TableColumn {
+  std::string name;
+  bool is_category = false;
+  // A number in the file's units, or NaN if it is missing. For a category, a place in `labels`.
+  std::vector<double> values;
+  std::vector<std::string> labels;
+};
+
+// Some columns of a file.
 struct Table {
-  std::vector<std::string> names;
-  std::vector<std::vector<double>> columns;
+  std::vector<TableColumn> columns;
   // The line on which each row starts.
   std::vector<size_t> lines;
   // The first empty row that has data after it, or zero.
@@ -23,14 +29,11 @@ struct Table {
   size_t rows() const { return lines.size(); }
 };
 
-// Only in training can a user leave a feature out, and messages say so.
-enum class Use : uint8_t { kTraining, kWithModel };
-
 // Picks at least one column.
-using ColumnChooser = std::function<absl::StatusOr<std::vector<size_t>>(const Header&)>;
+using ColumnChooser = std::function<absl::StatusOr<std::vector<Choice>>(const Header&)>;
 
-// Reads a CSV file with a header. Every chosen cell must hold a number, and other cells may hold
-// anything. Empty rows are skipped. An error names the file, the line and the column.
-absl::StatusOr<Table> ReadTable(const std::string& path, Use use, const ColumnChooser& choose);
+// Reads the chosen columns of a CSV file with a header. Empty rows are skipped. An error names the
+// file, the line and the column.
+absl::StatusOr<Table> ReadTable(const std::string& path, const ColumnChooser& choose);
 
 }  // namespace kgp

@@ -15,7 +15,7 @@ using Wide = long double;
 
 bool IsScaled(const v1::Column& column) {
   return std::isfinite(column.mean()) && std::isfinite(column.deviation()) &&
-         column.deviation() >= 0;
+         column.deviation() >= 0 && std::isfinite(column.fill());
 }
 
 }  // namespace

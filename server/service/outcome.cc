@@ -64,6 +64,7 @@ v1::RunResult Conclude(const RunData& data, const Findings& findings) {
   summary.set_error_kind(data.error_kind);
   summary.set_scored_rows(static_cast<uint32_t>(data.scored.rows.count()));
 
+  *result.mutable_schema() = data.schema;
   result.set_generations(findings.generations);
   result.set_stop_reason(findings.stop_reason);
   AddWarnings(data, findings, findings.losses[chosen], result);

@@ -12,8 +12,29 @@ using testing::ElementsAre;
 absl::StatusOr<Table> Read(std::string_view csv, const std::string& table_spec = "{}") {
   const ScratchFolder folder;
   const v1::RunSpec spec = SpecFromJson(R"({"table": )" + table_spec + "}").value();
-  return ReadTable(folder.Write("t.csv", csv), Use::kTraining,
+  return ReadTable(folder.Write("t.csv", csv),
                    [&spec](const Header& header) { return TrainingColumns(header, spec.table()); });
+}
+
+std::vector<std::string> NamesOf(const Table& table) {
+  std::vector<std::string> names;
+  names.reserve(table.columns.size());
+  for (const TableColumn& column : table.columns) names.push_back(column.name);
+  return names;
+}
+
+TEST(TableTest, ColumnsAreNumbersWithGapsOrCategories) {
+  const Table table =
+      Read("n,c,z,y\nNA,,7,1\n2,red,07,2\n,NA,7,3\n", R"({"categorical": ["z"]})").value();
+  EXPECT_THAT(table.columns[0].values, ElementsAre(testing::IsNan(), 2, testing::IsNan()));
+  EXPECT_THAT(table.columns[1].labels, ElementsAre("", "red", "NA"));
+  EXPECT_THAT(table.columns[2].labels, ElementsAre("7", "07"));
+  EXPECT_THAT(table.columns[2].values, ElementsAre(0, 1, 0));
+
+  std::string names = "name,y\n";
+  for (int row = 0; row < 40; ++row) names += fmt::format("id{},1\n", row);
+  EXPECT_THAT(Read(names), FailsWith("more than 32 different texts"));
+  EXPECT_THAT(Read(names, R"({"categorical": ["name"]})"), IsOk());
 }
 
 TEST(TableTest, EveryWayToSaveTheSameTableReadsTheSame) {
@@ -28,8 +49,9 @@ TEST(TableTest, EveryWayToSaveTheSameTableReadsTheSame) {
        }) {
     const absl::StatusOr<Table> table = Read(csv);
     ASSERT_THAT(table, IsOk()) << csv;
-    EXPECT_THAT(table->names, ElementsAre("a", "y")) << csv;
-    EXPECT_THAT(table->columns, ElementsAre(ElementsAre(1.5, -3), ElementsAre(2, 40))) << csv;
+    EXPECT_THAT(NamesOf(*table), ElementsAre("a", "y")) << csv;
+    EXPECT_THAT(table->columns[0].values, ElementsAre(1.5, -3)) << csv;
+    EXPECT_THAT(table->columns[1].values, ElementsAre(2, 40)) << csv;
   }
 }
 
@@ -39,8 +61,12 @@ TEST(TableTest, ErrorsNameThePlaceAndTheCause) {
       {"a,y\n1,2\n3\n", "t.csv, line 3: the row has 1 cell, but the header has 2"},
       {"a,y\r\n\r\n1,2,3\r\n", "line 3: the row has 3 cells"},
       {"\"a\nb\",y\n1,2\n1,12O.5\n", "line 4, column \"y\": \"12O.5\" is not a finite number"},
-      {"a,y\n,2\n", "line 2, column \"a\": the cell is empty"},
-      {"a,y\nNaN,2\n", "\"NaN\" is not a finite number"},
+      {"a,y\n1,\n", "line 2, column \"y\": the cell is empty"},
+      {"a,y\n1,2\nx,2\n", "line 3, column \"a\": \"x\" is not a finite number"},
+      {"a,y\nx,2\n1,2\n", "\"1\" looks like a number, but an earlier cell is \"x\""},
+      {"a,y\n$3,2\n", "\"$3\" is not a finite number"},
+      {"a,y\ngr\xfcn,2\n", "not UTF-8"},
+      {"a,y\n1,NaN\n", "\"NaN\" is not a finite number"},
       {"a,y\n1e999,2\n", "\"1e999\" is not a finite number"},
       {"a,y\n\"1,234\",2\n", "\"1,234\" is not a finite number"},
       {"a,y\n1,2\n3,4\"\n", "line 3: a quote is out of place"},
@@ -58,7 +84,7 @@ TEST(TableTest, ErrorsNameThePlaceAndTheCause) {
 
 TEST(TableTest, ColumnsAreNamedOrNumbered) {
   const auto names = [](const std::string& spec) {
-    return Read("Size,size,1,Note\n1,2,3,4\n", spec).value().names;
+    return NamesOf(Read("Size,size,1,Note\n1,2,3,4\n", spec).value());
   };
   EXPECT_THAT(names(R"({"target": "size"})"), ElementsAre("Size", "1", "Note", "size"));
   EXPECT_THAT(names(R"({"target": "1", "ignore": ["NOTE"]})"), ElementsAre("Size", "size", "1"));
@@ -82,7 +108,7 @@ TEST(TableTest, AGapAmidTheRowsIsNoted) {
 }
 
 TEST(TableTest, OnlyAFeatureIsOfferedForIgnoring) {
-  EXPECT_THAT(Read("a,y\nx,2\n"), FailsWith("--ignore"));
+  EXPECT_THAT(Read("a,y\n1x,2\n"), FailsWith("--ignore"));
   EXPECT_THAT(MessageOf(Read("a,y\n1,x\n").status()), testing::EndsWith("Correct it"));
 }
 

@@ -1,0 +1,60 @@
+#include "client/output/formula.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "common/base/text.h"
+#include "common/program/print.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kNameWidth = 24;
+constexpr size_t kValueWidth = 11;
+
+std::string ConstantTable(const std::vector<const Node*>& constants, const v1::Schema& schema,
+                          size_t width) {
+  const size_t per_table = std::max<size_t>(1, (width - kNameWidth) / kValueWidth);
+  std::string text;
+  for (size_t first = 0; first < constants.size(); first += per_table) {
+    const size_t end = std::min(first + per_table, constants.size());
+    text += fmt::format("\n\n{:{}}", "", kNameWidth);
+    for (size_t index = first; index < end; ++index) {
+      text += fmt::format("{:>{}}", fmt::format("w{}", index + 1), kValueWidth);
+    }
+    for (int feature = 0; feature < schema.features_size(); ++feature) {
+      text += fmt::format("\n{:{}}", "  " + Printable(FeatureName(schema.features(feature))),
+                          kNameWidth);
+      for (size_t index = first; index < end; ++index) {
+        text += fmt::format(" {:>{}}", constants[index]->per_feature[feature], kValueWidth - 1);
+      }
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string FeatureName(const v1::Column& feature) {
+  if (feature.has_label()) return fmt::format("{} = {}", feature.name(), feature.label());
+  return feature.marks_missing() ? feature.name() + " is missing" : feature.name();
+}
+
+std::string Formula(const Program& program, const v1::Schema& schema, size_t width) {
+  if (!CheckFeatureCount(program, schema.features().size()).ok())
+    return PrintProgramWrapped(program, 2, width);
+  // Each constant is printed as [N], which takes about the room of its name.
+  Program numbered = program;
+  std::vector<const Node*> constants;
+  for (size_t node = 0; node < program.size(); ++node) {
+    if (program[node].op != Op::kPerFeature) continue;
+    constants.push_back(&program[node]);
+    numbered[node].per_feature = {static_cast<float>(constants.size())};
+  }
+  std::string text = PrintProgramWrapped(numbered, 2, width);
+  std::ranges::replace(text, '[', 'w');
+  std::erase(text, ']');
+  return text + ConstantTable(constants, schema, width);
+}
+
+}  // namespace kgp

@@ -1,0 +1,66 @@
+#include "client/table/column_builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "client/table/cells.h"
+#include "common/base/text.h"
+
+namespace kgp {
+
+ColumnBuilder::ColumnBuilder(std::string name, Reading reading)
+    : reading_(reading),
+      is_settled_(reading != Reading::kInferred),
+      column_{std::move(name), reading == Reading::kInferred || reading == Reading::kCategory} {}
+
+absl::Status ColumnBuilder::Add(const std::string& cell) {
+  if (!is_settled_ && !IsMissing(cell)) {
+    is_settled_ = true;
+    if (ResemblesNumber(cell)) {
+      column_ = {column_.name, false, std::vector<double>(column_.values.size(), NAN)};
+    }
+  }
+  return column_.is_category ? AddLabel(cell) : AddNumber(cell);
+}
+
+absl::Status ColumnBuilder::AddNumber(const std::string& cell) {
+  const std::optional<double> number = ParseNumber(cell);
+  if (number || (reading_ != Reading::kTarget && IsMissing(cell))) {
+    column_.values.push_back(number.value_or(NAN));
+    return absl::OkStatus();
+  }
+  if (cell.empty()) return BadInput("the cell is empty, where a number is needed. Correct it");
+  return BadInput("{} is not a finite number. Correct it{}", Quoted(cell), WaysOut());
+}
+
+absl::Status ColumnBuilder::AddLabel(const std::string& cell) {
+  const auto [entry, is_new] = places_.try_emplace(cell, column_.labels.size());
+  if (is_new) {
+    if (!IsUtf8(cell)) return BadInput("this is not UTF-8 text. Save the table as CSV in UTF-8");
+    if (reading_ == Reading::kInferred && ResemblesNumber(cell)) {
+      const auto text = std::ranges::find_if_not(column_.labels, IsMissing);
+      return BadInput("{} looks like a number, but an earlier cell is {}. Correct one{}",
+                      Quoted(cell), Quoted(*text), WaysOut());
+    }
+    if (reading_ == Reading::kInferred && column_.labels.size() == kMaxLabels) {
+      return BadInput(
+          "the column has more than {} different texts, as names and notes do. Group them{}",
+          kMaxLabels, WaysOut());
+    }
+    column_.labels.push_back(cell);
+  }
+  column_.values.push_back(static_cast<double>(entry->second));
+  return absl::OkStatus();
+}
+
+std::string ColumnBuilder::WaysOut() const {
+  return reading_ == Reading::kInferred ? ", or name the column in --categorical or --ignore" : "";
+}
+
+TableColumn ColumnBuilder::Finish() && {
+  if (is_settled_) return std::move(column_);
+  return {column_.name, false, std::vector<double>(column_.values.size(), NAN)};
+}
+
+}  // namespace kgp
