@@ -1,36 +1,41 @@
 #include "common/base/signals.h"
 
+#include <cerrno>
 #include <csignal>
 #include <utility>
-
-#include <pthread.h>
+#include <semaphore.h>
 
 namespace kgp {
 namespace {
 
-sigset_t StopSignals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  // nohup ignores it, and a held signal would arrive even so.
-  struct sigaction hangup{};
-  sigaction(SIGHUP, nullptr, &hangup);
-  if (hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
-  return signals;
+// Posting to a semaphore is one of the few things that a signal handler may do.
+sem_t arrivals;
+
+void CountArrival(int /*signal*/) {
+  const int saved = errno;
+  sem_post(&arrivals);
+  errno = saved;
 }
 
 }  // namespace
 
+// Blocking the signals would not do: OpenBLAS starts threads before main, and they would take them.
 void HoldStopSignals() {
-  const sigset_t signals = StopSignals();
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  sem_init(&arrivals, 0, 0);
+  struct sigaction action{};
+  action.sa_handler = CountArrival;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  // What nohup ignores stays ignored.
+  struct sigaction hangup{};
+  sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }
 
 void AwaitStopSignal() {
-  const sigset_t signals = StopSignals();
-  int received = 0;
-  sigwait(&signals, &received);
+  while (sem_wait(&arrivals) != 0 && errno == EINTR) {
+  }
 }
 
 SignalWatcher::SignalWatcher(std::function<void()> handler)
@@ -40,7 +45,7 @@ SignalWatcher::SignalWatcher(std::function<void()> handler)
 
 SignalWatcher::~SignalWatcher() {
   closing_ = true;
-  pthread_kill(thread_.native_handle(), SIGINT);
+  sem_post(&arrivals);
   thread_.join();
 }
 

@@ -6,8 +6,7 @@
 
 namespace kgp {
 
-// Holds the stop signals (SIGINT, SIGTERM and SIGHUP) back for the waiters below. Call it before
-// any other thread starts, since threads inherit the setting.
+// From now on, the stop signals (SIGINT, SIGTERM and SIGHUP) go to the waiters below. Call it once.
 void HoldStopSignals();
 
 // Blocks until a stop signal.
