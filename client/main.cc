@@ -44,6 +44,10 @@ void AddTableFlags(CLI::App& command, SubmitOptions& options) {
   flag("--feature", "COLUMN", "table.features", "Use only these columns; repeats")->take_all();
   flag("--ignore", "COLUMN", "table.ignore", "Skip these columns; repeats")->take_all();
   flag("--categorical", "COLUMN", "table.categorical", "Read as categories; repeats")->take_all();
+  flag("--weight", "COLUMN", "table.weight", "How much each row counts");
+  flag("--group", "COLUMN", "table.group", "Rows that stay together in every split");
+  flag("--time", "COLUMN", "table.time", "An order: every split tests on later rows");
+  flag("--target-transform", "NAME", "table.target_transform", "none (default), log or log1p");
   AddFileFlag(command, "--test", options.test_path, "Rows to score at the end");
   flag("--test-fraction", "SHARE", "table.test_fraction", "Or: keep this share of DATA for that");
   flag("--split-seed", "N", "table.split_seed", "Picks that share; default 0");
@@ -52,15 +56,21 @@ void AddTableFlags(CLI::App& command, SubmitOptions& options) {
 void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
   const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
   command.option_defaults()->group("Search (--dry-run shows the defaults)");
-  flag("--preset", "NAME", "preset", "The method: kernelgp1 (default) or auto");
+  flag("--preset", "NAME", "preset", "The method: auto (default) or kernelgp1");
+  flag("--effort", "NAME", "effort", "For auto: quick, normal (default) or thorough");
+  flag("--time-limit", "TIME", "time_limit", "Ends the search, as in 90s; the final fit follows");
+  command.add_flag_callback(
+      "--single", [&spec] { spec.named.mutable_tuning()->set_blend(1); },
+      "For auto: one program, never a blend");
+  flag("--predictor", "NAME", "predictor", "For auto: ridge (default), average or local-linear");
   flag("--measure", "PROGRAM", "measure", "No search: fit this program as written");
   flag("--seed", "N", "seed", "The same data, spec and seed give the same model");
   flag("--islands", "N", "islands", "Populations that exchange elites");
   flag("--topology", "NAME", "migration.topology", "Who sends to whom: ring, complete or none");
   flag("--population", "N", "population", "Programs on each island");
-  flag("--generations", "N", "generations", "Counts the random first one");
-  flag("--queries", "N|all", "queries", "Rows that score each generation");
-  flag("--validation", "SHARE", "validation", "Pick the result on this share, held out");
+  flag("--generations", "N", "generations", "The most, counting the first");
+  flag("--queries", "N|all", "queries", "For kernelgp1: rows that score each generation");
+  flag("--validation", "SHARE", "validation", "For kernelgp1: pick the result on this share");
   flag("--shard-rows", "N", "shard_rows", "Reference rows in a shard");
   AddFileFlag(command, "--config", spec.config_path, "The spec as JSON; flags win");
   command.add_option("--set", spec.settings, "Any key of the spec; repeats")

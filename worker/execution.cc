@@ -2,11 +2,13 @@
 
 #include <utility>
 
+#include "common/data/limits.h"
 #include "common/data/ranks.h"
 #include "common/learn/euclidean.h"
 #include "common/learn/ridge.h"
 #include "common/learn/smoother.h"
 #include "common/learn/tuning.h"
+#include "common/learn/validation.h"
 #include "common/program/wire.h"
 
 namespace kgp {
@@ -24,7 +26,7 @@ absl::Status RunSmooth(const v1::SmoothTask& task, const Shard& shard, v1::Smoot
   Evaluator evaluator;
   for (const v1::Program& message : task.programs()) {
     KGP_ASSIGN_OR_RETURN(const Program program, ProgramFromProto(message));
-    if (IsRidge(program)) return BadInput("only a measure can be smoothed");
+    if (IsPredictor(program)) return BadInput("only a measure can be smoothed");
     KGP_RETURN_IF_ERROR(CheckFeatureCount(program, queries.features()));
     evaluator.Load(program);
     for (const WeightedSums& sums : Smooth(evaluator, queries, query_rows, shard)) {
@@ -37,35 +39,48 @@ absl::Status RunSmooth(const v1::SmoothTask& task, const Shard& shard, v1::Smoot
 }
 
 absl::Status RunWidths(const v1::WidthTask& task, const Shard& shard, v1::WidthResult& result) {
-  if (task.fold_begin() > task.fold_end() || task.fold_end() > shard.rows.count()) {
-    return BadInput("the fold lies outside the shard");
-  }
+  KGP_ASSIGN_OR_RETURN(const Fold fold, FoldFromProto(task.fold(), shard.rows.count()));
   const std::vector<double> errors =
-      FoldErrorsByWidth(shard.rows, {task.fold_begin(), task.fold_end()},
-                        std::span(task.widths().data(), task.widths_size()));
+      FoldErrorsByWidth(shard.rows, fold, std::span(task.widths().data(), task.widths_size()));
   result.mutable_squared_errors()->Add(errors.begin(), errors.end());
   return absl::OkStatus();
 }
 
-absl::StatusOr<Program> RidgeProgramFor(const v1::Program& message, const Rows& ranked) {
+absl::StatusOr<Program> PredictorFor(const v1::Program& message, const Rows& ranked) {
   KGP_ASSIGN_OR_RETURN(Program program, ProgramFromProto(message));
-  if (!IsRidge(program)) return BadInput("the task needs a ridge program");
-  if (ranked.features() % 2 != 0 || ranked.count() > kMaxRidgeRows)
-    return BadInput("the shard does not suit a ridge program");
+  if (!IsPredictor(program) || program.front().op == Op::kBlend)
+    return BadInput("the task needs one predictor");
+  if (ranked.features() % 2 != 0 || ranked.count() > kMaxExactRows + kSampleRows) {
+    return BadInput("the shard does not suit a predictor");
+  }
   KGP_RETURN_IF_ERROR(CheckFeatureCount(program, FeaturesOfRanked(ranked)));
   return program;
 }
 
 absl::Status RunFit(const v1::FitTask& task, const Shard& shard, v1::FitResult& result) {
-  KGP_ASSIGN_OR_RETURN(const Program program, RidgeProgramFor(task.program(), shard.rows));
-  KGP_ASSIGN_OR_RETURN(const RidgeFit fit, FitRidge(program, shard.rows));
-  result.mutable_coefficients()->Add(fit.coefficients.begin(), fit.coefficients.end());
-  result.mutable_left_out()->Add(fit.left_out.begin(), fit.left_out.end());
+  KGP_ASSIGN_OR_RETURN(const Program program, PredictorFor(task.program(), shard.rows));
+  if (!IsRidge(program)) return BadInput("only a ridge program has coefficients");
+  KGP_ASSIGN_OR_RETURN(const std::vector<double> coefficients, FitRidge(program, shard.rows));
+  result.mutable_coefficients()->Add(coefficients.begin(), coefficients.end());
+  return absl::OkStatus();
+}
+
+absl::Status RunValidate(const v1::ValidateTask& task, const Shard& shard,
+                         v1::ValidateResult& result) {
+  KGP_ASSIGN_OR_RETURN(const Program program, PredictorFor(task.program(), shard.rows));
+  std::vector<Fold> folds;
+  for (const v1::Fold& fold : task.folds()) {
+    KGP_ASSIGN_OR_RETURN(folds.emplace_back(), FoldFromProto(fold, shard.rows.count()));
+  }
+  KGP_ASSIGN_OR_RETURN(const std::vector<double> predictions,
+                       CrossValidate(program, shard.rows, folds));
+  result.mutable_predictions()->Add(predictions.begin(), predictions.end());
   return absl::OkStatus();
 }
 
 absl::Status RunTune(const v1::TuneTask& task, const Shard& shard, v1::TuneResult& result) {
-  KGP_ASSIGN_OR_RETURN(const Program program, RidgeProgramFor(task.program(), shard.rows));
+  KGP_ASSIGN_OR_RETURN(const Program program, PredictorFor(task.program(), shard.rows));
+  if (TypeOf(LastArgument(program)) == Type::kNumber) return BadInput("a measure cannot be tuned");
   std::vector<Rows> blocks;
   size_t next = 0;
   for (const size_t rows : task.block_rows()) {
@@ -92,6 +107,8 @@ absl::Status RunTask(const v1::Task& task, const Shard& shard, v1::TaskResult& r
       return RunFit(task.fit(), shard, *result.mutable_fit());
     case v1::Task::kTune:
       return RunTune(task.tune(), shard, *result.mutable_tune());
+    case v1::Task::kValidate:
+      return RunValidate(task.validate(), shard, *result.mutable_validate());
     case v1::Task::KIND_NOT_SET:
       break;
   }

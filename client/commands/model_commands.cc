@@ -1,6 +1,7 @@
 #include "client/commands/model_commands.h"
 
 #include "common/base/text.h"
+#include "common/data/schema.h"
 #include "common/model/model_file.h"
 #include "common/model/predictor.h"
 
@@ -63,9 +64,10 @@ absl::StatusOr<Comparison> Compare(const v1::Model& model, const Examples& examp
                        Predictor::Create(model, model.summary().baseline()));
   const Predictions predictions = own.Predict(examples.rows);
   WarnOfDoubts(predictions, examples, console);
-  const double deviation = model.schema().target().deviation();
-  return Comparison{Score(predictions.values, examples.targets, deviation),
-                    Score(baseline.Predict(examples.rows).values, examples.targets, deviation)};
+  const double deviation = OwnDeviation(model.schema().target());
+  return Comparison{
+      Score(predictions.values, examples.targets, deviation, examples.weights),
+      Score(baseline.Predict(examples.rows).values, examples.targets, deviation, examples.weights)};
 }
 
 }  // namespace kgp

@@ -4,6 +4,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
+#include <absl/time/time.h>
 
 #include "client/table/cells.h"
 #include "common/base/files.h"
@@ -64,6 +65,12 @@ absl::Status SetField(const std::string& key, const std::string& value, v1::RunS
   if (field->name() == "queries") {
     if (value == "0") return BadInput("a generation needs at least 1 query row, or \"all\"");
     if (value == "all") return Store("0", field, message);
+  }
+  if (field->name() == "time_limit" && !ParseNumber(value)) {
+    absl::Duration limit;
+    if (!absl::ParseDuration(value, &limit))
+      return BadInput("{} is not a time such as 90s, 5m or 1h30m", Quoted(value));
+    return Store(fmt::format("{}", absl::ToDoubleSeconds(limit)), field, message);
   }
   if (!field->is_repeated() || field->type() == FieldDescriptor::TYPE_STRING) {
     return Store(value, field, message);

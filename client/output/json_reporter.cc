@@ -21,6 +21,15 @@ Json FitJson(const v1::Summary& summary, const v1::Fit& fit) {
            {{"rows", summary.scored_rows()}, {"nmse", fit.nmse()}}}};
 }
 
+Json FrontJson(const v1::Summary& summary) {
+  Json front = Json::array();
+  for (const v1::FrontEntry& entry : summary.front()) {
+    front.push_back(
+        {{"size", entry.size()}, {"nmse", entry.fit().nmse()}, {"measure", entry.fit().measure()}});
+  }
+  return front;
+}
+
 Json GenerationJson(const v1::GenerationReport& report) {
   Json islands = Json::array();
   for (const v1::IslandReport& island : report.islands()) {
@@ -47,7 +56,8 @@ class JsonReporter : public Reporter {
                   {"test_rows", data.test ? data.test->rows.count() : 0},
                   {"target", data.schema.target().name()},
                   {"features", features},
-                  {"constant_features", data.constant_features}});
+                  {"constant_features", data.constant_features},
+                  {"weightless_rows", data.weightless_rows}});
   }
 
   void ReportEvent(const std::string& run, const v1::RunEvent& event) override {
@@ -81,6 +91,9 @@ class JsonReporter : public Reporter {
       baseline["test"] = ScoresJson(finished.test->baseline);
     }
     fields["baseline"] = baseline;
+    fields["mean_nmse"] = summary.mean_nmse();
+    fields["front"] = FrontJson(summary);
+    fields["cells"] = std::max(summary.cells(), 1U);
     fields["warnings"] = result.warnings();
     if (!finished.model_path.empty()) fields["model"] = finished.model_path;
     Emit("result", fields);

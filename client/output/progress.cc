@@ -22,11 +22,16 @@ std::string Duration(double seconds) {
   return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
 }
 
-std::string Bar(uint32_t done, uint32_t total, double seconds) {
-  const std::string filled(kBarWidth * done / total, '#');
-  return fmt::format("[{:-<{}}] generation {}/{}, {}", filled, kBarWidth, done, total,
-                     done == 0 ? "waiting for workers' results"
-                               : Duration(seconds * (total - done) / done) + " left");
+// A search may stall before its last generation.
+std::string Bar(const v1::RunStarted& run, uint32_t done, double seconds) {
+  const uint32_t total = run.generations();
+  const std::string bar =
+      fmt::format("[{:-<{}}] generation {}/{}", std::string(kBarWidth * done / total, '#'),
+                  kBarWidth, done, total);
+  if (done == 0) return bar + ", waiting for workers' results";
+  double left = seconds * (total - done) / done;
+  if (run.time_limit() > 0) left = std::clamp(run.time_limit() - seconds, 0.0, left);
+  return fmt::format("{}, up to {} left", bar, Duration(left));
 }
 
 }  // namespace
@@ -44,7 +49,7 @@ std::string ProgressLine(const v1::RunStarted& run, const v1::GenerationReport& 
 std::vector<std::string> ProgressPanel(const v1::RunStarted& run,
                                        const v1::GenerationReport& report,
                                        std::chrono::duration<double> elapsed) {
-  std::vector<std::string> lines = {Bar(report.generation(), run.generations(), elapsed.count())};
+  std::vector<std::string> lines = {Bar(run, report.generation(), elapsed.count())};
   if (report.islands().empty()) return lines;
   lines.emplace_back("island   best NMSE      median   mean size   failed   immigrants");
   for (int index = 0; index < std::min(report.islands_size(), kMostIslandsShown); ++index) {

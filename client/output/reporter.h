@@ -55,6 +55,7 @@ inline std::string ErrorKindName(v1::ErrorKind kind) {
 
 inline std::string StopReasonName(v1::StopReason reason) {
   if (reason == v1::STOP_REASON_STALLED) return "stalled";
+  if (reason == v1::STOP_REASON_TIME_LIMIT) return "time_limit";
   return reason == v1::STOP_REASON_STOPPED ? "stopped" : "completed";
 }
 

@@ -17,11 +17,11 @@ std::string Figure(std::optional<double> value) {
   return value ? fmt::format("{:.4g}", *value) : "n/a";
 }
 
-std::string TableRow(std::string_view label, std::string_view model, std::string_view baseline) {
-  return fmt::format("{:<18}{:>12}{:>12}\n", label, model, baseline);
+std::string TableRow(std::string_view label, std::string_view model, std::string_view baseline,
+                     std::string_view mean = "") {
+  return fmt::format("{:<18}{:>12}{:>12}{:>{}}\n", label, model, baseline, mean,
+                     mean.empty() ? 0 : 12);
 }
-
-std::string TableHead() { return TableRow("", "model", "Euclidean"); }
 
 std::string ScoreRows(std::string_view prefix, const Comparison& scores) {
   const auto row = [&](std::string_view name, auto field) {
@@ -32,11 +32,28 @@ std::string ScoreRows(std::string_view prefix, const Comparison& scores) {
          row("r2", &Scores::r2) + row("bias", &Scores::bias);
 }
 
+std::string EndingOf(v1::StopReason reason) {
+  if (reason == v1::STOP_REASON_TIME_LIMIT) return "at the time limit ";
+  return reason == v1::STOP_REASON_COMPLETED ? "" : StopReasonName(reason) + " ";
+}
+
+std::string FrontSection(const v1::Summary& summary) {
+  if (summary.front_size() < 2) return "";
+  std::string sizes = "  size";
+  std::string errors = "  nmse";
+  for (const v1::FrontEntry& entry : summary.front()) {
+    sizes += fmt::format("{:>10}", entry.size());
+    errors += fmt::format("{:>10.3g}", entry.fit().nmse());
+  }
+  return fmt::format(
+      "\nError against size, on the searched rows (--json gives these programs):\n{}\n{}\n", sizes,
+      errors);
+}
+
 std::string MeasureSection(const v1::RunResult& result) {
   std::string text = "Measure";
-  if (result.generations() > 0) {
-    const bool was_cut = result.stop_reason() != v1::STOP_REASON_COMPLETED;
-    text += fmt::format(", {}after {}", was_cut ? StopReasonName(result.stop_reason()) + " " : "",
+  if (result.generations() > 0 || result.stop_reason() != v1::STOP_REASON_COMPLETED) {
+    text += fmt::format(", {}after {}", EndingOf(result.stop_reason()),
                         Counted(result.generations(), "generation"));
   }
   // A newer server may know forms that this client does not.
@@ -60,7 +77,15 @@ class TextReporter : public Reporter {
     console_.Note(
         fmt::format("Rows: {} to train on{}", Grouped(data.training.count()),
                     data.test ? ", " + Grouped(data.test->rows.count()) + " to test" : ""));
-    console_.Note(fmt::format("Target: {}", data.schema.target().name()));
+    if (data.weightless_rows > 0)
+      console_.Note("Left out with no weight: " + Counted(data.weightless_rows, "row"));
+    const v1::Column& target = data.schema.target();
+    console_.Note(fmt::format("Target: {}{}", target.name(),
+                              target.has_transform() ? ", fitted on a log scale" : ""));
+    for (const auto& [role, name] :
+         {std::pair{"Weight", data.schema.weight()}, {"Group", data.group}, {"Time", data.time}}) {
+      if (!name.empty()) console_.Note(fmt::format("{}: {}", role, name));
+    }
     console_.Note(fmt::format("Features: {}", fmt::join(names, ", ")));
     if (!data.constant_features.empty()) {
       console_.Note(
@@ -82,11 +107,17 @@ class TextReporter : public Reporter {
 
   void ReportResult(const FinishedRun& finished) override {
     const v1::Summary& summary = finished.result.summary();
-    std::string text = MeasureSection(finished.result) + '\n' + TableHead();
+    std::string text = MeasureSection(finished.result) + FrontSection(summary) + '\n' +
+                       TableRow("", "model", "Euclidean", "mean");
     text += TableRow(ErrorKindName(summary.error_kind()) + " nmse", Figure(summary.fit().nmse()),
-                     Figure(summary.baseline().nmse()));
+                     Figure(summary.baseline().nmse()), Figure(summary.mean_nmse()));
     if (finished.test) text += ScoreRows("test ", *finished.test);
     text += fmt::format("\nThe Euclidean baseline has width {}.\n", summary.baseline_width());
+    if (summary.cells() > 1) {
+      text += fmt::format(
+          "The fit is approximate: the table is large, so it was cut into {} overlapping cells.\n",
+          summary.cells());
+    }
     if (!finished.model_path.empty()) {
       text += fmt::format("Saved the model to {}\n", Printable(finished.model_path));
     }

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/time/civil_time.h>
 #include <fast_float/fast_float.h>
 
 namespace kgp {
@@ -29,6 +31,16 @@ bool IsMissing(std::string_view text) {
 bool ResemblesNumber(std::string_view text) {
   const auto* first = std::ranges::find_if(text, absl::ascii_isalnum);
   return first != text.end() && absl::ascii_isdigit(*first);
+}
+
+std::optional<double> ParseDate(std::string_view text) {
+  // The library takes a year of any length, and so would misread 31-01-24.
+  if (text.find('-') != 4) return std::nullopt;
+  std::string iso(text);
+  std::ranges::replace(iso, ' ', 'T');
+  absl::CivilSecond date;
+  if (!absl::ParseLenientCivilTime(iso, &date)) return std::nullopt;
+  return static_cast<double>(date - absl::CivilSecond());
 }
 
 }  // namespace kgp

@@ -15,4 +15,7 @@ bool IsMissing(std::string_view text);
 // Has digits and no letter before them, as "1,5", "$3", "12 kg" and "2024-01-31" do.
 bool ResemblesNumber(std::string_view text);
 
+// Seconds since 1970 for a date such as 2024-01-31, which may go on with a time such as 09:30:00.
+std::optional<double> ParseDate(std::string_view text);
+
 }  // namespace kgp

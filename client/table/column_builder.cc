@@ -12,26 +12,45 @@ namespace kgp {
 ColumnBuilder::ColumnBuilder(std::string name, Reading reading)
     : reading_(reading),
       is_settled_(reading != Reading::kInferred),
-      column_{std::move(name), reading == Reading::kInferred || reading == Reading::kCategory} {}
+      column_{std::move(name), reading == Reading::kInferred ? Reading::kCategory : reading} {}
 
 absl::Status ColumnBuilder::Add(const std::string& cell) {
   if (!is_settled_ && !IsMissing(cell)) {
     is_settled_ = true;
     if (ResemblesNumber(cell)) {
-      column_ = {column_.name, false, std::vector<double>(column_.values.size(), NAN)};
+      column_ = {column_.name, Reading::kNumber, std::vector<double>(column_.values.size(), NAN)};
     }
   }
-  return column_.is_category ? AddLabel(cell) : AddNumber(cell);
+  if (reading_ == Reading::kTime) return AddTime(cell);
+  if (reading_ == Reading::kGroup && IsMissing(cell))
+    return BadInput("the row's group is missing. Correct it");
+  const bool is_text = column_.reading == Reading::kCategory || reading_ == Reading::kGroup;
+  return is_text ? AddLabel(cell) : AddNumber(cell);
 }
 
 absl::Status ColumnBuilder::AddNumber(const std::string& cell) {
   const std::optional<double> number = ParseNumber(cell);
-  if (number || (reading_ != Reading::kTarget && IsMissing(cell))) {
+  if (reading_ == Reading::kWeight && number.value_or(0) < 0)
+    return BadInput("the weight {} is below zero. Correct it", Quoted(cell));
+  if (number || (column_.reading == Reading::kNumber && IsMissing(cell))) {
     column_.values.push_back(number.value_or(NAN));
     return absl::OkStatus();
   }
   if (cell.empty()) return BadInput("the cell is empty, where a number is needed. Correct it");
   return BadInput("{} is not a finite number. Correct it{}", Quoted(cell), WaysOut());
+}
+
+absl::Status ColumnBuilder::AddTime(const std::string& cell) {
+  const std::optional<double> date = ParseDate(cell);
+  const std::optional<double> time = date ? date : ParseNumber(cell);
+  if (!time)
+    return BadInput("{} is no time. Write a number, or a date as 2024-01-31 or 2024-01-31 09:30:00",
+                    Quoted(cell));
+  if (column_.values.empty()) has_dates_ = date.has_value();
+  if (has_dates_ != date.has_value())
+    return BadInput("the times mix dates with numbers. Correct one");
+  column_.values.push_back(*time);
+  return absl::OkStatus();
 }
 
 absl::Status ColumnBuilder::AddLabel(const std::string& cell) {
@@ -60,7 +79,7 @@ std::string ColumnBuilder::WaysOut() const {
 
 TableColumn ColumnBuilder::Finish() && {
   if (is_settled_) return std::move(column_);
-  return {column_.name, false, std::vector<double>(column_.values.size(), NAN)};
+  return {column_.name, Reading::kNumber, std::vector<double>(column_.values.size(), NAN)};
 }
 
 }  // namespace kgp

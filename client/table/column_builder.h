@@ -26,12 +26,14 @@ class ColumnBuilder {
 
  private:
   absl::Status AddNumber(const std::string& cell);
+  absl::Status AddTime(const std::string& cell);
   absl::Status AddLabel(const std::string& cell);
   std::string WaysOut() const;
 
   Reading reading_;
   // An inferred column counts as a category until its first cell that is not missing settles it.
   bool is_settled_;
+  bool has_dates_ = false;
   TableColumn column_;
   std::unordered_map<std::string, size_t> places_;
 };

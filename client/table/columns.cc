@@ -1,6 +1,7 @@
 #include "client/table/columns.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <absl/strings/match.h>
@@ -81,6 +82,27 @@ absl::Status CheckNames(const Header& header, const std::vector<size_t>& columns
   return absl::OkStatus();
 }
 
+// The weight, the group and the time, of those that the spec names.
+absl::StatusOr<std::vector<Choice>> RoleColumns(const Header& header,
+                                                const v1::RunSpec::Table& spec, size_t target) {
+  std::vector<Choice> roles;
+  for (const auto& [name, reading] : {std::pair{spec.weight(), Reading::kWeight},
+                                      {spec.group(), Reading::kGroup},
+                                      {spec.time(), Reading::kTime}}) {
+    if (name.empty()) continue;
+    KGP_ASSIGN_OR_RETURN(const size_t column, FindByNameOrNumber(header, name));
+    if (column == target) {
+      return BadInput(
+          "{} is the target, so it cannot weigh, group or order the rows. Name another with "
+          "--target",
+          Quoted(header[target]));
+    }
+    if (reading == Reading::kWeight) KGP_RETURN_IF_ERROR(CheckNames(header, {column, target}));
+    roles.push_back({column, reading});
+  }
+  return roles;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
@@ -99,9 +121,12 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
         Quoted(header[target]));
   }
 
+  KGP_ASSIGN_OR_RETURN(const std::vector<Choice> roles, RoleColumns(header, spec, target));
   std::vector<size_t> columns;
   for (size_t index = 0; index < header.size(); ++index) {
-    if (index != target && !ignored.contains(index) && (chosen.empty() || chosen.contains(index))) {
+    const bool has_role = std::ranges::count(roles, index, &Choice::column) > 0;
+    if (index != target && !ignored.contains(index) &&
+        (chosen.empty() ? !has_role : chosen.contains(index))) {
       columns.push_back(index);
     }
   }
@@ -124,20 +149,27 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
         {column, categorical.contains(column) ? Reading::kCategory : Reading::kInferred});
   }
   choices.back().reading = Reading::kTarget;
+  choices.insert(choices.end() - 1, roles.begin(), roles.end());
   return choices;
+}
+
+bool HasColumn(const Header& header, const std::string& name) {
+  return !absl::IsNotFound(FindByName(header, name).status());
 }
 
 absl::StatusOr<std::vector<size_t>> ColumnsNamed(const Header& header,
                                                  const std::vector<std::string>& names) {
   std::vector<size_t> columns;
   std::vector<std::string> missing;
+  std::map<size_t, std::string> names_by_column;
   for (const std::string& name : names) {
     const absl::StatusOr<size_t> column = FindByName(header, name);
     if (absl::IsNotFound(column.status())) {
       missing.push_back(name);
     } else if (!column.ok()) {
       return column.status();
-    } else if (std::ranges::find(columns, *column) != columns.end()) {
+    } else if (const auto [earlier, is_new] = names_by_column.try_emplace(*column, name);
+               !is_new && earlier->second != name) {
       return BadInput("two of the model's columns differ only in letter case, and {} matches both",
                       Quoted(header[*column]));
     } else {

@@ -21,6 +21,12 @@ enum class Reading : uint8_t {
   kCategory,
   // Numbers, with none missing.
   kTarget,
+  // The same, and none below zero.
+  kWeight,
+  // Any text, with none missing.
+  kGroup,
+  // Numbers, or else dates that start with the year, with none missing.
+  kTime,
 };
 
 struct Choice {
@@ -28,10 +34,12 @@ struct Choice {
   Reading reading;
 };
 
-// The features in the file's order, then the target. The spec names columns, or numbers them
-// from 1.
+// The features in the file's order, then any weight, group and time, and last the target. The spec
+// names columns, or numbers them from 1.
 absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
                                                     const v1::RunSpec::Table& spec);
+
+bool HasColumn(const Header& header, const std::string& name);
 
 // The columns with these names, in this order. Letter case is ignored, though an exact match wins.
 absl::StatusOr<std::vector<size_t>> ColumnsNamed(const Header& header,

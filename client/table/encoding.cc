@@ -44,7 +44,7 @@ std::vector<v1::Column> CategoryFeatures(const TableColumn& column) {
 
 std::vector<v1::Column> FeaturesFor(const TableColumn& column) {
   std::vector<v1::Column> features =
-      column.is_category ? CategoryFeatures(column) : NumberFeatures(column);
+      column.reading == Reading::kCategory ? CategoryFeatures(column) : NumberFeatures(column);
   for (v1::Column& feature : features) {
     feature.MergeFrom(DescribeColumn(column.name, FeatureValues(feature, column)));
   }

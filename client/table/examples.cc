@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "client/table/encoding.h"
+#include "client/table/roles.h"
 #include "client/table/table.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
@@ -15,19 +16,9 @@
 namespace kgp {
 namespace {
 
-Table SelectRows(const Table& table, const std::vector<uint32_t>& rows) {
-  const auto select = [&rows](const auto& all) {
-    std::remove_cvref_t<decltype(all)> some;
-    some.reserve(rows.size());
-    for (const uint32_t row : rows) some.push_back(all[row]);
-    return some;
-  };
-  Table selected{.lines = select(table.lines)};
-  for (const TableColumn& column : table.columns) {
-    selected.columns.push_back(
-        {column.name, column.is_category, select(column.values), column.labels});
-  }
-  return selected;
+std::string NameOf(const Table& table, Reading reading) {
+  const TableColumn* column = table.Find(reading);
+  return column == nullptr ? "" : column->name;
 }
 
 std::vector<size_t> RowsWithNewGaps(const Table& table, const v1::Schema& schema) {
@@ -62,10 +53,18 @@ Examples Encode(const Table& table, const v1::Schema& schema, Target target) {
   }
   if (target == Target::kRead) {
     examples.targets = table.columns.back().values;
-    std::ranges::transform(examples.targets, examples.rows.targets().begin(),
-                           [&schema](double value) { return Standardise(schema.target(), value); });
+    examples.weights = WeightsOf(table);
   }
   return examples;
+}
+
+Rows TrainingRows(const Table& table, const v1::Schema& schema) {
+  Examples examples = Encode(table, schema, Target::kRead);
+  std::ranges::transform(examples.targets, examples.rows.targets().begin(),
+                         [&schema](double value) { return Standardise(schema.target(), value); });
+  examples.rows.weights() = std::move(examples.weights);
+  examples.rows.groups() = GroupsOf(table);
+  return std::move(examples.rows);
 }
 
 }  // namespace
@@ -75,19 +74,32 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
   KGP_ASSIGN_OR_RETURN(Table training, ReadTable(path, [&spec](const Header& header) {
                          return TrainingColumns(header, spec);
                        }));
+  TrainingData data{.group = NameOf(training, Reading::kGroup),
+                    .time = NameOf(training, Reading::kTime)};
+  const std::vector<uint32_t> counted = RowsThatCount(training);
+  data.weightless_rows = training.rows() - counted.size();
+  if (data.weightless_rows > 0) training = SelectRows(training, counted);
+
   Random random(spec.split_seed(), Purpose::kTestRows);
-  const Split split = SplitRows(training.rows(), spec.test_fraction(), random);
+  const std::vector<uint32_t> groups = GroupsOf(training);
+  const Split split =
+      SplitRows(training.rows(), spec.test_fraction(), random, {groups, !spec.time().empty()});
   if (split.kept.size() < kMinTrainingRows) {
-    return BadInput("{} has too few rows: {} to train on, and kgp needs at least {}",
-                    Printable(path), split.kept.size(), kMinTrainingRows);
+    return BadInput(
+        "{} has too few rows: {} to train on{}{}, and kgp needs at least {}", Printable(path),
+        split.kept.size(), data.weightless_rows > 0 ? " with a weight above zero" : "",
+        groups.empty() || split.held_out.empty() ? ""
+                                                 : " after the test takes whole groups or times",
+        kMinTrainingRows);
   }
   const Table test = SelectRows(training, split.held_out);
   if (test.rows() > 0) training = SelectRows(training, split.kept);
 
-  TrainingData data;
-  *data.schema.mutable_target() =
-      DescribeColumn(training.columns.back().name, training.columns.back().values);
-  for (const TableColumn& column : std::span(training.columns).first(training.columns.size() - 1)) {
+  KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(),
+                       DescribeTarget(path, training, spec.target_transform()));
+  data.schema.set_weight(NameOf(training, Reading::kWeight));
+  for (const TableColumn& column : training.columns) {
+    if (column.reading != Reading::kNumber && column.reading != Reading::kCategory) continue;
     const std::vector<v1::Column> features = FeaturesFor(column);
     if (features.empty()) data.constant_features.push_back(column.name);
     data.schema.mutable_features()->Add(features.begin(), features.end());
@@ -97,7 +109,7 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
                     Printable(path));
   }
   KGP_RETURN_IF_ERROR(At(Printable(path), CheckSchema(data.schema)));
-  data.training = Encode(training, data.schema, Target::kRead).rows;
+  data.training = TrainingRows(training, data.schema);
   if (test.rows() > 0) data.test = Encode(test, data.schema, Target::kRead);
   return data;
 }
@@ -111,11 +123,15 @@ absl::StatusOr<Examples> ReadExamples(const std::string& path, const v1::Schema&
     names.push_back(feature.name());
     choices.push_back({0, feature.has_label() ? Reading::kCategory : Reading::kNumber});
   }
-  if (target == Target::kRead) {
-    names.push_back(schema.target().name());
-    choices.push_back({0, Reading::kTarget});
-  }
   const auto choose = [&](const Header& header) -> absl::StatusOr<std::vector<Choice>> {
+    if (target == Target::kRead) {
+      if (!schema.weight().empty() && HasColumn(header, schema.weight())) {
+        names.push_back(schema.weight());
+        choices.push_back({0, Reading::kWeight});
+      }
+      names.push_back(schema.target().name());
+      choices.push_back({0, Reading::kTarget});
+    }
     KGP_ASSIGN_OR_RETURN(const std::vector<size_t> columns, ColumnsNamed(header, names));
     for (size_t index = 0; index < columns.size(); ++index) choices[index].column = columns[index];
     return choices;
@@ -123,8 +139,9 @@ absl::StatusOr<Examples> ReadExamples(const std::string& path, const v1::Schema&
   KGP_ASSIGN_OR_RETURN(Table table, ReadTable(path, choose));
   // The file's names may differ in letter case.
   for (size_t index = 0; index < names.size(); ++index) table.columns[index].name = names[index];
-  if (target == Target::kRead && table.rows() == 0) {
-    return BadInput("{} has no rows to score", Printable(path));
+  if (target == Target::kRead && RowsThatCount(table).empty()) {
+    return BadInput("{} has no rows to score{}", Printable(path),
+                    table.rows() > 0 ? ": every weight is zero" : "");
   }
   return Encode(table, schema, target);
 }

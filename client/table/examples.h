@@ -18,6 +18,8 @@ struct Examples {
   Rows rows;
   // In the file's units. Empty if the target was not read.
   std::vector<double> targets;
+  // Empty if the rows count alike.
+  std::vector<double> weights;
   // The line of the file on which each row starts.
   std::vector<size_t> lines;
   // The first empty row that has data after it, or zero.
@@ -33,6 +35,11 @@ struct TrainingData {
   std::optional<Examples> test;
   // Left out of the schema, since they tell no training rows apart.
   std::vector<std::string> constant_features;
+  // The names of the columns that shape the splits, or empty.
+  std::string group;
+  std::string time;
+  // Left out, since their weight is zero.
+  size_t weightless_rows = 0;
 };
 
 absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
@@ -41,7 +48,7 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
 enum class Target : uint8_t { kSkip, kRead };
 
 // Finds the schema's columns by name, in any order and among any others. With the target, there
-// must be at least one row.
+// must be at least one row, and the weights are read too if the file has them.
 absl::StatusOr<Examples> ReadExamples(const std::string& path, const v1::Schema& schema,
                                       Target target);
 

@@ -7,6 +7,7 @@
 #include "client/table/csv.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
+#include "common/data/rows.h"
 
 namespace kgp {
 namespace {
@@ -79,6 +80,20 @@ class TableBuilder {
 };
 
 }  // namespace
+
+const TableColumn* Table::Find(Reading reading) const {
+  const auto found = std::ranges::find(columns, reading, &TableColumn::reading);
+  return found == columns.end() ? nullptr : &*found;
+}
+
+Table SelectRows(const Table& table, const std::vector<uint32_t>& rows) {
+  Table selected{.lines = Gather(table.lines, rows)};
+  for (const TableColumn& column : table.columns) {
+    selected.columns.push_back(
+        {column.name, column.reading, Gather(column.values, rows), column.labels});
+  }
+  return selected;
+}
 
 absl::StatusOr<Table> ReadTable(const std::string& path, const ColumnChooser& choose) {
   TableBuilder builder(path, choose);

@@ -12,8 +12,10 @@ namespace kgp {
 
 struct TableColumn {
   std::string name;
-  bool is_category = false;
-  // A number in the file's units, or NaN if it is missing. For a category, a place in `labels`.
+  // Never kInferred: by now the cells have settled it.
+  Reading reading = Reading::kNumber;
+  // A number in the file's units, or NaN if it is missing. For a category or a group, a place in
+  // `labels`.
   std::vector<double> values;
   std::vector<std::string> labels;
 };
@@ -27,7 +29,12 @@ struct Table {
   size_t first_gap_line = 0;
 
   size_t rows() const { return lines.size(); }
+
+  // Null if no column was read so.
+  const TableColumn* Find(Reading reading) const;
 };
+
+Table SelectRows(const Table& table, const std::vector<uint32_t>& rows);
 
 // Picks at least one column.
 using ColumnChooser = std::function<absl::StatusOr<std::vector<Choice>>(const Header&)>;

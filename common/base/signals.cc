@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <csignal>
 #include <utility>
+
 #include <semaphore.h>
 
 namespace kgp {

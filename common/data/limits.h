@@ -12,6 +12,16 @@ inline constexpr size_t kMaxFeatures = 2000;
 // A model file holds the training rows, and Protobuf cannot write 2 GiB.
 inline constexpr size_t kMaxDatasetBytes = size_t{1} << 30;
 
+// A predictor program's model lists each cell's rows and coefficients, and must stay under that
+// too.
+inline constexpr size_t kMaxPredictorRows = 2'000'000;
+
+// The most rows on which the baseline's width is tuned, and on which the final scores are taken.
+inline constexpr size_t kSampleRows = 2000;
+
+// Relative to the mean weight. Ridge divides by it.
+inline constexpr double kLeastWeight = 1e-9;
+
 inline constexpr size_t kDefaultShardBytes = size_t{2} << 20;
 inline constexpr size_t kMaxShardBytes = size_t{64} << 20;
 inline constexpr size_t kMaxShards = 10'000;

@@ -37,7 +37,7 @@ double Ranks::Interpolate(const std::vector<Knot>& knots, float value) {
 Rows Ranks::Append(const Rows& rows) const {
   constexpr float kFarthest = 1e6;
   const size_t features = rows.features();
-  Rows ranked(rows.count(), 2 * features);
+  Rows ranked = rows.WithFeatures(2 * features);
   for (size_t feature = 0; feature < features; ++feature) {
     for (size_t row = 0; row < rows.count(); ++row) {
       const float value = std::clamp(rows.column(feature)[row], -kFarthest, kFarthest);
@@ -46,8 +46,16 @@ Rows Ranks::Append(const Rows& rows) const {
           static_cast<float>(Interpolate(knots_[feature], value));
     }
   }
-  std::ranges::copy(rows.targets(), ranked.targets().begin());
+
   return ranked;
+}
+
+Rows WithoutRanks(const Rows& ranked) {
+  Rows rows = ranked.WithFeatures(FeaturesOfRanked(ranked));
+  for (size_t feature = 0; feature < rows.features(); ++feature) {
+    std::ranges::copy(ranked.column(feature), rows.column(feature).begin());
+  }
+  return rows;
 }
 
 }  // namespace kgp

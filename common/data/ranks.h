@@ -31,4 +31,6 @@ class Ranks {
 // The number of features of rows that have had their ranks appended.
 inline size_t FeaturesOfRanked(const Rows& ranked) { return ranked.features() / 2; }
 
+Rows WithoutRanks(const Rows& ranked);
+
 }  // namespace kgp

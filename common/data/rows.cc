@@ -4,7 +4,28 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/data/limits.h"
+
 namespace kgp {
+
+double Rows::TotalWeight() const {
+  if (weights_.empty()) return static_cast<double>(count());
+  return std::accumulate(weights_.begin(), weights_.end(), 0.0);
+}
+
+Rows Rows::WithFeatures(size_t features) const {
+  Rows rows(count(), features);
+  rows.targets_ = targets_;
+  rows.weights_ = weights_;
+  rows.groups_ = groups_;
+  return rows;
+}
+
+std::vector<uint32_t> IndicesIn(Range range) {
+  std::vector<uint32_t> indices(range.size());
+  std::iota(indices.begin(), indices.end(), range.begin);
+  return indices;
+}
 
 std::vector<Range> Blocks(Range range, size_t size) {
   std::vector<Range> blocks;
@@ -23,14 +44,12 @@ Rows Gather(const Rows& rows, std::span<const uint32_t> indices) {
     gather(rows.column(feature), result.column(feature));
   }
   gather(rows.targets(), result.targets());
+  result.weights() = Gather(rows.weights(), indices);
+  result.groups() = Gather(rows.groups(), indices);
   return result;
 }
 
-Rows Slice(const Rows& rows, Range range) {
-  std::vector<uint32_t> indices(range.size());
-  std::iota(indices.begin(), indices.end(), range.begin);
-  return Gather(rows, indices);
-}
+Rows Slice(const Rows& rows, Range range) { return Gather(rows, IndicesIn(range)); }
 
 v1::Rows RowsToProto(const Rows& rows) {
   v1::Rows message;
@@ -41,6 +60,8 @@ v1::Rows RowsToProto(const Rows& rows) {
     message.mutable_features()->Add(column.begin(), column.end());
   }
   message.mutable_targets()->Add(rows.targets().begin(), rows.targets().end());
+  message.mutable_weights()->Add(rows.weights().begin(), rows.weights().end());
+  message.mutable_groups()->Add(rows.groups().begin(), rows.groups().end());
   return message;
 }
 
@@ -57,7 +78,19 @@ absl::StatusOr<Rows> RowsFromProto(const v1::Rows& message) {
       !std::ranges::all_of(message.targets(), is_finite)) {
     return BadInput("a row holds a value that is not finite");
   }
+  for (const int size : {message.weights_size(), message.groups_size()}) {
+    if (size > 0 && std::cmp_not_equal(size, count))
+      return BadInput("only some rows have a weight or a group");
+  }
+  const auto is_in_range = [](double weight) {
+    return weight >= kLeastWeight && weight <= 1 / kLeastWeight;
+  };
+  if (!std::ranges::all_of(message.weights(), is_in_range))
+    return BadInput("a weight is out of range");
+
   Rows rows(count, values / count);
+  rows.weights().assign(message.weights().begin(), message.weights().end());
+  rows.groups().assign(message.groups().begin(), message.groups().end());
   for (size_t feature = 0; feature < rows.features(); ++feature) {
     std::copy_n(message.features().data() + (feature * count), count, rows.column(feature).begin());
   }

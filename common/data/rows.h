@@ -30,12 +30,26 @@ class Rows {
   std::span<const double> targets() const { return targets_; }
   std::span<double> targets() { return targets_; }
 
+  // Each of these two is empty, or has an entry for each row. data.proto says what they mean.
+  const std::vector<double>& weights() const { return weights_; }
+  std::vector<double>& weights() { return weights_; }
+  const std::vector<uint32_t>& groups() const { return groups_; }
+  std::vector<uint32_t>& groups() { return groups_; }
+
+  double weight(size_t row) const { return weights_.empty() ? 1 : weights_[row]; }
+  double TotalWeight() const;
+
+  // These rows' targets, weights and groups, with this many features of zeros.
+  Rows WithFeatures(size_t features) const;
+
   bool operator==(const Rows&) const = default;
 
  private:
   size_t features_ = 0;
   std::vector<float> values_;
   std::vector<double> targets_;
+  std::vector<double> weights_;
+  std::vector<uint32_t> groups_;
 };
 
 // The indices from `begin` up to, but not including, `end`.
@@ -44,17 +58,30 @@ struct Range {
   size_t end = 0;
 
   size_t size() const { return end - begin; }
+  bool Contains(size_t index) const { return index >= begin && index < end; }
 };
 
 // Cuts a range into pieces of `size`, and a shorter last one.
 std::vector<Range> Blocks(Range range, size_t size);
+
+std::vector<uint32_t> IndicesIn(Range range);
+
+// The entries at these indices. An empty list stays empty.
+template <typename Entry>
+std::vector<Entry> Gather(const std::vector<Entry>& all, std::span<const uint32_t> indices) {
+  std::vector<Entry> some;
+  if (all.empty()) return some;
+  some.reserve(indices.size());
+  for (const uint32_t index : indices) some.push_back(all[index]);
+  return some;
+}
 
 Rows Gather(const Rows& rows, std::span<const uint32_t> indices);
 Rows Slice(const Rows& rows, Range range);
 
 v1::Rows RowsToProto(const Rows& rows);
 
-// Refuses an empty or ragged message, and any value that is not finite.
+// Refuses an empty or ragged message, any value that is not finite, and a weight out of range.
 absl::StatusOr<Rows> RowsFromProto(const v1::Rows& message);
 
 }  // namespace kgp

@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "common/base/random.h"
+#include "common/data/rows.h"
+#include "kgp/v1/task.pb.h"
 
 namespace kgp {
 
@@ -17,7 +20,40 @@ struct Split {
 // `fraction` of the rows, to the nearest row, but at least one unless the fraction is zero.
 size_t HeldOutCount(size_t rows, double fraction);
 
-Split SplitRows(size_t rows, double fraction, Random& random);
+// What every split of some rows must respect.
+struct Grouping {
+  // One for each row, or none. Rows with the same number stay together.
+  std::span<const uint32_t> groups;
+  // The numbers rise with time, and later rows never predict earlier ones.
+  bool is_in_time = false;
+};
+
+// With groups, it holds out the whole ones that come nearest to `fraction`, and at least one.
+Split SplitRows(size_t rows, double fraction, Random& random, const Grouping& grouping = {});
+
+// A range of rows that cross-validation predicts from the others.
+struct Fold {
+  Range rows;
+  bool from_earlier_rows = false;
+
+  // Of `count` rows, those that may not predict the fold.
+  Range LeftOut(size_t count) const { return {rows.begin, from_earlier_rows ? count : rows.end}; }
+};
+
+v1::Fold FoldToProto(const Fold& fold);
+
+// Refuses a fold that does not lie within `rows` rows.
+absl::StatusOr<Fold> FoldFromProto(const v1::Fold& message, size_t rows);
+
+struct FoldedSample {
+  // In an order that makes each fold a range.
+  std::vector<uint32_t> rows;
+  std::vector<Fold> folds;
+};
+
+// At most `limit` of the rows, in at most `folds` folds. In time, the first rows are in none.
+FoldedSample SampleFolds(size_t rows, size_t limit, size_t folds, Random& random,
+                         const Grouping& grouping);
 
 // At most `limit` of the row numbers, in rising order.
 std::vector<uint32_t> SampleRows(size_t rows, size_t limit, Random& random);

@@ -1,5 +1,6 @@
 #include "common/data/schema.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <Eigen/Core>
@@ -15,12 +16,15 @@ using Wide = long double;
 
 bool IsScaled(const v1::Column& column) {
   return std::isfinite(column.mean()) && std::isfinite(column.deviation()) &&
-         column.deviation() >= 0 && std::isfinite(column.fill());
+         column.deviation() >= 0 && std::isfinite(column.fill()) &&
+         std::isfinite(OwnMean(column)) && std::isfinite(OwnDeviation(column)) &&
+         (OwnDeviation(column) > 0 || column.deviation() == 0);
 }
 
 }  // namespace
 
-v1::Column DescribeColumn(const std::string& name, std::span<const double> values) {
+v1::Column DescribeColumn(const std::string& name, std::span<const double> values,
+                          std::span<const double> weights) {
   const Eigen::Map<const Eigen::ArrayXd> array(values.data(), std::ssize(values));
   v1::Column column;
   column.set_name(name);
@@ -28,19 +32,44 @@ v1::Column DescribeColumn(const std::string& name, std::span<const double> value
     column.set_mean(values.front());
     return column;
   }
-  const Wide mean = array.cast<Wide>().mean();
+  Eigen::ArrayX<Wide> shares = Eigen::ArrayX<Wide>::Ones(array.size());
+  std::ranges::copy(weights, shares.begin());
+  const Wide mean = (shares * array.cast<Wide>()).sum() / shares.sum();
+  const Wide variance = (shares * (array.cast<Wide>() - mean).square()).sum() / shares.sum();
   column.set_mean(static_cast<double>(mean));
-  column.set_deviation(static_cast<double>(std::sqrt((array.cast<Wide>() - mean).square().mean())));
+  column.set_deviation(static_cast<double>(std::sqrt(variance)));
   return column;
+}
+
+double Transformed(v1::Transform::Kind kind, double value) {
+  if (kind == v1::Transform::KIND_LOG) return std::log(value);
+  return kind == v1::Transform::KIND_LOG1P ? std::log1p(value) : value;
 }
 
 double Standardise(const v1::Column& column, double value) {
   if (column.deviation() == 0) return 0;
-  return static_cast<double>((Wide{value} - column.mean()) / column.deviation());
+  const Wide transformed = Transformed(column.transform().kind(), value);
+  return static_cast<double>((transformed - column.mean()) / column.deviation());
 }
 
 double Restore(const v1::Column& column, double standardised) {
-  return static_cast<double>(column.mean() + (Wide{standardised} * column.deviation()));
+  if (column.deviation() == 0) return OwnMean(column);
+  const auto value = static_cast<double>(column.mean() + (Wide{standardised} * column.deviation()));
+  if (column.transform().kind() == v1::Transform::KIND_LOG) return std::exp(value);
+  return column.transform().kind() == v1::Transform::KIND_LOG1P ? std::expm1(value) : value;
+}
+
+double OwnMean(const v1::Column& column) {
+  return column.has_transform() ? column.transform().mean() : column.mean();
+}
+
+double OwnDeviation(const v1::Column& column) {
+  return column.has_transform() ? column.transform().deviation() : column.deviation();
+}
+
+double ScaledError(const v1::Column& target, double predicted, double actual) {
+  if (!target.has_transform() || target.deviation() == 0) return predicted - actual;
+  return (Restore(target, predicted) - Restore(target, actual)) / OwnDeviation(target);
 }
 
 absl::Status CheckSchema(const v1::Schema& schema) {

@@ -1,6 +1,7 @@
 #include "common/data/shard.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "common/data/limits.h"
 
@@ -9,7 +10,8 @@ namespace kgp {
 size_t RowsThatFit(size_t bytes, size_t features) {
   // Room for Protobuf's tags and lengths.
   constexpr size_t kFraming = 64;
-  return std::max<size_t>(1, (bytes - kFraming) / BytesPerRow(features));
+  constexpr size_t kWeightAndGroup = 13;
+  return std::max<size_t>(1, (bytes - kFraming) / (BytesPerRow(features) + kWeightAndGroup));
 }
 
 std::vector<std::string> CutIntoShards(const Rows& rows, size_t shard_rows) {
@@ -39,6 +41,10 @@ absl::StatusOr<Rows> JoinShards(std::span<const Shard> shards) {
       return BadInput("a shard starts at row {}, where row {} is due", shard.first_row, count);
     }
     if (shard.rows.features() != features) return BadInput("the shards differ in their features");
+    if (shard.rows.weights().empty() != shards.front().rows.weights().empty() ||
+        shard.rows.groups().empty() != shards.front().rows.groups().empty()) {
+      return BadInput("only some shards have weights or groups");
+    }
     count += shard.rows.count();
   }
   Rows rows(count, features);
@@ -47,6 +53,8 @@ absl::StatusOr<Rows> JoinShards(std::span<const Shard> shards) {
       std::ranges::copy(shard.rows.column(feature), &rows.column(feature)[shard.first_row]);
     }
     std::ranges::copy(shard.rows.targets(), &rows.targets()[shard.first_row]);
+    std::ranges::copy(shard.rows.weights(), std::back_inserter(rows.weights()));
+    std::ranges::copy(shard.rows.groups(), std::back_inserter(rows.groups()));
   }
   return rows;
 }

@@ -9,7 +9,9 @@
 namespace kgp {
 namespace {
 
-bool IsPairing(Op op) { return op == Op::kGap || op == Op::kSquaredGap || op == Op::kDot; }
+bool IsPairing(Op op) {
+  return op == Op::kGap || op == Op::kSquaredGap || op == Op::kDot || op == Op::kSame;
+}
 
 }  // namespace
 
@@ -20,21 +22,23 @@ KernelTiles::KernelTiles(const Program& program, std::span<const double> constan
       left_(left),
       right_(right),
       features_(FeaturesOfRanked(left)),
+      top_(program.size() - LastArgument(program).size()),
       warped_(program.size()),
       gradient_(constants.size()) {
   for (size_t node = 0; node < tree_.size(); ++node) {
-    for (size_t feature = 0; feature < features_ && IsPairing(tree_.op(node)); ++feature) {
-      warped_[node].push_back(Warp(tree_.argument(node, 0), feature));
+    if (!IsPairing(tree_.op(node))) continue;
+    for (size_t feature = 0; feature < (tree_.IsInBody(node) ? features_ : 1); ++feature) {
+      warped_[node].push_back(Warp(node, feature));
     }
   }
 }
 
-KernelTiles::Warped KernelTiles::Warp(size_t node, size_t feature) const {
-  Warped warped{FeatureWarps{tree_, constants_, left_, feature}.Values(node),
-                FeatureWarps{tree_, constants_, right_, feature}.Values(node)};
+KernelTiles::Warped KernelTiles::Warp(size_t pairing, size_t feature) const {
+  Warped warped{FeatureWarps{tree_, constants_, left_, feature}.Paired(pairing),
+                FeatureWarps{tree_, constants_, right_, feature}.Paired(pairing)};
   warped.left.resize(left_.count() + Tile::kLeft);
   warped.right.resize(right_.count() + Tile::kRight);
-  if (SignatureOf(tree_.op(node)).arity > 0) {
+  if (tree_.op(pairing) != Op::kSame && SignatureOf(tree_.op(pairing + 1)).arity > 0) {
     warped.left_slopes.resize(warped.left.size());
     warped.right_slopes.resize(warped.right.size());
   }
@@ -58,7 +62,7 @@ const Tile& KernelTiles::Evaluate(size_t first_left, size_t first_right) {
   first_right_ = first_right;
   tape_used_ = 0;
   Tile& total = NextZeroTile();
-  Add({tree_.argument(0, 1), 0, 1}, total);
+  Add({top_, 0, 1}, total);
   return total;
 }
 
@@ -98,7 +102,7 @@ void KernelTiles::Add(const Visit& visit, Tile& total) {
 void KernelTiles::Reverse(const Tile& adjoint) {
   const FlushDenormals flush;
   tape_used_ = 1;
-  ReverseNode({tree_.argument(0, 1), 0, 1}, adjoint);
+  ReverseNode({top_, 0, 1}, adjoint);
 }
 
 double KernelTiles::ReverseNode(const Visit& visit, const Tile& adjoint) {
@@ -163,6 +167,7 @@ std::vector<double> KernelTiles::Gradient() const {
   for (size_t node = 0; node < warped_.size(); ++node) {
     for (size_t feature = 0; feature < warped_[node].size(); ++feature) {
       const Warped& warped = warped_[node][feature];
+      if (warped.left_slopes.empty()) continue;
       const size_t warp = tree_.argument(node, 0);
       FeatureWarps{tree_, constants_, left_, feature}.AddGradient(warp, warped.left_slopes,
                                                                   gradient);

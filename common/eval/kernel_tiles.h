@@ -11,8 +11,8 @@
 
 namespace kgp {
 
-// Evaluates the kernel of a (ridge NOISE KERNEL) program a tile at a time, in doubles, and takes
-// its derivatives by the constants in reverse mode.
+// Evaluates the kernel or the distance of a predictor that is no blend. It works a tile at a time,
+// in doubles, and takes the derivatives by the constants in reverse mode.
 //
 // Sums and multiples cost no pass of their own: their factors are handed down to the nodes that
 // loop over a tile. Not thread-safe, and it refers to its arguments for as long as it lives.
@@ -49,7 +49,7 @@ class KernelTiles {
     double weight;
   };
 
-  Warped Warp(size_t node, size_t feature) const;
+  Warped Warp(size_t pairing, size_t feature) const;
   // total += weight * the node's value.
   void Add(const Visit& visit, Tile& total);
   // Returns the sum of adjoint * the node's value. It takes the tape's tiles in Add's order.
@@ -67,6 +67,8 @@ class KernelTiles {
   const Rows& left_;
   const Rows& right_;
   size_t features_;
+  // The node under the predictor.
+  size_t top_;
   // By node and then by feature. Empty for a node that is no pairing.
   std::vector<std::vector<Warped>> warped_;
 

@@ -1,5 +1,6 @@
 #include "common/eval/kernel_walk.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace kgp {
@@ -10,6 +11,7 @@ struct Place {
   std::span<const float> left;
   std::span<const float> right;
   size_t feature = 0;
+  bool is_in_body = false;
 };
 
 // A warp reads the left row.
@@ -31,6 +33,11 @@ double ValueAt(Subtree tree, Place place) {
       return (argument(0) * argument(1)) + ((1 - argument(0)) * argument(2));
     case Op::kSquash:
       return std::tanh(argument(0) * argument(1));
+    case Op::kGrow:
+      return std::exp(std::min(argument(0), kGrowthLimit));
+    case Op::kSame:
+      if (place.is_in_body) return place.left[place.feature] == place.right[place.feature] ? 1 : 0;
+      return std::ranges::equal(place.left, place.right) ? 1 : 0;
     case Op::kGap:
       return std::abs(argument(0) - right_warp());
     case Op::kSquaredGap:
@@ -39,6 +46,8 @@ double ValueAt(Subtree tree, Place place) {
       return argument(0) * right_warp();
     case Op::kSum:
     case Op::kEach:
+    case Op::kTotal:
+      place.is_in_body = true;
       for (place.feature = 0; place.feature < features; ++place.feature) total += argument(0);
       return total;
     case Op::kPlus:
@@ -48,6 +57,7 @@ double ValueAt(Subtree tree, Place place) {
     case Op::kScaled:
     case Op::kGain:
     case Op::kAnd:
+    case Op::kTimes:
       return argument(0) * argument(1);
     case Op::kRoot:
       return std::sqrt(argument(1) + std::pow(argument(0), 2)) - argument(0);

@@ -28,6 +28,7 @@ HWY_INLINE double Total(Doubles sums) { return hn::GetLane(hn::SumOfLanes(kTag, 
 template <Op kOp>
 HWY_INLINE Doubles Pairing(Doubles left, Doubles right) {
   if (kOp == Op::kDot) return hn::Mul(left, right);
+  if (kOp == Op::kSame) return hn::IfThenElseZero(hn::Eq(left, right), All(1));
   const Doubles difference = hn::Sub(left, right);
   return kOp == Op::kGap ? hn::Abs(difference) : hn::Mul(difference, difference);
 }
@@ -93,12 +94,14 @@ void AddPairing(Op op, double weight, Sides<const double> warps, Tile& total) {
   if (op == Op::kGap) AddPairingOf<Op::kGap>(weight, warps, total);
   if (op == Op::kSquaredGap) AddPairingOf<Op::kSquaredGap>(weight, warps, total);
   if (op == Op::kDot) AddPairingOf<Op::kDot>(weight, warps, total);
+  if (op == Op::kSame) AddPairingOf<Op::kSame>(weight, warps, total);
 }
 
 double ReversePairing(Op op, double weight, Sides<const double> warps, const Tile& adjoint,
                       Sides<double> slopes) {
   if (op == Op::kGap) return ReversePairingOf<Op::kGap>(weight, warps, adjoint, slopes);
   if (op == Op::kDot) return ReversePairingOf<Op::kDot>(weight, warps, adjoint, slopes);
+  if (op == Op::kSame) return ReversePairingOf<Op::kSame>(weight, warps, adjoint, slopes);
   return ReversePairingOf<Op::kSquaredGap>(weight, warps, adjoint, slopes);
 }
 

@@ -30,7 +30,7 @@ struct BendSums {
   double by_constant = 0;
 };
 
-// A "pairing" is gap, sqrgap or dot. A "bend" is root, log1p, saturate or decay.
+// A "pairing" is gap, sqrgap, dot or same. A "bend" is root, log1p, saturate or decay.
 struct TileOperations {
   // total += weight * pairing(left warp, right warp).
   void (*add_pairing)(Op op, double weight, Sides<const double> warps, Tile& total);

@@ -18,6 +18,9 @@ struct FeatureWarps {
   const Rows& rows;
   size_t feature;
 
+  // What the pairing at `node` compares, for each row.
+  std::vector<double> Paired(size_t node) const;
+
   // The warp at `node`, for each row.
   std::vector<double> Values(size_t node) const;
 

@@ -1,5 +1,4 @@
-// How the default search starts and varies (ridge NOISE KERNEL) programs. Types make each a valid
-// kernel.
+// How the default search varies predictor programs. Types keep each kernel and distance valid.
 //
 // Tuning a program costs as much as thousands of measures, so few can be tried. A change therefore
 // keeps the parent's tuned constants, and starts its new part where it alters little.
@@ -16,8 +15,8 @@ namespace kgp {
 // Variation makes no program larger than this, so that formulas stay readable.
 inline constexpr size_t kMaxKernelNodes = 90;
 
-// Plain shapes for standardised rows, with constants that are yet to be tuned.
-std::vector<Program> SeedKernels(size_t features);
+// Nor one of a greater Size, so that a run's result fits in a message however wide the table is.
+inline constexpr size_t kMaxKernelSize = 20'000;
 
 // Wraps a subtree in a new form, drops a form, swaps one for its like, or ties or unties the
 // features of a constant.

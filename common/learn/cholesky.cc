@@ -23,13 +23,27 @@ struct Shape {
   blasint info = 0;
 };
 
+// With more, the order of its sums would depend on the machine.
+void HoldBlasToOneThread() {
+  static std::once_flag once;
+  std::call_once(once, openblas_set_num_threads, 1);
+}
+
 }  // namespace
 
-std::optional<Cholesky> Cholesky::Of(SymmetricMatrix matrix) {
-  // With more, the order of its sums would depend on the machine.
-  static std::once_flag one_thread;
-  std::call_once(one_thread, openblas_set_num_threads, 1);
+SymmetricMatrix SymmetricMatrix::CrossProduct(std::span<const double> columns, size_t size) {
+  HoldBlasToOneThread();
+  const FlushDenormals flush;
+  SymmetricMatrix product(size);
+  const blasint width = Shape(product).size;
+  const auto height = static_cast<blasint>(columns.size() / size);
+  cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, width, height, 1, columns.data(), height, 0,
+              &product.at(0, 0), width);
+  return product;
+}
 
+std::optional<Cholesky> Cholesky::Of(SymmetricMatrix matrix) {
+  HoldBlasToOneThread();
   const FlushDenormals flush;
   Shape shape(matrix);
   dpotrf_(&shape.lower, &shape.size, &matrix.at(0, 0), &shape.size, &shape.info);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,10 +10,15 @@
 
 namespace kgp {
 
-// Holds the lower triangle of a symmetric matrix, column after column as LAPACK wants it.
+// Holds the lower triangle of a symmetric matrix, column after column as LAPACK wants it. The upper
+// one is never touched, so its pages take no memory. The entries start unset.
 class SymmetricMatrix {
  public:
-  explicit SymmetricMatrix(size_t size) : size_(size), entries_(size * size) {}
+  explicit SymmetricMatrix(size_t size)
+      : size_(size), entries_(std::make_unique_for_overwrite<Entries>(size * size)) {}
+
+  // M' M, for a matrix M of `size` columns that is given column after column.
+  static SymmetricMatrix CrossProduct(std::span<const double> columns, size_t size);
 
   size_t size() const { return size_; }
 
@@ -21,8 +27,10 @@ class SymmetricMatrix {
   const double& at(size_t row, size_t column) const { return entries_[(column * size_) + row]; }
 
  private:
+  using Entries = double[];  // NOLINT(modernize-avoid-c-arrays)
+
   size_t size_;
-  std::vector<double> entries_;
+  std::unique_ptr<Entries> entries_;
 };
 
 // The factor L of a positive definite matrix L L', made in that matrix's memory.

@@ -31,7 +31,7 @@ Program EuclideanMeasure(double width) {
   return measure;
 }
 
-std::vector<double> FoldErrorsByWidth(const Rows& rows, Range fold,
+std::vector<double> FoldErrorsByWidth(const Rows& rows, const Fold& fold,
                                       std::span<const double> widths) {
   Evaluator evaluator;
   evaluator.Load(EuclideanDistance());
@@ -40,21 +40,21 @@ std::vector<double> FoldErrorsByWidth(const Rows& rows, Range fold,
   std::vector<double> errors(widths.size());
 
   // A few queries at a time, since each has sums for every width.
-  for (const Range& block : Blocks(fold, Evaluator::kTileQueries)) {
+  for (const Range& block : Blocks(fold.rows, Evaluator::kTileQueries)) {
     std::vector sums(block.size(), std::vector<WeightedSums>(widths.size()));
     ForEachStrip(evaluator, rows, block, rows, [&](const Strip& strip) {
-      LeaveOut(strip, fold);
+      LeaveOut(strip, fold.LeftOut(rows.count()));
       for (size_t width = 0; width < widths.size(); ++width) {
         const float factor = FactorFor(widths[width]);
         multiply(t.data(), &factor, strip.t.data(), strip.t.size());
         sums[strip.query - block.begin][width].Merge(
-            LogisticSums(std::span(t).first(strip.t.size()), strip.targets));
+            LogisticSums(std::span(t).first(strip.t.size()), strip.targets, strip.weights));
       }
     });
     for (size_t query = block.begin; query < block.end; ++query) {
       for (size_t width = 0; width < widths.size(); ++width) {
         const double error = sums[query - block.begin][width].Average() - rows.targets()[query];
-        errors[width] += error * error;
+        errors[width] += rows.weight(query) * error * error;
       }
     }
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/data/rows.h"
+#include "common/data/sampling.h"
 #include "common/program/program.h"
 
 namespace kgp {
@@ -16,8 +17,8 @@ std::vector<double> BaselineWidths();
 
 Program EuclideanMeasure(double width);
 
-// For each width, the sum of squared errors when the fold's rows are predicted from the
-// other rows.
-std::vector<double> FoldErrorsByWidth(const Rows& rows, Range fold, std::span<const double> widths);
+// For each width, the fold's weighted sum of squared errors.
+std::vector<double> FoldErrorsByWidth(const Rows& rows, const Fold& fold,
+                                      std::span<const double> widths);
 
 }  // namespace kgp

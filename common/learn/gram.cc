@@ -7,7 +7,7 @@
 namespace kgp {
 namespace {
 
-// The noise is the program's first constant.
+// A ridge program's noise is its first constant.
 constexpr size_t kNoise = 0;
 
 // Visits the tiles that cover a lower triangle, with their columns and their rows.
@@ -31,7 +31,9 @@ SymmetricMatrix Gram(const Program& program, std::span<const double> constants, 
                   &gram.at(first, column));
     }
   });
-  for (size_t row = 0; row < rows.count(); ++row) gram.at(row, row) += constants[kNoise];
+  for (size_t row = 0; row < rows.count() && IsRidge(program); ++row) {
+    gram.at(row, row) += constants[kNoise] / rows.weight(row);
+  }
   return gram;
 }
 
@@ -51,7 +53,9 @@ std::vector<double> GramGradient(const Program& program, std::span<const double>
     tiles.Reverse(weights);
   });
   std::vector<double> gradient = tiles.Gradient();
-  for (size_t row = 0; row < rows.count(); ++row) gradient[kNoise] += adjoint.at(row, row);
+  for (size_t row = 0; row < rows.count() && IsRidge(program); ++row) {
+    gradient[kNoise] += adjoint.at(row, row) / rows.weight(row);
+  }
   return gradient;
 }
 

@@ -1,5 +1,5 @@
-// Whole matrices of a (ridge NOISE KERNEL) program. `constants` stand in for the program's own, and
-// all rows have their ranks appended.
+// Whole matrices of a predictor's kernel or distance. `constants` stand in for the program's own,
+// and all rows have their ranks appended.
 #pragma once
 
 #include <span>
@@ -11,7 +11,7 @@
 
 namespace kgp {
 
-// The kernel between every two rows, with the noise added on the diagonal.
+// Its value for every two rows. Ridge adds its noise, over the row's weight, on the diagonal.
 SymmetricMatrix Gram(const Program& program, std::span<const double> constants, const Rows& rows);
 
 // The derivative, by each constant, of the sum over the whole matrix of adjoint times Gram.

@@ -20,7 +20,7 @@ std::optional<Likelihood> MarginalLikelihood(const Program& program,
   SymmetricMatrix adjoint = std::move(*cholesky).Inverse();
   double left_out_error = 0;
   for (size_t column = 0; column < adjoint.size(); ++column) {
-    left_out_error += std::pow(alpha[column] / adjoint.at(column, column), 2);
+    left_out_error += rows.weight(column) * std::pow(alpha[column] / adjoint.at(column, column), 2);
     for (size_t row = column; row < adjoint.size(); ++row) {
       adjoint.at(row, column) = (adjoint.at(row, column) - (alpha[row] * alpha[column])) / 2;
     }

@@ -10,16 +10,16 @@
 namespace kgp {
 
 struct Likelihood {
-  // The negative log marginal likelihood, (y' G^-1 y + log det G) / 2, without its constant term.
+  // The negative log likelihood, without its constant term.
   double loss = 0;
   // By each constant.
   std::vector<double> gradient;
-  // The sum of squared errors when each row is predicted from the others.
+  // The weighted sum of squared errors when each row is predicted from the others.
   double left_out_error = 0;
 };
 
 // Of the targets, under the Gaussian process whose covariance G is the Gram matrix of a
-// (ridge NOISE KERNEL) program. Absent if G is singular.
+// (ridge NOISE KERNEL) program: (y' G^-1 y + log det G) / 2. Absent if G is singular.
 std::optional<Likelihood> MarginalLikelihood(const Program& program,
                                              std::span<const double> constants, const Rows& rows);
 

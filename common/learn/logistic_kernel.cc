@@ -45,7 +45,8 @@ void WeighDistances(std::span<float> values, float nearest) {
 }
 
 // Keeps eight running sums whatever the width of a vector.
-WeightedSums SumUp(std::span<const float> weights, std::span<const double> targets) {
+WeightedSums SumUp(std::span<const float> weights, std::span<const double> targets,
+                   std::span<const double> row_weights) {
   constexpr size_t kStripes = 8;
   const hn::ScalableTag<double> wide;
   const hn::Rebind<float, decltype(wide)> narrow;
@@ -55,7 +56,8 @@ WeightedSums SumUp(std::span<const float> weights, std::span<const double> targe
     auto weight_sum = hn::Zero(wide);
     auto target_sum = hn::Zero(wide);
     for (size_t i = stripe; i < weights.size(); i += kStripes) {
-      const auto weight = hn::PromoteTo(wide, hn::Load(narrow, &weights[i]));
+      auto weight = hn::PromoteTo(wide, hn::Load(narrow, &weights[i]));
+      if (!row_weights.empty()) weight = hn::Mul(weight, hn::LoadU(wide, &row_weights[i]));
       weight_sum = hn::Add(weight_sum, weight);
       target_sum = hn::Add(target_sum, hn::Mul(weight, hn::LoadU(wide, &targets[i])));
     }
@@ -66,13 +68,14 @@ WeightedSums SumUp(std::span<const float> weights, std::span<const double> targe
           .weighted_targets = std::accumulate(target_sums.begin(), target_sums.end(), 0.0)};
 }
 
-WeightedSums WeighAndSum(std::span<const float> t, std::span<const double> targets) {
+WeightedSums WeighAndSum(std::span<const float> t, std::span<const double> targets,
+                         std::span<const double> row_weights) {
   alignas(kVectorBytes) std::array<float, Evaluator::kTileReferences> buffer;
   const std::span<float> values = std::span(buffer).first(t.size());
   const float nearest = TakeDistances(t, values.data());
   if (nearest == kInfinity) return {};
   WeighDistances(values, nearest);
-  WeightedSums sums = SumUp(values, targets);
+  WeightedSums sums = SumUp(values, targets, row_weights);
   sums.log_scale = -nearest;
   return sums;
 }
@@ -86,8 +89,9 @@ namespace kgp {
 
 HWY_EXPORT(WeighAndSum);
 
-WeightedSums LogisticSums(std::span<const float> t, std::span<const double> targets) {
-  return HWY_DYNAMIC_DISPATCH(WeighAndSum)(t, targets);
+WeightedSums LogisticSums(std::span<const float> t, std::span<const double> targets,
+                          std::span<const double> row_weights) {
+  return HWY_DYNAMIC_DISPATCH(WeighAndSum)(t, targets, row_weights);
 }
 
 }  // namespace kgp

@@ -1,6 +1,7 @@
 #include "common/learn/ridge.h"
 
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "common/learn/gram.h"
@@ -10,33 +11,54 @@ namespace kgp {
 namespace {
 
 // Besides a near-singular matrix, this catches a BLAS that miscomputes on a processor newer than
-// it.
+// it. Either fault shows in any few hundred rows.
 bool SolvesTheSystem(const Program& program, const Rows& rows, std::span<const double> solution) {
   constexpr double kTolerance = 1e-4;
+  std::vector<uint32_t> checked;
+  for (const Range& stride : Blocks({0, rows.count()}, 1 + (rows.count() / 256))) {
+    checked.push_back(static_cast<uint32_t>(stride.end - 1));
+  }
   const double noise = FlattenConstants(program).front();
-  const std::vector<double> sums = KernelSums(program, rows, rows, solution);
-  for (size_t row = 0; row < rows.count(); ++row) {
-    const double residual = sums[row] + (noise * solution[row]) - rows.targets()[row];
+  const std::vector<double> sums = KernelSums(program, Gather(rows, checked), rows, solution);
+  for (size_t place = 0; place < checked.size(); ++place) {
+    const size_t row = checked[place];
+    const double residual =
+        sums[place] + (noise / rows.weight(row) * solution[row]) - rows.targets()[row];
     if (std::isnan(residual) || std::abs(residual) > kTolerance) return false;
   }
   return true;
 }
 
+struct Solution {
+  Cholesky cholesky;
+  std::vector<double> coefficients;
+};
+
+absl::StatusOr<Solution> Solve(const Program& program, const Rows& rows) {
+  if (std::optional<Cholesky> cholesky =
+          Cholesky::Of(Gram(program, FlattenConstants(program), rows))) {
+    std::vector<double> coefficients = cholesky->Solve(rows.targets());
+    if (SolvesTheSystem(program, rows, coefficients))
+      return Solution{*std::move(cholesky), std::move(coefficients)};
+  }
+  return BadInput(
+      "the kernel's matrix has no accurate inverse. Raise NOISE in (ridge NOISE KERNEL)");
+}
+
 }  // namespace
 
-absl::StatusOr<RidgeFit> FitRidge(const Program& program, const Rows& rows) {
-  std::optional<Cholesky> cholesky = Cholesky::Of(Gram(program, FlattenConstants(program), rows));
-  RidgeFit fit;
-  if (cholesky) fit.coefficients = cholesky->Solve(rows.targets());
-  if (!cholesky || !SolvesTheSystem(program, rows, fit.coefficients)) {
-    return BadInput(
-        "the kernel's matrix has no accurate inverse. Raise NOISE in (ridge NOISE KERNEL)");
-  }
-  fit.left_out = std::move(*cholesky).DiagonalOfInverse();
+absl::StatusOr<std::vector<double>> FitRidge(const Program& program, const Rows& rows) {
+  KGP_ASSIGN_OR_RETURN(Solution solution, Solve(program, rows));
+  return std::move(solution.coefficients);
+}
+
+absl::StatusOr<std::vector<double>> LeftOutRidge(const Program& program, const Rows& rows) {
+  KGP_ASSIGN_OR_RETURN(Solution solution, Solve(program, rows));
+  std::vector<double> predictions = std::move(solution.cholesky).DiagonalOfInverse();
   for (size_t row = 0; row < rows.count(); ++row) {
-    fit.left_out[row] = rows.targets()[row] - (fit.coefficients[row] / fit.left_out[row]);
+    predictions[row] = rows.targets()[row] - (solution.coefficients[row] / predictions[row]);
   }
-  return fit;
+  return predictions;
 }
 
 }  // namespace kgp

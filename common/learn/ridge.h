@@ -1,4 +1,6 @@
-// Kernel ridge regression: solves (K + noise I) coefficients = targets, exactly.
+// Kernel ridge regression: solves (K + noise / weights) coefficients = targets, exactly. The
+// program is (ridge NOISE KERNEL), and the rows have their ranks appended. Both calls fail if the
+// system has no accurate solution.
 #pragma once
 
 #include <cstddef>
@@ -10,18 +12,13 @@
 
 namespace kgp {
 
-// The matrix of this many rows takes 1.7 GiB.
-inline constexpr size_t kMaxRidgeRows = 15'000;
+// The triangle of this many rows takes 0.9 GiB.
+inline constexpr size_t kMaxExactRows = 15'000;
 
-struct RidgeFit {
-  // For KernelSums, one for each row.
-  std::vector<double> coefficients;
-  // What a fit to all the other rows would predict for each row.
-  std::vector<double> left_out;
-};
+// The coefficients for KernelSums, one for each row.
+absl::StatusOr<std::vector<double>> FitRidge(const Program& program, const Rows& rows);
 
-// The program is (ridge NOISE KERNEL), and the rows have their ranks appended. Fails if the system
-// has no accurate solution.
-absl::StatusOr<RidgeFit> FitRidge(const Program& program, const Rows& rows);
+// What a fit to all the other rows would predict for each row.
+absl::StatusOr<std::vector<double>> LeftOutRidge(const Program& program, const Rows& rows);
 
 }  // namespace kgp

@@ -19,8 +19,8 @@ struct Scores {
   std::optional<double> nmse;
 };
 
-// The two lists have the same length, and are not empty.
+// The lists have the same length, and are not empty. With no weights, the rows count alike.
 Scores Score(std::span<const double> predicted, std::span<const double> actual,
-             double training_deviation);
+             double training_deviation, std::span<const double> weights = {});
 
 }  // namespace kgp

@@ -13,7 +13,7 @@ std::vector<WeightedSums> Smooth(Evaluator& evaluator, const Rows& queries,
       const size_t own_row = query_rows[strip.query] - shard.first_row;
       LeaveOut(strip, {own_row, own_row + 1});
     }
-    sums[strip.query].Merge(LogisticSums(strip.t, strip.targets));
+    sums[strip.query].Merge(LogisticSums(strip.t, strip.targets, strip.weights));
   });
   return sums;
 }

@@ -16,9 +16,10 @@ namespace kgp {
 struct Strip {
   size_t query;
   Range references;
-  // Both are padded to whole vectors, as LogisticSums needs.
+  // These are padded to whole vectors, as LogisticSums needs. The weights may be empty.
   std::span<float> t;
   std::span<const double> targets;
+  std::span<const double> weights;
 };
 
 // Evaluates the loaded program on every pair, and calls `visit` with each Strip, with denormals
@@ -29,12 +30,15 @@ void ForEachStrip(Evaluator& evaluator, const Rows& queries, Range query_range,
   const FlushDenormals flush;
   const std::vector<Range> query_blocks = Blocks(query_range, Evaluator::kTileQueries);
   std::array<double, Evaluator::kTileReferences> targets{};
+  std::vector<double> weights(references.weights().empty() ? 0 : targets.size());
   for (const Range& tile : Blocks({0, references.count()}, Evaluator::kTileReferences)) {
     std::ranges::copy(references.targets().subspan(tile.begin, tile.size()), targets.begin());
+    if (!weights.empty())
+      std::copy_n(&references.weights()[tile.begin], tile.size(), weights.begin());
     for (const Range& block : query_blocks) {
       evaluator.EvaluateTile(queries, block, references, tile);
       for (size_t query = block.begin; query < block.end; ++query) {
-        visit(Strip{query, tile, evaluator.Result(query - block.begin), targets});
+        visit(Strip{query, tile, evaluator.Result(query - block.begin), targets, weights});
       }
     }
   }

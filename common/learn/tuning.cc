@@ -12,6 +12,7 @@
 #include <lbfgs.h>
 
 #include "common/learn/likelihood.h"
+#include "common/learn/local_predictors.h"
 #include "common/program/constants.h"
 
 namespace kgp {
@@ -22,17 +23,20 @@ constexpr int kDigits = 4;
 // Tuning ends once this many steps have gained less than this in log likelihood.
 constexpr size_t kPatience = 5;
 constexpr double kLeastGain = 0.1;
-// Tuning moves a scale's logarithm and a share's logit, so no step can leave a domain.
+// Tuning moves a scale's logarithm and a share's logit, so no step can leave a domain. It moves a
+// factor in units of this, where a step of 1 changes about as much.
+constexpr double kFactorUnit = 0.25;
 constexpr double kLargestPosition = 16;
 // Weak Gaussian priors on those. A feature's weight is drawn toward its fellows' mean.
 constexpr double kFellowDeviation = 2.5;
 constexpr double kShareDeviation = 2.5;
 constexpr double kScaleDeviation = 5;
+constexpr double kFactorDeviation = 1;
 
 // The constants of one node.
 struct Group {
   Range places;
-  bool is_share;
+  Type domain;
 };
 
 std::vector<Group> GroupsOf(const Program& program) {
@@ -41,28 +45,44 @@ std::vector<Group> GroupsOf(const Program& program) {
   size_t next = 0;
   for (size_t node = 0; node < program.size(); ++node) {
     const size_t count = ConstantsOf(program[node]).size();
-    if (count > 0) groups.push_back({{next, next + count}, slots[node].type == Type::kShare});
+    if (count > 0) groups.push_back({{next, next + count}, slots[node].type});
     next += count;
   }
   return groups;
 }
 
-double PositionOf(double constant, bool is_share) {
-  const double position = std::log(is_share ? constant / (1 - constant) : constant);
+double PositionOf(double constant, Type domain) {
+  const double position =
+      domain == Type::kFactor
+          ? constant / kFactorUnit
+          : std::log(domain == Type::kShare ? constant / (1 - constant) : constant);
   return std::clamp(position, -kLargestPosition, kLargestPosition);
 }
 
-double ConstantAt(double position, bool is_share) {
-  const double scale = std::exp(std::clamp(position, -kLargestPosition, kLargestPosition));
-  return is_share ? scale / (1 + scale) : scale;
+double ConstantAt(double position, Type domain) {
+  position = std::clamp(position, -kLargestPosition, kLargestPosition);
+  if (domain == Type::kFactor) return kFactorUnit * position;
+  const double scale = std::exp(position);
+  return domain == Type::kShare ? scale / (1 + scale) : scale;
 }
 
-// Adds the priors' slopes, and returns their penalty.
+// The constant's derivative by its position.
+double SlopeAt(double position, Type domain) {
+  if (std::abs(position) > kLargestPosition) return 0;
+  if (domain == Type::kFactor) return kFactorUnit;
+  const double constant = ConstantAt(position, domain);
+  return domain == Type::kShare ? constant * (1 - constant) : constant;
+}
+
+// Adds the priors' slopes, and returns their penalty. A factor is drawn toward zero.
 double AddPriors(const Group& group, std::span<const double> positions, std::span<double> slopes) {
+  const bool is_factor = group.domain == Type::kFactor;
   const auto count = static_cast<double>(positions.size());
-  const double mean = std::accumulate(positions.begin(), positions.end(), 0.0) / count;
-  const double mean_precision = std::pow(group.is_share ? kShareDeviation : kScaleDeviation, -2);
-  const double fellow_precision = std::pow(kFellowDeviation, -2);
+  const double mean =
+      is_factor ? 0 : std::accumulate(positions.begin(), positions.end(), 0.0) / count;
+  const double mean_precision =
+      std::pow(group.domain == Type::kShare ? kShareDeviation : kScaleDeviation, -2);
+  const double fellow_precision = std::pow(is_factor ? kFactorDeviation : kFellowDeviation, -2);
   double penalty = mean_precision * mean * mean / 2;
   for (size_t index = 0; index < positions.size(); ++index) {
     const double offset = positions[index] - mean;
@@ -83,7 +103,7 @@ class Objective {
     std::vector<double> positions = FlattenConstants(program_);
     for (const Group& group : groups_) {
       for (double& value : Part(std::span(positions), group))
-        value = PositionOf(value, group.is_share);
+        value = PositionOf(value, group.domain);
     }
     return positions;
   }
@@ -93,15 +113,13 @@ class Objective {
     std::vector<double> constants(positions.begin(), positions.end());
     for (const Group& group : groups_) {
       for (double& value : Part(std::span(constants), group))
-        value = ConstantAt(value, group.is_share);
+        value = ConstantAt(value, group.domain);
     }
     std::ranges::fill(slopes, 0);
     auto [loss, nmse] = AddLikelihoods(constants, slopes);
     for (const Group& group : groups_) {
       for (size_t place = group.places.begin; place < group.places.end; ++place) {
-        const double constant = constants[place];
-        const bool is_clamped = std::abs(positions[place]) > kLargestPosition;
-        slopes[place] *= is_clamped ? 0 : constant * (group.is_share ? 1 - constant : 1);
+        slopes[place] *= SlopeAt(positions[place], group.domain);
       }
       loss += AddPriors(group, Part(positions, group), Part(slopes, group));
     }
@@ -138,16 +156,18 @@ class Objective {
                                            std::span<double> slopes) const {
     double loss = 0;
     double error = 0;
-    size_t rows = 0;
+    double weight = 0;
     for (const Rows& sample : samples_) {
-      const std::optional<Likelihood> likelihood = MarginalLikelihood(program_, constants, sample);
+      const std::optional<Likelihood> likelihood =
+          IsRidge(program_) ? MarginalLikelihood(program_, constants, sample)
+                            : LeftOutLikelihood(program_, constants, sample);
       if (!likelihood) return {kInfinity, kInfinity};
       loss += likelihood->loss;
       error += likelihood->left_out_error;
-      rows += sample.count();
+      weight += sample.TotalWeight();
       std::ranges::transform(slopes, likelihood->gradient, slopes.begin(), std::plus());
     }
-    return {loss, error / static_cast<double>(rows)};
+    return {loss, error / weight};
   }
 
   const Program& program_;

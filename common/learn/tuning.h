@@ -18,8 +18,9 @@ struct Tuned {
   double nmse = 0;
 };
 
-// Tunes the constants of a (ridge NOISE KERNEL) program by L-BFGS, starting from its own, with at
-// most about `evaluations` evaluations. Each sample has its ranks appended, and distinct rows.
+// Tunes the constants of a predictor that has a kernel or a distance, by L-BFGS, starting from its
+// own, with at most about `evaluations` evaluations. Each sample has its ranks appended, and
+// distinct rows.
 Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_t evaluations);
 
 }  // namespace kgp

@@ -1,3 +1,3 @@
 kgp_library(kgp_model
-  SOURCES model_file.cc predictor.cc
+  SOURCES cells.cc model_file.cc predictor.cc
   PUBLIC kgp_learn)

@@ -4,9 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "common/data/ranks.h"
 #include "common/data/schema.h"
-#include "common/learn/gram.h"
 #include "common/learn/smoother.h"
 #include "common/program/parse.h"
 
@@ -39,14 +37,13 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
     return BadInput("the model's rows do not match its schema");
   }
   KGP_RETURN_IF_ERROR(At("the model's measure", CheckFeatureCount(measure, training.features())));
-  if (IsRidge(measure) && std::cmp_not_equal(model.coefficients_size(), training.count())) {
-    return BadInput("the model's coefficients do not match its rows");
-  }
   Predictor predictor;
+  if (IsPredictor(measure)) {
+    KGP_ASSIGN_OR_RETURN(predictor.cells_, Cells::Load(model, measure, training));
+  }
   predictor.program_ = std::move(measure);
   predictor.training_.rows = std::move(training);
   predictor.target_ = model.schema().target();
-  predictor.coefficients_.assign(model.coefficients().begin(), model.coefficients().end());
   return predictor;
 }
 
@@ -60,19 +57,14 @@ std::vector<double> Predictor::Averages(const Rows& rows) const {
   return averages;
 }
 
-std::vector<double> Predictor::RidgeSums(const Rows& rows) const {
-  const Ranks ranks(training_.rows);
-  return KernelSums(program_, ranks.Append(rows), ranks.Append(training_.rows), coefficients_);
-}
-
 Predictions Predictor::Predict(const Rows& rows) const {
-  Predictions predictions{.values = IsRidge(program_) ? RidgeSums(rows) : Averages(rows),
+  Predictions predictions{.values = cells_ ? cells_->Predict(rows) : Averages(rows),
                           .far_rows = FarRows(rows, training_.rows)};
   for (size_t row = 0; row < rows.count(); ++row) {
     double& value = predictions.values[row];
     value = Restore(target_, value);
     if (!std::isfinite(value)) {
-      value = target_.mean();
+      value = OwnMean(target_);
       predictions.unweighted_rows.push_back(row);
     }
   }

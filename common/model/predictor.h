@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "common/base/status.h"
 #include "common/data/shard.h"
+#include "common/model/cells.h"
 #include "common/program/program.h"
 #include "kgp/v1/model.pb.h"
 
@@ -33,12 +35,12 @@ class Predictor {
 
   // Standardised. Not finite where there is no answer.
   std::vector<double> Averages(const Rows& rows) const;
-  std::vector<double> RidgeSums(const Rows& rows) const;
 
   Program program_;
   Shard training_;
   v1::Column target_;
-  std::vector<double> coefficients_;
+  // Absent for a measure.
+  std::optional<Cells> cells_;
 };
 
 }  // namespace kgp

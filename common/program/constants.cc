@@ -26,9 +26,13 @@ Program WithConstants(Program program, std::span<const double> constants, int di
 }
 
 IndexedTree::IndexedTree(const Program& program) {
+  const std::vector<Slot> slots = SlotsOf(program);
   size_t constants = 0;
   for (size_t node = 0; node < program.size(); ++node) {
-    Entry entry{.op = program[node].op, .arguments = {}, .first_constant = constants};
+    Entry entry{.op = program[node].op,
+                .arguments = {},
+                .first_constant = constants,
+                .is_in_body = slots[node].scope > 0};
     for (size_t position = 0, next = node + 1; position < SignatureOf(entry.op).arity; ++position) {
       entry.arguments[position] = next;
       next += SubtreeAt(program, next).size();

@@ -24,6 +24,8 @@ class IndexedTree {
   Op op(size_t node) const { return entries_[node].op; }
   size_t argument(size_t node, size_t position) const { return entries_[node].arguments[position]; }
 
+  bool IsInBody(size_t node) const { return entries_[node].is_in_body; }
+
   // Where, in the flat list, a node's first argument has its constant for this feature.
   size_t ConstantOf(size_t node, size_t feature) const {
     const Entry& constant = entries_[node + 1];
@@ -35,6 +37,7 @@ class IndexedTree {
     Op op;
     std::array<size_t, kMaxArity> arguments;
     size_t first_constant;
+    bool is_in_body;
   };
 
   std::vector<Entry> entries_;

@@ -115,14 +115,16 @@ class Parser {
 }  // namespace
 
 absl::StatusOr<Program> ParseProgram(std::string_view text) {
-  if (text.size() > kMaxTextBytes) {
-    return BadInput("the program is over the limit of {} bytes", Grouped(kMaxTextBytes));
-  }
   KGP_ASSIGN_OR_RETURN(Program program, ParseSubtree(text));
   KGP_RETURN_IF_ERROR(CheckProgram(program));
   return program;
 }
 
-absl::StatusOr<Program> ParseSubtree(std::string_view text) { return Parser(text).Parse(); }
+absl::StatusOr<Program> ParseSubtree(std::string_view text) {
+  if (text.size() > kMaxTextBytes) {
+    return BadInput("the program is over the limit of {} bytes", Grouped(kMaxTextBytes));
+  }
+  return Parser(text).Parse();
+}
 
 }  // namespace kgp

@@ -14,17 +14,20 @@ namespace kgp {
 enum class Type : uint8_t {
   kNumber,
   kList,
-  // A function of one row's feature.
+  // A function of one row: in a body, of its current feature.
   kWarp,
   // Conditionally negative definite, never negative, and zero between equal rows.
   kDistance,
   // Positive semi-definite.
   kKernel,
-  // A kernel with its predictor's settings.
+  // A whole way to predict: a kernel or a nearness with its settings, or a blend of such.
   kPredictor,
-  // Only a constant fills these two: one of at least 0, and one from 0 to 1.
+  // A measure or a distance fills it.
+  kNearness,
+  // Only a constant fills these three: one of at least 0, one from 0 to 1, and any.
   kScale,
   kShare,
+  kFactor,
 };
 
 // These codes travel between processes: add new ones at the end.
@@ -51,6 +54,9 @@ enum class Op : uint8_t {
   kRank,
   kMix,
   kSquash,
+  kGrow,
+  kTimes,
+  kTotal,
   kGap,
   kSquaredGap,
   kSum,
@@ -61,12 +67,16 @@ enum class Op : uint8_t {
   kSaturate,
   kDecay,
   kDot,
+  kSame,
   kEach,
   kOr,
   kAnd,
   kGain,
   kShift,
   kRidge,
+  kAverage,
+  kLocalLinear,
+  kBlend,
 };
 
 inline constexpr size_t kMaxArity = 3;
@@ -95,6 +105,9 @@ struct Primitive {
 
 // Past this, neighbouring floats are too far apart for a sine to mean much.
 inline constexpr float kSinLimit = 0x1p15F;
+
+// grow(W) is e to the W, or to this if W is larger, so that no product of them overflows.
+inline constexpr double kGrowthLimit = 20;
 
 inline constexpr Signature kNumberLeaf{Type::kNumber};
 inline constexpr Signature kListLeaf{Type::kList};
@@ -135,6 +148,9 @@ inline constexpr std::array kPrimitives = std::to_array<Primitive>({
   {.op = Op::kRank,       .name = "rank",  .signature = kWarpLeaf,   .is_variable = true},
   {Op::kMix,        "mix",      {Type::kWarp, 3, {Type::kShare, Type::kWarp, Type::kWarp}}},
   {Op::kSquash,     "squash",   {Type::kWarp, 2, {Type::kScale, Type::kWarp}}},
+  {Op::kGrow,       "grow",     {Type::kWarp, 1, {Type::kWarp}}},
+  {Op::kTimes,      "times",    {Type::kWarp, 2, {Type::kFactor, Type::kWarp}}},
+  {Op::kTotal,      "total",    {Type::kWarp, 1, {Type::kWarp}, true}},
   {Op::kGap,        "gap",      kOfWarp},
   {Op::kSquaredGap, "sqrgap",   kOfWarp},
   {Op::kSum,        "sum",      {Type::kDistance, 1, {Type::kDistance}, true}},
@@ -145,12 +161,16 @@ inline constexpr std::array kPrimitives = std::to_array<Primitive>({
   {Op::kSaturate,   "saturate", kBend},
   {Op::kDecay,      "decay",    {Type::kKernel, 1, {Type::kDistance}}},
   {Op::kDot,        "dot",      {Type::kKernel, 1, {Type::kWarp}}},
+  {Op::kSame,       "same",     {Type::kKernel}},
   {Op::kEach,       "each",     {Type::kKernel, 1, {Type::kKernel}, true}},
   {Op::kOr,         "or",       kOfKernels},
   {Op::kAnd,        "and",      kOfKernels},
   {Op::kGain,       "gain",     kOfScaleAndKernel},
   {Op::kShift,      "shift",    kOfScaleAndKernel},
   {Op::kRidge,      "ridge",    {Type::kPredictor, 2, {Type::kScale, Type::kKernel}}},
+  {Op::kAverage,    "average",  {Type::kPredictor, 1, {Type::kNearness}}},
+  {Op::kLocalLinear, "local-linear", {Type::kPredictor, 2, {Type::kScale, Type::kNearness}}},
+  {Op::kBlend,      "blend",    {Type::kPredictor, 3, {Type::kShare, Type::kPredictor, Type::kPredictor}}},
 });
 // clang-format on
 

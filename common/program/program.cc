@@ -18,7 +18,7 @@ void OpenArguments(const Slot& slot, Op op, std::vector<Slot>& open) {
 }
 
 Slot RootSlot(const Program& program) {
-  return {!program.empty() && IsRidge(program) ? Type::kPredictor : Type::kNumber};
+  return {!program.empty() && IsPredictor(program) ? Type::kPredictor : Type::kNumber};
 }
 
 std::string_view TypeName(Type type) {
@@ -28,8 +28,10 @@ std::string_view TypeName(Type type) {
                                  "distance",
                                  "kernel",
                                  "predictor",
+                                 "measure or distance",
                                  "constant of at least 0",
-                                 "constant from 0 to 1"};
+                                 "constant from 0 to 1",
+                                 "constant"};
   return kNames[static_cast<size_t>(type)];
 }
 
@@ -43,6 +45,7 @@ absl::Status CheckType(const Node& node, Type needed) {
   if (node.op == Op::kPerFeature && constants.empty())
     return BadInput("a per-feature constant is empty");
   const bool has_domain = needed == Type::kScale || needed == Type::kShare;
+  const bool takes_constant = has_domain || needed == Type::kFactor;
   for (const float value : constants) {
     if (!std::isfinite(value)) return BadInput("a constant is not finite");
     if (has_domain && (value < 0 || (needed == Type::kShare && value > 1))) {
@@ -50,7 +53,10 @@ absl::Status CheckType(const Node& node, Type needed) {
     }
   }
   const Type given = SignatureOf(node.op).result;
-  if (given == needed || (has_domain && !constants.empty())) return absl::OkStatus();
+  if (given == needed || (takes_constant && !constants.empty()) ||
+      (needed == Type::kNearness && (given == Type::kNumber || given == Type::kDistance))) {
+    return absl::OkStatus();
+  }
   return BadInput("{} gives a {} where a {} is needed", NodeName(node.op), TypeName(given),
                   TypeName(needed));
 }
@@ -65,7 +71,7 @@ absl::Status CheckNode(const Node& node, const Slot& slot) {
   }
   KGP_RETURN_IF_ERROR(CheckType(node, slot.type));
   if (primitive.is_variable && slot.scope == 0) {
-    return BadInput("{} has a value only inside the body of a reduce, sum or each",
+    return BadInput("{} has a value only inside the body of a reduce, sum, each or total",
                     NodeName(node.op));
   }
   if (primitive.signature.has_body && slot.scope > 0) {
@@ -133,6 +139,16 @@ Subtree Argument(Subtree tree, size_t argument) {
   size_t root = 1;
   for (; argument > 0; --argument) root += SubtreeAt(tree, root).size();
   return SubtreeAt(tree, root);
+}
+
+Subtree LastArgument(Subtree tree) {
+  return Argument(tree, SignatureOf(tree.front().op).arity - 1);
+}
+
+size_t Size(Subtree tree) {
+  size_t size = tree.size();
+  for (const Node& node : tree) size += node.per_feature.size();
+  return size;
 }
 
 size_t Depth(Subtree tree) {

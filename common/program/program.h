@@ -49,7 +49,10 @@ struct Slot {
 // The slot of an argument of `op`, when `op` fills `parent`.
 Slot ArgumentSlot(const Slot& parent, Op op, size_t argument);
 
-// A program is either a measure, which gives a number, or a kernel under a predictor.
+inline Type TypeOf(Subtree tree) { return SignatureOf(tree.front().op).result; }
+
+// A program is either a measure, which gives a number, or a predictor.
+inline bool IsPredictor(Subtree program) { return TypeOf(program) == Type::kPredictor; }
 inline bool IsRidge(Subtree program) { return program.front().op == Op::kRidge; }
 
 // Checks that nodes from outside form one whole program, with the right types and scopes, constants
@@ -61,6 +64,12 @@ absl::Status CheckFeatureCount(const Program& program, size_t features);
 
 Subtree SubtreeAt(Subtree tree, size_t root);
 Subtree Argument(Subtree tree, size_t argument);
+Subtree LastArgument(Subtree tree);
+
+inline Program CopyOf(Subtree tree) { return {tree.begin(), tree.end()}; }
+
+// How much there is to read: the nodes, and the entries of per-feature constants.
+size_t Size(Subtree tree);
 
 // Edges on the longest path from the root.
 size_t Depth(Subtree tree);

@@ -9,7 +9,11 @@ namespace {
 // Table 4 of the paper. It has one population, so the migration values are kgp's own.
 constexpr std::string_view kKernelGp1 = R"({
   "preset": "kernelgp1",
-  "table": {"target": "", "test_fraction": 0, "split_seed": 0},
+  "predictor": "average",
+  "table": {"target": "", "test_fraction": 0, "split_seed": 0,
+            "weight": "", "group": "", "time": "", "target_transform": "none"},
+  "time_limit": 0,
+  "exact_rows": 15000,
   "seed": 1,
   "measure": "",
   "islands": 1,
@@ -36,7 +40,12 @@ constexpr std::string_view kKernelGp1 = R"({
 
 constexpr std::string_view kAuto = R"({
   "preset": "auto",
-  "table": {"target": "", "test_fraction": 0, "split_seed": 0},
+  "effort": "normal",
+  "predictor": "ridge",
+  "table": {"target": "", "test_fraction": 0, "split_seed": 0,
+            "weight": "", "group": "", "time": "", "target_transform": "none"},
+  "time_limit": 0,
+  "exact_rows": 15000,
   "seed": 1,
   "measure": "",
   "islands": 2,
@@ -51,8 +60,20 @@ constexpr std::string_view kAuto = R"({
     "evaluations": 20,
     "full_evaluations": 50,
     "size_charge": 0.3,
-    "stall": 4
+    "stall": 4,
+    "blend": 3
   }
+})";
+
+constexpr std::string_view kQuick = R"({
+  "generations": 5,
+  "tuning": {"rows": 400, "stall": 2}
+})";
+
+constexpr std::string_view kThorough = R"({
+  "islands": 4,
+  "generations": 60,
+  "tuning": {"rows": 1600, "stall": 10}
 })";
 
 }  // namespace
@@ -61,6 +82,13 @@ absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name) {
   if (name == "kernelgp1") return SpecFromJson(kKernelGp1);
   if (name == "auto") return SpecFromJson(kAuto);
   return BadInput("there is no preset {}. The presets are: auto, kernelgp1", Quoted(name));
+}
+
+absl::StatusOr<v1::RunSpec> EffortSpec(std::string_view name) {
+  if (name == "quick") return SpecFromJson(kQuick);
+  if (name == "normal") return v1::RunSpec();
+  if (name == "thorough") return SpecFromJson(kThorough);
+  return BadInput("effort is {}, but must be one of: quick, normal, thorough", Quoted(name));
 }
 
 }  // namespace kgp

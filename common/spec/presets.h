@@ -7,9 +7,12 @@
 
 namespace kgp {
 
-inline constexpr std::string_view kDefaultPreset = "kernelgp1";
+inline constexpr std::string_view kDefaultPreset = "auto";
 
 // A spec with every field set that the preset has a use for.
 absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name);
+
+// What an effort changes in the preset auto.
+absl::StatusOr<v1::RunSpec> EffortSpec(std::string_view name);
 
 }  // namespace kgp

@@ -13,8 +13,9 @@
 #include "common/data/sampling.h"
 #include "common/data/shard.h"
 #include "common/learn/ridge.h"
-#include "common/program/parse.h"
+#include "common/program/blend.h"
 #include "common/spec/presets.h"
+#include "common/spec/written_program.h"
 
 namespace kgp {
 namespace {
@@ -26,6 +27,9 @@ constexpr double kMaxHeldOutShare = 0.9;
 constexpr double kMaxTournament = 1000;
 constexpr double kMaxRates = 100;
 constexpr double kMaxEvaluations = 10'000;
+constexpr double kMaxTuningRows = 4000;
+constexpr double kLeastExactRows = 100;
+constexpr double kMaxSeconds = 365 * 24 * 3600;
 // The deepest full binary tree within kMaxProgramNodes.
 constexpr size_t kMaxBredDepth = 10;
 static_assert((size_t{2} << kMaxBredDepth) - 1 <= kMaxProgramNodes);
@@ -98,11 +102,12 @@ void CheckMeasureBreeding(const v1::RunSpec::Breeding& breeding, Rules& rules) {
 
 void CheckTuning(const v1::RunSpec::Tuning& tuning, Rules& rules) {
   rules.Within("tuning.held_out", tuning.held_out(), 0.01, 0.5);
-  rules.Within("tuning.rows", tuning.rows(), kMinTrainingRows, kMaxRidgeRows);
+  rules.Within("tuning.rows", tuning.rows(), kMinTrainingRows, kMaxTuningRows);
   rules.Within("tuning.evaluations", tuning.evaluations(), 1, kMaxEvaluations);
   rules.Within("tuning.full_evaluations", tuning.full_evaluations(), 1, kMaxEvaluations);
   rules.Within("tuning.size_charge", tuning.size_charge(), 0, 1000);
   rules.Within("tuning.stall", tuning.stall(), 1, kMaxGenerations);
+  rules.Within("tuning.blend", tuning.blend(), 1, kMaxMembers);
 }
 
 void CheckMigration(const v1::RunSpec::Migration& migration, double population, Rules& rules) {
@@ -110,6 +115,22 @@ void CheckMigration(const v1::RunSpec::Migration& migration, double population, 
   rules.Within("migration.interval", migration.interval(), 1, kMaxGenerations);
   rules.Within("migration.count", migration.count(), 1, population);
   rules.OneOf("migration.replacement", migration.replacement(), {"worst", "random"});
+}
+
+void CheckPredictor(const v1::RunSpec& spec, Rules& rules) {
+  rules.OneOf("predictor", spec.predictor(), {"ridge", "average", "local-linear"});
+  if (!spec.measure().empty()) {
+    rules.Require(At("measure", WrittenProgram(spec.measure(), spec.predictor()).status()));
+  } else if (!spec.has_tuning() && spec.predictor() != "average") {
+    rules.Require(BadInput(
+        "the preset {} evolves measures for the predictor average. For {}, use the preset auto",
+        spec.preset(), spec.predictor()));
+  }
+  if (EndsInPredictor(spec) && spec.validation() > 0) {
+    rules.Require(
+        BadInput("validation has nothing to pick for a written {} program. Use --test-fraction",
+                 spec.predictor()));
+  }
 }
 
 absl::Status CheckSpec(const v1::RunSpec& spec) {
@@ -120,7 +141,10 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
   rules.Within("population", spec.population(), 2, kMaxPrograms);
   rules.Within("islands times population", static_cast<double>(spec.islands()) * spec.population(),
                2, kMaxPrograms);
-  rules.Within("generations", spec.generations(), 1, kMaxGenerations);
+  rules.Within("generations", spec.generations(), 0, kMaxGenerations);
+  rules.Within("time_limit", spec.time_limit(), 0, kMaxSeconds);
+  rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows, kMaxExactRows);
+  rules.OneOf("table.target_transform", spec.table().target_transform(), {"none", "log", "log1p"});
   rules.Within("breeding.elites", spec.breeding().elites(), 0, spec.population() - 1);
   rules.Within("breeding.tournament", spec.breeding().tournament(), 1, kMaxTournament);
   rules.Within("breeding.crossover", spec.breeding().crossover(), 0, 1);
@@ -130,20 +154,8 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
     CheckMeasureBreeding(spec.breeding(), rules);
   }
   CheckMigration(spec.migration(), spec.population(), rules);
-  if (!spec.measure().empty()) rules.Require(At("measure", ParseProgram(spec.measure()).status()));
-  if (UsesRidge(spec) && spec.validation() > 0) {
-    rules.Require(BadInput(
-        "validation has nothing to pick for a written ridge program. Use --test-fraction"));
-  }
+  CheckPredictor(spec, rules);
   return rules.status();
-}
-
-absl::Status CheckRidgeFitsData(size_t rows, size_t features) {
-  // One worker takes every row, and its ranks, as one shard.
-  const size_t most = std::min(kMaxRidgeRows, RowsThatFit(kMaxShardBytes, 2 * features));
-  if (rows <= most) return absl::OkStatus();
-  return BadInput("ridge takes at most {} of this width, and there are {}", Counted(most, "row"),
-                  Grouped(rows));
 }
 
 }  // namespace
@@ -152,10 +164,10 @@ bool SearchesKernels(const v1::RunSpec& spec) {
   return spec.has_tuning() && spec.measure().empty();
 }
 
-bool UsesRidge(const v1::RunSpec& spec) {
+bool EndsInPredictor(const v1::RunSpec& spec) {
   if (spec.measure().empty()) return SearchesKernels(spec);
-  const absl::StatusOr<Program> program = ParseProgram(spec.measure());
-  return program.ok() && IsRidge(*program);
+  const absl::StatusOr<Program> program = WrittenProgram(spec.measure(), spec.predictor());
+  return program.ok() && IsPredictor(*program);
 }
 
 std::vector<std::string> Overlay(const v1::RunSpec& changes, v1::RunSpec& spec) {
@@ -168,6 +180,11 @@ std::vector<std::string> Overlay(const v1::RunSpec& changes, v1::RunSpec& spec) 
 absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
   KGP_ASSIGN_OR_RETURN(v1::RunSpec spec,
                        PresetSpec(partial.has_preset() ? partial.preset() : kDefaultPreset));
+  if (spec.has_effort() && partial.has_effort()) {
+    KGP_ASSIGN_OR_RETURN(const v1::RunSpec effort, EffortSpec(partial.effort()));
+    Overlay(effort, spec);
+  }
+  if (!partial.measure().empty()) spec.set_predictor(OwnPredictor(partial.measure()));
   const std::vector<std::string> strays = Overlay(partial, spec);
   if (!strays.empty())
     return BadInput("the preset {} has no use for {}", spec.preset(), strays.back());
@@ -186,10 +203,13 @@ absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t feat
                     Counted(features, "feature"), kMaxDatasetBytes >> 20);
   }
   if (!spec.measure().empty()) {
-    KGP_ASSIGN_OR_RETURN(const Program program, ParseProgram(spec.measure()));
+    KGP_ASSIGN_OR_RETURN(const Program program, WrittenProgram(spec.measure(), spec.predictor()));
     KGP_RETURN_IF_ERROR(At("measure", CheckFeatureCount(program, features)));
   }
-  if (UsesRidge(spec)) KGP_RETURN_IF_ERROR(CheckRidgeFitsData(rows, features));
+  if (EndsInPredictor(spec) && rows > kMaxPredictorRows) {
+    return BadInput("{} are over the limit of {} for the predictor {}", Counted(rows, "row"),
+                    Grouped(kMaxPredictorRows), spec.predictor());
+  }
   const size_t fewest = (rows + kMaxShards - 1) / kMaxShards;
   const size_t most = RowsThatFit(kMaxShardBytes, features);
   const size_t shard_rows = std::min(rows, ShardRows(spec, features));
@@ -202,6 +222,12 @@ absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t feat
 
 size_t ShardRows(const v1::RunSpec& spec, size_t features) {
   return spec.shard_rows() > 0 ? spec.shard_rows() : RowsThatFit(kDefaultShardBytes, features);
+}
+
+size_t ExactRows(const v1::RunSpec& spec, size_t features) {
+  // A cell travels as one shard, with its ranks and the rows that it is scored on.
+  return std::min<size_t>(spec.exact_rows(),
+                          RowsThatFit(kMaxShardBytes, 2 * features) - kSampleRows);
 }
 
 }  // namespace kgp

@@ -20,13 +20,16 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial);
 // Checks that a resolved spec can run on training rows of this shape.
 absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t features);
 
-// Whether the run evolves ridge programs.
+// Whether the run evolves predictor programs, with kernels or distances, and not measures.
 bool SearchesKernels(const v1::RunSpec& spec);
 
-// Whether the run's result is a ridge program, and not a measure.
-bool UsesRidge(const v1::RunSpec& spec);
+// Whether the run's result is a predictor program, and not a measure.
+bool EndsInPredictor(const v1::RunSpec& spec);
 
 // The spec's shard size, with its default worked out.
 size_t ShardRows(const v1::RunSpec& spec, size_t features);
+
+// The spec's exact_rows, or fewer if a shard cannot hold that many rows of this width.
+size_t ExactRows(const v1::RunSpec& spec, size_t features);
 
 }  // namespace kgp

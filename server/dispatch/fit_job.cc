@@ -1,35 +1,32 @@
 #include "server/dispatch/fit_job.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "common/program/wire.h"
 
 namespace kgp {
 
-FitJob::FitJob(const Program& program, const std::string& shard, size_t rows) : rows_(rows) {
-  task_.set_shard(shard);
-  *task_.mutable_fit()->mutable_program() = ProgramToProto(program);
+FitJob::FitJob(std::vector<Program> programs, std::vector<CellShard> cells)
+    : programs_(std::move(programs)), cells_(std::move(cells)) {
+  for (const CellShard& cell : cells_) coefficients_.emplace_back(programs_.size() * cell.rows);
 }
 
-absl::Status FitJob::Accept(size_t /*index*/, const v1::TaskResult& result) {
-  if (!AreFinite(result.fit().coefficients(), rows_) ||
-      !AreFinite(result.fit().left_out(), rows_)) {
-    return BadInput("it does not have a finite answer for each row");
-  }
-  result_ = result.fit();
+v1::Task FitJob::MakeTask(size_t index) const {
+  v1::Task task;
+  task.set_shard(cells_[index / programs_.size()].address);
+  *task.mutable_fit()->mutable_program() = ProgramToProto(programs_[index % programs_.size()]);
+  return task;
+}
+
+absl::Status FitJob::Accept(size_t index, const v1::TaskResult& result) {
+  const size_t cell = index / programs_.size();
+  const size_t rows = cells_[cell].rows;
+  if (!AreFinite(result.fit().coefficients(), rows))
+    return BadInput("it does not have a finite coefficient for each row");
+  std::ranges::copy(result.fit().coefficients(),
+                    &coefficients_[cell][index % programs_.size() * rows]);
   return absl::OkStatus();
-}
-
-std::vector<double> FitJob::coefficients() const {
-  return {result_.coefficients().begin(), result_.coefficients().end()};
-}
-
-Loss FitJob::LeftOutLoss(const Queries& queries) const {
-  double sum = 0;
-  for (size_t query = 0; query < queries.numbers.size(); ++query) {
-    const double error =
-        result_.left_out(static_cast<int>(queries.numbers[query])) - queries.rows.targets()[query];
-    sum += error * error;
-  }
-  return {sum / static_cast<double>(queries.numbers.size())};
 }
 
 }  // namespace kgp

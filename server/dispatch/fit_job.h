@@ -6,29 +6,31 @@
 
 #include "common/program/program.h"
 #include "server/dispatch/job.h"
-#include "server/dispatch/scoring_job.h"
 
 namespace kgp {
 
-// Solves a ridge program, in one task.
+// A shard of rows with their ranks appended.
+struct CellShard {
+  std::string address;
+  size_t rows = 0;
+};
+
+// Solves ridge programs. A task is one program on one cell.
 class FitJob : public Job {
  public:
-  // The shard holds `rows` rows, with their ranks appended.
-  FitJob(const Program& program, const std::string& shard, size_t rows);
+  FitJob(std::vector<Program> programs, std::vector<CellShard> cells);
 
-  size_t task_count() const override { return 1; }
-  v1::Task MakeTask(size_t /*index*/) const override { return task_; }
+  size_t task_count() const override { return programs_.size() * cells_.size(); }
+  v1::Task MakeTask(size_t index) const override;
   absl::Status Accept(size_t index, const v1::TaskResult& result) override;
 
-  std::vector<double> coefficients() const;
-
-  // Of some of the shard's rows, each predicted from all the others.
-  Loss LeftOutLoss(const Queries& queries) const;
+  // By cell, and within that program after program, once every result is in.
+  const std::vector<std::vector<double>>& coefficients() const { return coefficients_; }
 
  private:
-  v1::Task task_;
-  size_t rows_;
-  v1::FitResult result_;
+  std::vector<Program> programs_;
+  std::vector<CellShard> cells_;
+  std::vector<std::vector<double>> coefficients_;
 };
 
 }  // namespace kgp

@@ -7,6 +7,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/types/span.h>
 
+#include "common/data/schema.h"
 #include "common/program/wire.h"
 
 namespace kgp {
@@ -38,6 +39,11 @@ absl::StatusOr<std::vector<WeightedSums>> SumsOf(const v1::SmoothResult& result,
 }
 
 }  // namespace
+
+double Queries::SquaredError(size_t query, double prediction) const {
+  const double error = ScaledError(target, prediction, rows.targets()[query]);
+  return rows.weight(query) * std::min(error * error, 1e200);
+}
 
 ScoringJob::ScoringJob(const std::vector<Program>& programs, Queries queries, ShardList shards)
     : queries_(std::move(queries)), shards_(std::move(shards)) {
@@ -89,17 +95,16 @@ absl::Status ScoringJob::Accept(size_t index, const v1::TaskResult& result) {
 
 void ScoringJob::Close(Cell& cell) const {
   const std::vector<WeightedSums> sums = std::exchange(cell.sums, {});
-  const auto targets = queries_.rows.targets().subspan(cell.queries.begin, cell.queries.size());
+  const double total_weight = queries_.rows.TotalWeight();
   cell.losses.resize(cell.programs.size());
   auto next = sums.begin();
   for (Loss& loss : cell.losses) {
-    for (const double target : targets) {
-      const double error = next->Average() - target;
-      loss.nmse += error * error;
+    for (size_t query = cell.queries.begin; query < cell.queries.end; ++query) {
+      loss.nmse += queries_.SquaredError(query, next->Average());
       if (!next->HasWeight()) ++loss.unweighted;
       ++next;
     }
-    loss.nmse /= static_cast<double>(queries_.rows.count());
+    loss.nmse /= total_weight;
   }
 }
 

@@ -24,10 +24,15 @@ struct Queries {
   Rows rows;
   // Their numbers among the reference rows. Empty if they are other rows.
   std::vector<uint32_t> numbers;
+  // Errors are taken in its own units. Left empty, they are taken on the standardised targets.
+  v1::Column target;
+
+  // Times the query's weight, and capped so that any sum of them is finite.
+  double SquaredError(size_t query, double prediction) const;
 };
 
 struct Loss {
-  // Mean squared error on standardised targets.
+  // The weighted mean of the queries' squared errors.
   double nmse = 0;
   // Queries that gave no row any weight, and so were predicted by the mean.
   size_t unweighted = 0;

@@ -35,6 +35,9 @@ class TaskQueue {
 
   std::optional<v1::Task> Lease();
 
+  // Of a task that is on lease.
+  const std::string& RunOf(uint64_t task_id) const { return leases_.at(task_id).entry->run; }
+
   // Ends a lease with no result, so that the task is issued again under a new id.
   void Release(uint64_t task_id);
 

@@ -17,7 +17,7 @@ struct TuningSample {
   std::vector<uint32_t> block_rows;
 };
 
-// Tunes ridge programs. A task is one program.
+// Tunes predictor programs. A task is one program.
 class TuneJob : public Job {
  public:
   TuneJob(const std::vector<Program>& programs, TuningSample sample, uint32_t evaluations);

@@ -7,23 +7,17 @@
 #include "common/learn/euclidean.h"
 
 namespace kgp {
-namespace {
 
-constexpr size_t kFolds = 10;
-
-}  // namespace
-
-WidthJob::WidthJob(std::string shard, size_t rows)
+WidthJob::WidthJob(std::string shard, std::vector<Fold> folds)
     : shard_(std::move(shard)),
-      rows_(rows),
+      folds_(std::move(folds)),
       widths_(BaselineWidths()),
-      errors_by_fold_(std::min(kFolds, rows)) {}
+      errors_by_fold_(folds_.size()) {}
 
 v1::Task WidthJob::MakeTask(size_t index) const {
   v1::Task task;
   task.set_shard(shard_);
-  task.mutable_width()->set_fold_begin(static_cast<uint32_t>(index * rows_ / task_count()));
-  task.mutable_width()->set_fold_end(static_cast<uint32_t>((index + 1) * rows_ / task_count()));
+  *task.mutable_width()->mutable_fold() = FoldToProto(folds_[index]);
   task.mutable_width()->mutable_widths()->Add(widths_.begin(), widths_.end());
   return task;
 }

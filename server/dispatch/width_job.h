@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "common/data/sampling.h"
 #include "server/dispatch/job.h"
 
 namespace kgp {
 
-// Tunes the Euclidean baseline's width by 10-fold cross-validation. A task is one fold.
+// Tunes the Euclidean baseline's width by cross-validation. A task is one fold.
 class WidthJob : public Job {
  public:
-  // The shard holds `rows` rows, at least two, in random order.
-  WidthJob(std::string shard, size_t rows);
+  WidthJob(std::string shard, std::vector<Fold> folds);
 
   size_t task_count() const override { return errors_by_fold_.size(); }
   v1::Task MakeTask(size_t index) const override;
@@ -23,7 +23,7 @@ class WidthJob : public Job {
 
  private:
   std::string shard_;
-  size_t rows_;
+  std::vector<Fold> folds_;
   std::vector<double> widths_;
   std::vector<std::vector<double>> errors_by_fold_;
 };

@@ -1,11 +1,13 @@
 #include "server/search/archipelago.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "common/data/sampling.h"
 #include "common/program/simplify.h"
 #include "common/spec/spec.h"
+#include "server/search/final_choice.h"
 #include "server/search/migration.h"
 
 namespace kgp {
@@ -76,7 +78,9 @@ void Archipelago::Record(size_t island, Population scored) {
   if (home.next_generation() % interval == 0) {
     home.sent[home.next_generation()] = Elites(home.population, spec_.migration().count());
   }
-  home.history.push_back({Describe(home.population), home.population.front()});
+  home.history.push_back({Describe(home.population), SearchesKernels(spec_)
+                                                         ? home.population
+                                                         : Population{home.population.front()}});
   home.history.back().report.set_immigrants(static_cast<uint32_t>(settled));
 
   const uint32_t finished = finished_generation();
@@ -98,9 +102,9 @@ v1::GenerationReport Archipelago::Report(uint32_t generation) const {
 
 const Individual& Archipelago::BestOf(uint32_t generation) const {
   const auto error = [generation](const Island& island) {
-    return island.history[generation - 1].champion.error;
+    return island.history[generation - 1].kept.front().error;
   };
-  return std::ranges::min_element(islands_, {}, error)->history[generation - 1].champion;
+  return std::ranges::min_element(islands_, {}, error)->history[generation - 1].kept.front();
 }
 
 bool Archipelago::HasStalled(uint32_t generation) const {
@@ -110,11 +114,24 @@ bool Archipelago::HasStalled(uint32_t generation) const {
 }
 
 std::vector<Program> Archipelago::Finalists(uint32_t last) const {
-  if (SearchesKernels(spec_)) return {BestOf(last).program};
+  if (last == 0) {
+    if (!SearchesKernels(spec_)) return {};
+    Random random(spec_.seed(), Purpose::kBreeding);
+    return {breeder_->FirstGeneration(0, random).front()};
+  }
+  if (SearchesKernels(spec_)) {
+    Population tried;
+    for (const Island& island : islands_) {
+      for (const Chapter& chapter : std::span(island.history).first(last)) {
+        tried.insert(tried.end(), chapter.kept.begin(), chapter.kept.end());
+      }
+    }
+    return Shortlist(std::move(tried));
+  }
   std::vector<Program> finalists;
   for (uint32_t generation = spec_.validation() > 0 ? 1 : last; generation <= last; ++generation) {
     for (const Island& island : islands_) {
-      finalists.push_back(Simplify(island.history[generation - 1].champion.program));
+      finalists.push_back(Simplify(island.history[generation - 1].kept.front().program));
     }
   }
   return finalists;

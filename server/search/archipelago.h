@@ -53,13 +53,14 @@ class Archipelago {
 
   // What to choose the result from, if the search ends at the finished generation `last`. Of
   // measures: each island's best then or, when validation rows will judge, in every generation. Of
-  // kernels, whose errors compare across islands: the best alone.
+  // kernels, whose errors compare across islands: a Shortlist of all that were tried.
   std::vector<Program> Finalists(uint32_t last) const;
 
  private:
   struct Chapter {
     v1::IslandReport report;
-    Individual champion;
+    // The fittest first. A search for measures keeps only that one.
+    Population kept;
   };
 
   struct Island {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/grammar/generation.h"
+#include "common/grammar/kernel_shapes.h"
 #include "common/grammar/kernel_variation.h"
 #include "common/grammar/variation.h"
 #include "common/spec/spec.h"
@@ -48,7 +49,7 @@ class KernelBreeder : public Breeder {
 
   // The seeds are dealt out among the islands, and their mutants fill any places left.
   std::vector<Program> FirstGeneration(size_t island, Random& random) const override {
-    const std::vector<Program> seeds = SeedKernels(features_);
+    const std::vector<Program> seeds = SeedKernels(spec_.predictor(), features_, random);
     std::vector<Program> programs;
     for (size_t card = island; programs.size() < spec_.population(); card += spec_.islands()) {
       programs.push_back(card < seeds.size() ? seeds[card]

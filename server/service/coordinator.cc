@@ -23,6 +23,22 @@ absl::StatusOr<Run*> Coordinator::Find(const std::string& run_id) {
   return &found->second;
 }
 
+void Coordinator::StartClock(const std::string& run_id) {
+  const std::chrono::duration<double> limit(runs_.at(run_id).time_limit());
+  if (limit.count() > 0)
+    deadlines_.try_emplace(run_id, Clock::now() + std::chrono::ceil<Clock::duration>(limit));
+}
+
+void Coordinator::StopOverdueRuns() {
+  for (auto next = deadlines_.begin(); next != deadlines_.end();) {
+    const auto deadline = next++;
+    if (Clock::now() < deadline->second) continue;
+    runs_.at(deadline->first).Stop(v1::STOP_REASON_TIME_LIMIT);
+    deadlines_.erase(deadline);
+    changed_.notify_all();
+  }
+}
+
 std::string Coordinator::Start(const v1::RunSpec& spec, RunData&& data) {
   const std::scoped_lock lock(mutex_);
   std::string id;
@@ -44,6 +60,7 @@ absl::Status Coordinator::Stop(const std::string& run_id) {
 absl::StatusOr<Coordinator::News> Coordinator::AwaitEvents(const std::string& run_id,
                                                            size_t first_event) {
   std::unique_lock lock(mutex_);
+  StopOverdueRuns();
   KGP_ASSIGN_OR_RETURN(const Run* run, Find(run_id));
   const std::vector<v1::RunEvent>& events = run->events();
   changed_.wait_for(lock, kLongestWait,
@@ -62,16 +79,19 @@ absl::StatusOr<std::shared_ptr<const std::string>> Coordinator::Model(const std:
 
 std::optional<v1::Task> Coordinator::AwaitTask() {
   std::unique_lock lock(mutex_);
+  StopOverdueRuns();
   std::optional<v1::Task> task;
   changed_.wait_for(lock, kLongestWait, [&] {
     if (!closed_) task = queue_.Lease();
     return closed_ || task.has_value();
   });
+  if (task) StartClock(queue_.RunOf(task->id()));
   return task;
 }
 
 void Coordinator::Complete(const v1::TaskResult& result, const std::string& instruction_set) {
   const std::scoped_lock lock(mutex_);
+  StopOverdueRuns();
   if (queue_.Complete(result, instruction_set)) changed_.notify_all();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -40,13 +41,21 @@ class Coordinator {
   void Close();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   absl::StatusOr<Run*> Find(const std::string& run_id);
+
+  // A run's time limit counts from its first lease, so that waiting in the queue costs it nothing.
+  void StartClock(const std::string& run_id);
+  // Needs no thread of its own, since watchers and idle workers call in several times a second.
+  void StopOverdueRuns();
 
   std::mutex mutex_;
   std::condition_variable changed_;
   bool closed_ = false;
   TaskQueue queue_;
   std::map<std::string, Run> runs_;
+  std::map<std::string, Clock::time_point> deadlines_;
 };
 
 }  // namespace kgp

@@ -1,12 +1,13 @@
 #include "server/service/finishing.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/learn/euclidean.h"
-#include "server/dispatch/fit_job.h"
-#include "server/dispatch/scoring_job.h"
-#include "server/dispatch/tune_job.h"
+#include "common/program/blend.h"
+#include "common/spec/spec.h"
 #include "server/dispatch/width_job.h"
+#include "server/search/final_choice.h"
 
 namespace kgp {
 
@@ -18,61 +19,100 @@ Finishing::Finishing(const v1::RunSpec& spec, const RunData& data, Findings& fin
       queue_(std::move(queue)),
       on_done_(std::move(on_done)) {}
 
-void Finishing::Start() {
-  const ShardList& sample = data_.baseline_sample;
-  const auto job = std::make_shared<WidthJob>(sample.addresses.front(), sample.shard_rows);
-  queue_(job, [this, job] {
-    findings_.baseline_width = job->BestWidth();
-    if (findings_.programs.empty() || !IsRidge(findings_.programs.front())) {
-      ScoreMeasures();
-    } else if (findings_.generations > 0) {
-      ScoreOnHeldOutRows();
-    } else {
-      FitOnAllRows();
+void Finishing::Start(std::vector<Program> finalists) {
+  if (finalists.empty() || !IsPredictor(finalists.front())) {
+    JudgeMeasures(std::move(finalists));
+    return;
+  }
+  if (SearchesKernels(spec_)) {
+    TuneFinalists(finalists);
+  } else {
+    Score(finalists.front());
+    FitOnAllRows(finalists.front());
+  }
+  JudgeMeasures({});
+}
+
+void Finishing::Then(std::shared_ptr<Job> job, std::function<void()> next) {
+  ++open_jobs_;
+  queue_(std::move(job), [this, go_on = std::move(next)] {
+    go_on();
+    if (--open_jobs_ == 0) on_done_();
+  });
+}
+
+void Finishing::JudgeMeasures(std::vector<Program> measures) {
+  const auto tuning = std::make_shared<WidthJob>(data_.baseline_shard, data_.baseline_folds);
+  Then(tuning, [this, tuning, programs = std::move(measures)]() mutable {
+    findings_.baseline_width = tuning->BestWidth();
+    programs.push_back(EuclideanMeasure(findings_.baseline_width));
+    const auto scoring = std::make_shared<ScoringJob>(programs, data_.scored, data_.shards);
+    Then(scoring, [this, scoring, programs] {
+      const std::vector<Loss> losses = scoring->Losses();
+      for (size_t index = 0; index < programs.size(); ++index)
+        findings_.measures.push_back({programs[index], losses[index]});
+    });
+  });
+}
+
+void Finishing::TuneFinalists(const std::vector<Program>& finalists) {
+  const v1::RunSpec::Tuning& tuning = spec_.tuning();
+  const auto job = std::make_shared<TuneJob>(
+      finalists, data_.kernels.finalist_sample,
+      findings_.generations > 0 ? tuning.evaluations() : tuning.full_evaluations());
+  Then(job, [this, job] {
+    std::vector<Program> programs;
+    for (const Tuned& tuned : job->tuned()) programs.push_back(tuned.program);
+    ChooseAmong(programs);
+  });
+}
+
+void Finishing::ChooseAmong(const std::vector<Program>& finalists) {
+  const auto job = std::make_shared<ValidateJob>(finalists, std::vector{data_.kernels.choice});
+  Then(job, [this, job, finalists] {
+    std::vector<Finalist> judged;
+    judged.reserve(finalists.size());
+    for (size_t index = 0; index < finalists.size(); ++index)
+      judged.push_back({finalists[index], job->predictions()[index]});
+    findings_.front = FrontOf(judged, data_.kernels.judged);
+    const Program choice = Choose(judged, data_.kernels.judged, spec_.tuning().blend());
+    TuneOnAllRows(choice);
+    // It is scored as it is now, before its constants have seen the held-out rows.
+    Score(choice);
+  });
+}
+
+void Finishing::TuneOnAllRows(const Program& choice) {
+  const auto job = std::make_shared<TuneJob>(
+      ProgramsOf(MembersOf(choice)), data_.kernels.final_sample, spec_.tuning().full_evaluations());
+  Then(job, [this, job, choice] {
+    std::vector<Member> members = MembersOf(choice);
+    for (size_t index = 0; index < members.size(); ++index) {
+      members[index].program = WithSharedNoise(job->tuned()[index].program, data_.kernels.scatter);
+    }
+    FitOnAllRows(BlendOf(members));
+  });
+}
+
+void Finishing::Score(const Program& predictor) {
+  const std::vector<Member> members = MembersOf(predictor);
+  const auto job = std::make_shared<ValidateJob>(ProgramsOf(members), data_.exam);
+  Then(job, [this, job, members] {
+    findings_.predictions.assign(data_.scored.rows.count(), 0);
+    for (size_t index = 0; index < members.size(); ++index) {
+      for (size_t row = 0; row < findings_.predictions.size(); ++row) {
+        findings_.predictions[row] += members[index].share * job->predictions()[index][row];
+      }
     }
   });
 }
 
-// Neither the program's shape nor its constants have seen these rows yet.
-void Finishing::ScoreOnHeldOutRows() {
-  const ShardList& distinct = data_.ranked_distinct;
-  const auto job = std::make_shared<FitJob>(findings_.programs.front(), distinct.addresses.front(),
-                                            distinct.shard_rows);
-  queue_(job, [this, job] {
-    findings_.losses = {job->LeftOutLoss(data_.scored)};
-    TuneOnAllRows();
-  });
-}
-
-void Finishing::TuneOnAllRows() {
-  const auto job = std::make_shared<TuneJob>(findings_.programs, data_.final_sample,
-                                             spec_.tuning().full_evaluations());
-  queue_(job, [this, job] {
-    findings_.programs = {job->tuned().front().program};
-    FitOnAllRows();
-  });
-}
-
-void Finishing::FitOnAllRows() {
-  const ShardList& all = data_.ranked_training;
-  const auto job =
-      std::make_shared<FitJob>(findings_.programs.front(), all.addresses.front(), all.shard_rows);
-  queue_(job, [this, job] {
-    findings_.coefficients = job->coefficients();
-    if (findings_.losses.empty()) findings_.losses = {job->LeftOutLoss(data_.scored)};
-    ScoreMeasures();
-  });
-}
-
-void Finishing::ScoreMeasures() {
-  findings_.programs.push_back(EuclideanMeasure(findings_.baseline_width));
-  const auto unscored = std::span(findings_.programs).subspan(findings_.losses.size());
-  const auto job = std::make_shared<ScoringJob>(std::vector(unscored.begin(), unscored.end()),
-                                                data_.scored, data_.shards);
-  queue_(job, [this, job] {
-    for (const Loss& loss : job->Losses()) findings_.losses.push_back(loss);
-    on_done_();
-  });
+void Finishing::FitOnAllRows(const Program& predictor) {
+  findings_.predictor = predictor;
+  const std::vector<Program> members = ProgramsOf(MembersOf(predictor));
+  if (!IsRidge(members.front())) return;
+  const auto job = std::make_shared<FitJob>(members, data_.cells);
+  Then(job, [this, job] { findings_.coefficients = job->coefficients(); });
 }
 
 }  // namespace kgp

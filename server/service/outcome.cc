@@ -1,6 +1,9 @@
 #include "server/service/outcome.h"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
 #include <span>
 #include <utility>
 
@@ -8,36 +11,78 @@
 
 #include "common/base/text.h"
 #include "common/base/version.h"
+#include "common/data/schema.h"
+#include "common/model/cells.h"
 #include "common/program/print.h"
 
 namespace kgp {
 namespace {
 
-// As in the search, a program that leaves a row with no weight comes after all that do not.
-size_t ChooseFinalist(const Findings& findings) {
-  const auto losses = std::span(findings.losses).first(findings.losses.size() - 1);
-  const auto best = std::ranges::min_element(
-      losses, {}, [](const Loss& loss) { return std::pair(loss.unweighted > 0, loss.nmse); });
-  return best - losses.begin();
+double MeanOf(const std::vector<double>& squares, const Queries& scored) {
+  return std::accumulate(squares.begin(), squares.end(), 0.0) / scored.rows.TotalWeight();
 }
 
-v1::Fit FitOf(const Findings& findings, size_t index) {
+std::vector<double> SquaredErrors(const Queries& scored, const std::vector<double>& predictions) {
+  std::vector<double> squares(predictions.size());
+  for (size_t row = 0; row < squares.size(); ++row)
+    squares[row] = scored.SquaredError(row, predictions[row]);
+  return squares;
+}
+
+std::vector<double> SquaredErrorsOfTheMean(const Queries& scored) {
+  return SquaredErrors(
+      scored, std::vector(scored.rows.count(), Standardise(scored.target, OwnMean(scored.target))));
+}
+
+// With no finalist it is the baseline. As in the search, a measure that leaves a row with no weight
+// comes after all that do not.
+ScoredProgram ResultOf(const RunData& data, const Findings& findings) {
+  if (!findings.predictor.empty()) {
+    return {findings.predictor,
+            {MeanOf(SquaredErrors(data.scored, findings.predictions), data.scored)}};
+  }
+  return *std::ranges::min_element(
+      findings.measures.begin(), findings.measures.end() - 1, {}, [](const ScoredProgram& measure) {
+        return std::pair(measure.loss.unweighted > 0, measure.loss.nmse);
+      });
+}
+
+v1::Fit FitOf(const Program& program, double nmse) {
   v1::Fit fit;
-  fit.set_measure(PrintProgram(findings.programs[index]));
-  fit.set_nmse(findings.losses[index].nmse);
+  fit.set_measure(PrintProgram(program));
+  fit.set_nmse(nmse);
   return fit;
+}
+
+// A model of pure noise is a little better than the mean on about half of all samples. So a gain of
+// under a half must also be two standard errors of the rows' paired differences.
+bool ClearlyBeatsTheMean(const Queries& scored, const std::vector<double>& predictions) {
+  const std::vector<double> own = SquaredErrors(scored, predictions);
+  std::vector<double> gains = SquaredErrorsOfTheMean(scored);
+  if (MeanOf(own, scored) < MeanOf(gains, scored) / 2) return true;
+  std::ranges::transform(gains, own, gains.begin(), std::minus());
+  const v1::Column gain = DescribeColumn("", gains);
+  return gain.mean() * std::sqrt(gains.size() - 1) > 2 * gain.deviation();
 }
 
 void AddWarnings(const RunData& data, const Findings& findings, const Loss& loss,
                  v1::RunResult& result) {
   const v1::Column& target = data.schema.target();
+  const v1::Summary& summary = result.summary();
   if (target.deviation() == 0) {
     result.add_warnings(
         fmt::format("the target {} is {} in every training row, so the model always predicts that",
-                    Quoted(target.name()), target.mean()));
-  } else if (loss.nmse >= 1) {
+                    Quoted(target.name()), OwnMean(target)));
+  } else if (loss.nmse >= summary.mean_nmse()) {
     result.add_warnings("the model predicts no better than the target's mean: it found nothing");
-  } else if (findings.generations > 0 && loss.nmse >= findings.losses.back().nmse) {
+  } else if (!findings.predictions.empty() &&
+             !ClearlyBeatsTheMean(data.scored, findings.predictions)) {
+    result.add_warnings(
+        fmt::format("the model's lead over the target's mean, on {}, may be chance: it found "
+                    "nothing that they confirm",
+                    Counted(summary.scored_rows(), "row")));
+  } else if (summary.fit().measure() != summary.baseline().measure() &&
+             loss.nmse >= summary.baseline().nmse()) {
     result.add_warnings("the model predicts no better than the Euclidean baseline");
   }
   if (loss.unweighted > 0) {
@@ -55,11 +100,19 @@ void AddWarnings(const RunData& data, const Findings& findings, const Loss& loss
 }  // namespace
 
 v1::RunResult Conclude(const RunData& data, const Findings& findings) {
-  const size_t chosen = ChooseFinalist(findings);
+  const ScoredProgram chosen = ResultOf(data, findings);
+  const ScoredProgram& baseline = findings.measures.back();
   v1::RunResult result;
   v1::Summary& summary = *result.mutable_summary();
-  *summary.mutable_fit() = FitOf(findings, chosen);
-  *summary.mutable_baseline() = FitOf(findings, findings.programs.size() - 1);
+  *summary.mutable_fit() = FitOf(chosen.program, chosen.loss.nmse);
+  *summary.mutable_baseline() = FitOf(baseline.program, baseline.loss.nmse);
+  summary.set_mean_nmse(MeanOf(SquaredErrorsOfTheMean(data.scored), data.scored));
+  for (const FrontPoint& point : findings.front) {
+    v1::FrontEntry& entry = *summary.add_front();
+    *entry.mutable_fit() = FitOf(point.program, point.nmse);
+    entry.set_size(static_cast<uint32_t>(Size(point.program)));
+  }
+  if (!findings.predictor.empty()) summary.set_cells(static_cast<uint32_t>(data.cells.size()));
   summary.set_baseline_width(findings.baseline_width);
   summary.set_error_kind(data.error_kind);
   summary.set_scored_rows(static_cast<uint32_t>(data.scored.rows.count()));
@@ -67,7 +120,7 @@ v1::RunResult Conclude(const RunData& data, const Findings& findings) {
   *result.mutable_schema() = data.schema;
   result.set_generations(findings.generations);
   result.set_stop_reason(findings.stop_reason);
-  AddWarnings(data, findings, findings.losses[chosen], result);
+  AddWarnings(data, findings, chosen.loss, result);
   return result;
 }
 
@@ -76,12 +129,13 @@ v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const Finding
   v1::Model model;
   model.set_kgp_version(Version());
   *model.mutable_spec() = spec;
-  if (result.generations() > 0) model.mutable_spec()->set_generations(result.generations());
+  model.mutable_spec()->set_generations(result.generations());
+  model.mutable_spec()->set_time_limit(0);
   *model.mutable_schema() = data.schema;
   model.set_data_hash(data.hash);
   *model.mutable_summary() = result.summary();
   *model.mutable_rows() = RowsToProto(data.training);
-  model.mutable_coefficients()->Add(findings.coefficients.begin(), findings.coefficients.end());
+  if (!findings.predictor.empty()) StoreCells(data.partition, findings.coefficients, model);
   return model;
 }
 

@@ -8,17 +8,26 @@
 
 #include "kgp/v1/model.pb.h"
 #include "kgp/v1/run.pb.h"
+#include "server/search/final_choice.h"
 #include "server/service/run_data.h"
 
 namespace kgp {
 
+struct ScoredProgram {
+  Program program;
+  Loss loss;
+};
+
 struct Findings {
-  // The finalists and, last, the baseline. If it is alone, it is also the result.
-  std::vector<Program> programs;
-  // On the scored rows, one for each program.
-  std::vector<Loss> losses;
-  // Those of the one finalist, if it is a ridge program.
-  std::vector<double> coefficients;
+  // The finalists that are measures and, last, the baseline.
+  std::vector<ScoredProgram> measures;
+  // Empty unless the result is a predictor program.
+  Program predictor;
+  // That program's, for the scored rows.
+  std::vector<double> predictions;
+  // By cell. Empty unless it is ridge.
+  std::vector<std::vector<double>> coefficients;
+  std::vector<FrontPoint> front;
   double baseline_width = 0;
   // Zero if there was no search.
   uint32_t generations = 0;

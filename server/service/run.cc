@@ -5,9 +5,8 @@
 
 #include "common/base/logging.h"
 #include "common/model/model_file.h"
-#include "common/program/constants.h"
-#include "common/program/parse.h"
 #include "common/spec/spec.h"
+#include "common/spec/written_program.h"
 #include "server/dispatch/scoring_job.h"
 #include "server/dispatch/tune_job.h"
 
@@ -27,9 +26,9 @@ Population Scored(std::vector<Program> programs, const std::vector<Loss>& losses
 Population Scored(const std::vector<Tuned>& kernels, double size_charge) {
   Population scored;
   for (const Tuned& kernel : kernels) {
-    const size_t size = kernel.program.size() + FlattenConstants(kernel.program).size();
-    scored.push_back(
-        {kernel.program, kernel.loss + (size_charge * static_cast<double>(size)), kernel.nmse});
+    scored.push_back({kernel.program,
+                      kernel.loss + (size_charge * static_cast<double>(Size(kernel.program))),
+                      kernel.nmse});
   }
   return scored;
 }
@@ -50,21 +49,21 @@ Run::Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue)
   started.set_shards(static_cast<uint32_t>(data_.shards.addresses.size()));
 
   if (!spec_.measure().empty()) {
-    StartFinishing({*ParseProgram(spec_.measure())});
+    StartFinishing({*WrittenProgram(spec_.measure(), spec_.predictor())});
   } else if (data_.schema.target().deviation() == 0) {
     // Every measure is perfect on a constant target.
     StartFinishing({});
   } else {
     started.set_generations(spec_.generations());
+    started.set_time_limit(spec_.time_limit());
     search_ =
         std::make_unique<Archipelago>(spec_, data_.searched().count(), data_.training.features());
     AdvanceSearch();
   }
 }
 
-void Run::Stop() {
-  stop_requested_ = true;
-  if (search_) AdvanceSearch();
+void Run::Stop(v1::StopReason reason) {
+  if (search_) EndSearch(reason);
 }
 
 void Run::Queue(std::shared_ptr<Job> job, std::function<void()> next) {
@@ -83,7 +82,7 @@ std::optional<v1::StopReason> Run::ReasonToEnd() const {
   const uint32_t generation = findings_.generations;
   if (generation == spec_.generations()) return v1::STOP_REASON_COMPLETED;
   if (search_->HasStalled(generation)) return v1::STOP_REASON_STALLED;
-  if (stop_requested_ && generation > 0) return v1::STOP_REASON_STOPPED;
+
   return std::nullopt;
 }
 
@@ -93,14 +92,18 @@ void Run::AdvanceSearch() {
     *events_.emplace_back().mutable_generation() = search_->Report(++findings_.generations);
   }
   if (const std::optional<v1::StopReason> reason = ReasonToEnd()) {
-    findings_.stop_reason = *reason;
-    queue_.Cancel(id_);
-    StartFinishing(std::exchange(search_, nullptr)->Finalists(findings_.generations));
+    EndSearch(*reason);
     return;
   }
   for (Trial& trial : search_->StartTrials()) {
     SearchesKernels(spec_) ? QueueKernels(trial) : QueueMeasures(std::move(trial));
   }
+}
+
+void Run::EndSearch(v1::StopReason reason) {
+  findings_.stop_reason = reason;
+  queue_.Cancel(id_);
+  StartFinishing(std::exchange(search_, nullptr)->Finalists(findings_.generations));
 }
 
 void Run::QueueMeasures(Trial trial) {
@@ -115,7 +118,7 @@ void Run::QueueMeasures(Trial trial) {
 void Run::QueueKernels(const Trial& trial) {
   const v1::RunSpec::Tuning& tuning = spec_.tuning();
   const auto job = std::make_shared<TuneJob>(
-      trial.programs, data_.search_sample,
+      trial.programs, data_.kernels.search_sample,
       trial.generation == 1 ? tuning.full_evaluations() : tuning.evaluations());
   Queue(job, [this, job, island = trial.island] {
     search_->Record(island, Scored(job->tuned(), spec_.tuning().size_charge()));
@@ -125,8 +128,7 @@ void Run::QueueKernels(const Trial& trial) {
 
 void Run::StartFinishing(std::vector<Program> finalists) {
   events_.emplace_back().mutable_finishing();
-  findings_.programs = std::move(finalists);
-  finishing_.Start();
+  finishing_.Start(std::move(finalists));
 }
 
 void Run::Succeed() {

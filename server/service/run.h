@@ -28,8 +28,11 @@ class Run {
   Run& operator=(const Run&) = delete;
   ~Run() = default;
 
-  // Cuts the search at the last generation that every island has finished, or after the first.
-  void Stop();
+  // Cuts the search, if it is still on, at the last generation that every island has finished.
+  void Stop(v1::StopReason reason = v1::STOP_REASON_STOPPED);
+
+  // In seconds, for the caller to enforce. Zero if there is none, or the search is over.
+  double time_limit() const { return search_ ? spec_.time_limit() : 0; }
 
   const std::vector<v1::RunEvent>& events() const { return events_; }
   bool has_ended() const { return events_.back().has_result() || events_.back().has_failure(); }
@@ -43,6 +46,7 @@ class Run {
 
   void AdvanceSearch();
   std::optional<v1::StopReason> ReasonToEnd() const;
+  void EndSearch(v1::StopReason reason);
   void QueueMeasures(Trial trial);
   void QueueKernels(const Trial& trial);
   void StartFinishing(std::vector<Program> finalists);
@@ -56,7 +60,7 @@ class Run {
 
   // Null outside the search.
   std::unique_ptr<Archipelago> search_;
-  bool stop_requested_ = false;
+
   Findings findings_;
   Finishing finishing_;
 

@@ -8,15 +8,19 @@
 
 #include "common/base/hash.h"
 #include "common/data/limits.h"
-#include "common/data/ranks.h"
 #include "common/data/sampling.h"
 #include "common/data/schema.h"
 #include "common/data/shard.h"
 #include "common/spec/spec.h"
-#include "server/service/kernel_samples.h"
 
 namespace kgp {
 namespace {
+
+constexpr size_t kBaselineFolds = 10;
+constexpr size_t kChoiceFolds = 5;
+constexpr size_t kChoiceRows = 4000;
+// Past this, blocks cost far less than one likelihood of all the rows.
+constexpr size_t kWholeRows = 1600;
 
 absl::StatusOr<Rows> LoadRows(const v1::Dataset& dataset, const ShardStore& store) {
   std::vector<Shard> shards;
@@ -37,74 +41,100 @@ absl::StatusOr<Rows> LoadRows(const v1::Dataset& dataset, const ShardStore& stor
   return rows;
 }
 
-ShardList Publish(const Rows& rows, size_t shard_rows, ShardStore& store) {
-  ShardList list{.shard_rows = std::min(shard_rows, rows.count())};
-  for (std::string& bytes : CutIntoShards(rows, shard_rows)) {
-    list.addresses.push_back(store.Put(std::move(bytes)));
-  }
-  return list;
-}
-
-TuningSample PublishSample(const Rows& ranked, const std::vector<std::vector<uint32_t>>& blocks,
-                           ShardStore& store) {
-  TuningSample sample;
-  std::vector<uint32_t> rows;
-  for (const std::vector<uint32_t>& block : blocks) {
-    rows.insert(rows.end(), block.begin(), block.end());
-    sample.block_rows.push_back(static_cast<uint32_t>(block.size()));
-  }
-  sample.shard = Publish(Gather(ranked, rows), rows.size(), store).addresses.front();
-  return sample;
+Grouping GroupingOf(const v1::RunSpec& spec, const Rows& rows) {
+  return {rows.groups(), !spec.table().time().empty()};
 }
 
 // At most `limit` of the numbers, in their order.
 std::vector<uint32_t> SomeOf(const std::vector<uint32_t>& numbers, size_t limit, Random random) {
-  std::vector<uint32_t> some = SampleRows(numbers.size(), limit, random);
-  for (uint32_t& place : some) place = numbers[place];
-  return some;
+  return Gather(numbers, SampleRows(numbers.size(), limit, random));
 }
 
-void AssignPaperRoles(const v1::RunSpec& spec, RunData& data, ShardStore& store) {
-  Random splitting(spec.seed(), Purpose::kValidationRows);
-  const Split split = SplitRows(data.training.count(), spec.validation(), splitting);
-  const Random scoring(spec.seed(), Purpose::kScoredRows);
-  if (split.held_out.empty()) {
-    data.scored.numbers = SomeOf(split.kept, kSampleRows, scoring);
-    data.scored.rows = Gather(data.training, data.scored.numbers);
-  } else {
-    data.reduced = Gather(data.training, split.kept);
-    data.scored.rows = Gather(data.training, SomeOf(split.held_out, kSampleRows, scoring));
-    data.error_kind = v1::ERROR_KIND_VALIDATION;
-  }
-  data.shards = Publish(data.searched(), ShardRows(spec, data.training.features()), store);
-}
-
-// Only distinct rows take part, so a held-out row has no twin among the searched ones.
-absl::Status AssignKernelSearchRoles(const v1::RunSpec& spec, const Rows& ranked, RunData& data,
-                                     ShardStore& store) {
-  const std::vector<uint32_t> firsts = DistinctRows(data.training);
-  Random splitting(spec.seed(), Purpose::kValidationRows);
-  const Split split = SplitRows(firsts.size(), spec.tuning().held_out(), splitting);
+// Splits the rows with these numbers, and gives training rows' numbers back.
+absl::StatusOr<Split> HoldOut(const v1::RunSpec& spec, const Rows& training,
+                              const std::vector<uint32_t>& rows, double fraction) {
+  Random random(spec.seed(), Purpose::kValidationRows);
+  const std::vector<uint32_t> groups = Gather(training.groups(), rows);
+  const Split split =
+      SplitRows(rows.size(), fraction, random, {groups, GroupingOf(spec, training).is_in_time});
   if (split.kept.size() < kMinTrainingRows) {
     return BadInput(
-        "too few rows: {} distinct ones to search on after some are held out, and kgp needs at "
-        "least {}",
-        split.kept.size(), kMinTrainingRows);
+        "too few rows: {} {}to search on after {} are held out, and kgp needs at least {}",
+        split.kept.size(), rows.size() < training.count() ? "distinct ones " : "",
+        groups.empty() ? "some" : "whole groups or times", kMinTrainingRows);
   }
-  const Rows distinct = Gather(data.training, firsts);
-  data.reduced = Gather(distinct, split.kept);
-  data.shards = Publish(distinct, ShardRows(spec, distinct.features()), store);
-  data.scored.numbers = SomeOf(split.held_out, kSampleRows, {spec.seed(), Purpose::kScoredRows});
-  data.scored.rows = Gather(distinct, data.scored.numbers);
-  data.error_kind = v1::ERROR_KIND_HELD_OUT;
+  return Split{Gather(rows, split.kept), Gather(rows, split.held_out)};
+}
 
-  const Rows ranked_distinct = Gather(ranked, firsts);
-  data.ranked_distinct = Publish(ranked_distinct, firsts.size(), store);
-  Random tuning(spec.seed(), Purpose::kTuningRows);
+// Which rows the search sees, which are scored at the end, and which predict those.
+struct Roles {
+  std::vector<uint32_t> searched;
+  std::vector<uint32_t> scored;
+  std::vector<uint32_t> pool;
+  // The scored rows are in the pool, and each is predicted from the others.
+  bool is_in_pool = false;
+  v1::ErrorKind error_kind = v1::ERROR_KIND_TRAINING;
+};
+
+// A search for kernels takes distinct rows only, so a held-out row has no twin among the searched
+// ones. A repeat would also teach the tuning that the target has no noise.
+absl::StatusOr<Roles> AssignRoles(const v1::RunSpec& spec, const Rows& training,
+                                  const std::vector<uint32_t>& rows) {
+  const bool is_honest = SearchesKernels(spec);
+  KGP_ASSIGN_OR_RETURN(
+      const Split split,
+      HoldOut(spec, training, rows, is_honest ? spec.tuning().held_out() : spec.validation()));
+  const Random scoring(spec.seed(), Purpose::kScoredRows);
+  if (split.held_out.empty()) return Roles{rows, SomeOf(rows, kSampleRows, scoring), rows, true};
+
+  // Leaving out one row at a time comes nearest to the final fit, but would break up a group.
+  const bool is_in_pool = is_honest && training.groups().empty();
+  return Roles{split.kept, SomeOf(split.held_out, kSampleRows, scoring),
+               is_in_pool ? rows : split.kept, is_in_pool,
+               is_honest ? v1::ERROR_KIND_HELD_OUT : v1::ERROR_KIND_VALIDATION};
+}
+
+void PrepareMeasures(const v1::RunSpec& spec, const Roles& roles, RunData& data,
+                     ShardStore& store) {
+  if (roles.searched.size() < data.training.count())
+    data.reduced = Gather(data.training, roles.searched);
+  data.shards =
+      Publish(Gather(data.training, roles.pool), ShardRows(spec, data.training.features()), store);
+  data.error_kind = roles.error_kind;
+  data.scored = {.rows = Gather(data.training, roles.scored), .target = data.schema.target()};
+  for (size_t query = 0; query < roles.scored.size() && roles.is_in_pool; ++query) {
+    data.scored.numbers.push_back(static_cast<uint32_t>(
+        std::ranges::lower_bound(roles.pool, roles.scored[query]) - roles.pool.begin()));
+  }
+
+  const Rows& searched = data.searched();
+  Random random(spec.seed(), Purpose::kBaselineRows);
+  const FoldedSample sample = SampleFolds(searched.count(), kSampleRows, kBaselineFolds, random,
+                                          GroupingOf(spec, searched));
+  data.baseline_shard =
+      Publish(Gather(searched, sample.rows), kSampleRows, store).addresses.front();
+  data.baseline_folds = sample.folds;
+}
+
+KernelSearchData PrepareKernelSearch(const v1::RunSpec& spec, const Roles& roles,
+                                     const Rows& searched, const Repeats& repeats,
+                                     const RankedPublisher& publisher) {
+  Random random(spec.seed(), Purpose::kTuningRows);
+  const size_t whole = std::max<size_t>(kWholeRows, spec.tuning().rows());
+  KernelSearchData data{.scatter = repeats.scatter};
   data.search_sample =
-      PublishSample(ranked_distinct, {SomeOf(split.kept, spec.tuning().rows(), tuning)}, store);
-  data.final_sample = PublishSample(ranked_distinct, FinalBlocks(ranked_distinct, tuning), store);
-  return absl::OkStatus();
+      publisher.Sample(SomeOf(roles.searched, spec.tuning().rows(), random), whole, random);
+  data.finalist_sample = publisher.Sample(roles.searched, whole, random);
+  data.final_sample = publisher.Sample(repeats.distinct, whole, random);
+
+  const FoldedSample sample =
+      SampleFolds(searched.count(), kChoiceRows, kChoiceFolds, random, GroupingOf(spec, searched));
+  const Range judged{sample.folds.front().rows.begin, sample.rows.size()};
+  data.judged = Slice(Gather(searched, sample.rows), judged);
+  data.choice = {.shard = publisher.Shard(Gather(roles.searched, sample.rows)),
+                 .judged = IndicesIn({0, judged.size()})};
+  if (!searched.groups().empty()) data.choice.folds = sample.folds;
+  return data;
 }
 
 }  // namespace
@@ -116,18 +146,20 @@ absl::StatusOr<RunData> PrepareRunData(const v1::RunSpec& spec, const v1::Datase
                .hash = ContentHash(fmt::to_string(fmt::join(dataset.shards(), "")))};
   KGP_ASSIGN_OR_RETURN(data.training, LoadRows(dataset, store));
   KGP_RETURN_IF_ERROR(CheckSpecFitsData(spec, data.training.count(), data.training.features()));
-  if (UsesRidge(spec)) {
-    const Rows ranked = Ranks(data.training).Append(data.training);
-    data.ranked_training = Publish(ranked, ranked.count(), store);
-    if (SearchesKernels(spec))
-      KGP_RETURN_IF_ERROR(AssignKernelSearchRoles(spec, ranked, data, store));
-  }
-  if (!SearchesKernels(spec)) AssignPaperRoles(spec, data, store);
+  const Repeats repeats = SearchesKernels(spec) ? FindRepeats(data.training)
+                                                : Repeats{IndicesIn({0, data.training.count()})};
+  KGP_ASSIGN_OR_RETURN(const Roles roles, AssignRoles(spec, data.training, repeats.distinct));
+  PrepareMeasures(spec, roles, data, store);
+  if (!EndsInPredictor(spec)) return data;
 
-  const Rows& searched = data.searched();
-  Random sampling(spec.seed(), Purpose::kBaselineRows);
-  const Rows sample = Gather(searched, sampling.Sample(kSampleRows, searched.count()));
-  data.baseline_sample = Publish(sample, sample.count(), store);
+  const size_t exact_rows = ExactRows(spec, data.training.features());
+  const RankedPublisher publisher(data.training, exact_rows, store);
+  data.partition = MakePartition(data.training, exact_rows);
+  for (const std::vector<uint32_t>& cell : data.partition.cells)
+    data.cells.push_back(publisher.Shard(cell));
+  data.exam = publisher.Exam(roles.scored, roles.pool, roles.is_in_pool);
+  if (SearchesKernels(spec))
+    data.kernels = PrepareKernelSearch(spec, roles, data.searched(), repeats, publisher);
   return data;
 }
 

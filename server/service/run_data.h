@@ -5,18 +5,28 @@
 #include <string>
 
 #include "common/base/status.h"
+#include "common/data/repeats.h"
 #include "common/data/rows.h"
 #include "kgp/v1/data.pb.h"
 #include "kgp/v1/model.pb.h"
 #include "kgp/v1/spec.pb.h"
-#include "server/dispatch/scoring_job.h"
-#include "server/dispatch/tune_job.h"
+#include "server/service/publishing.h"
 #include "server/store/shard_store.h"
 
 namespace kgp {
 
-// The most rows on which the baseline's width is tuned, and on which the final scores are taken.
-inline constexpr size_t kSampleRows = 2000;
+// What a search for kernels and its final choice use. None of it has a held-out row, but the last.
+struct KernelSearchData {
+  TuningSample search_sample;
+  // More rows, if there are more, on which the finalists are tuned again.
+  TuningSample finalist_sample;
+  // The finalists' cross-validation, and the rows that it predicts.
+  ExamPart choice;
+  Rows judged;
+  // For the result's last tuning.
+  TuningSample final_sample;
+  Scatter scatter;
+};
 
 // A run's rows, in each of the roles that they play. The spec and the dataset fix all of it.
 struct RunData {
@@ -27,18 +37,18 @@ struct RunData {
   std::optional<Rows> reduced;
   // The reference rows of measures, cut as the spec says.
   ShardList shards;
-  // One shard: a sample of the searched rows, shuffled.
-  ShardList baseline_sample;
+  // One shard: a sample of the searched rows, in folds.
+  std::string baseline_shard;
+  std::vector<Fold> baseline_folds;
   // What the finalists and the baseline are scored on.
   Queries scored;
   v1::ErrorKind error_kind = v1::ERROR_KIND_TRAINING;
 
-  // For ridge, each as one shard with ranks appended: all training rows, and the distinct ones.
-  ShardList ranked_training;
-  ShardList ranked_distinct;
-  // For a search for kernels: the rows that it tunes on, and those for the last tuning.
-  TuningSample search_sample;
-  TuningSample final_sample;
+  // For a predictor program: the cells of the final fit, and how the scored rows are predicted.
+  Partition partition;
+  std::vector<CellShard> cells;
+  std::vector<ExamPart> exam;
+  KernelSearchData kernels;
 
   // The search's query rows and reference rows.
   const Rows& searched() const { return reduced ? *reduced : training; }

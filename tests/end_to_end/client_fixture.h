@@ -39,7 +39,7 @@ class ClientFixture : public testing::Test {
 
   const Rows rows = RandomRows(140, 3, 1);
   const ScratchFolder folder;
-  const Words submit = {"submit", "t.csv", "--json", "--population", "40"};
+  const Words submit = {"submit", "t.csv", "--json", "--preset", "kernelgp1", "--population", "40"};
   // A run that lasts until it is stopped.
   const Words endless = Words{"kgp-client"} + submit + Words{"--generations", "100000"};
 };

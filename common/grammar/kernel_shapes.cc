@@ -1,0 +1,110 @@
+#include "common/grammar/kernel_shapes.h"
+
+#include <array>
+#include <cmath>
+
+#include <absl/strings/str_replace.h>
+
+#include "common/program/parse.h"
+#include "common/program/print.h"
+
+namespace kgp {
+namespace {
+
+// In these texts, @ is the subtree being wrapped. FAINT, WIDE, NARROW and ONES are even per-feature
+// constants, and TILT is a small one that points in a random direction.
+
+// clang-format off
+constexpr std::array kKernels = std::to_array<std::string_view>({
+  "(or (gain 1 (decay (root 1 (sum (plus"
+  "      (plus (scale FAINT (gap value)) (scale WIDE (sqrgap value)))"
+  "      (plus (scale FAINT (gap rank)) (scale WIDE (sqrgap rank))))))))"
+  "    (gain 0.1 (decay (root 1 (sum (plus"
+  "      (plus (scale NARROW (gap value)) (scale NARROW (sqrgap value)))"
+  "      (plus (scale NARROW (gap rank)) (scale NARROW (sqrgap rank)))))))))",
+  "(or (gain 1 (decay (root 1 (sum (scale WIDE (sqrgap (mix 0.5 value rank)))))))"
+  "    (gain 0.1 (decay (sum (scale NARROW (gap rank))))))",
+  "(gain 1 (decay (root 1 (sum (plus (scale WIDE (gap rank)) (scale WIDE (sqrgap value)))))))",
+  "(or (each (gain WIDE (decay (root 1 (scale 0.5 (sqrgap (mix 0.5 value rank)))))))"
+  "    (gain 0.3 (decay (root 1 (sum (plus (scale WIDE (gap rank)) (scale WIDE (sqrgap value))))))))",
+  "(gain 1 (decay (sum (scale WIDE (sqrgap value)))))",
+  "(gain 1 (decay (sum (scale WIDE (gap value)))))",
+  "(gain 1 (decay (log1p 1 (sum (plus (scale WIDE (gap value)) (scale WIDE (sqrgap rank)))))))",
+  "(or (each (gain FAINT (dot value))) (gain 0.5 (decay (root 1 (sum (scale NARROW (sqrgap rank)))))))",
+});
+
+constexpr std::array kDistances = std::to_array<std::string_view>({
+  "(scale 3 (root 1 (sum (plus (scale WIDE (gap rank)) (scale NARROW (sqrgap value))))))",
+  "(sum (scale NARROW (sqrgap value)))",
+  "(sum (scale NARROW (gap value)))",
+  "(scale 3 (log1p 1 (sum (scale NARROW (sqrgap (mix 0.5 value rank))))))",
+});
+
+constexpr std::array kWrappings = std::to_array<Wrapping>({
+  {Type::kWarp,     1, "(mix 0.8 @ rank)"},
+  {Type::kWarp,     1, "(mix 0.8 @ value)"},
+  {Type::kWarp,     1, "(squash ONES @)"},
+  {Type::kDistance, 1, "(plus @ (scale FAINT (gap rank)))"},
+  {Type::kDistance, 1, "(plus @ (scale FAINT (sqrgap value)))"},
+  {Type::kDistance, 1, "(plus @ (scale FAINT (saturate 5 (gap rank))))"},
+  {Type::kDistance, 1, "(saturate 1 @)"},
+  {Type::kDistance, 1, "(log1p 1 @)"},
+  {Type::kDistance, 1, "(root 0.5 @)"},
+  {Type::kDistance, 0, "(root 0.5 @)"},
+  {Type::kDistance, 0, "(scale 2 (log1p 0.5 @))"},
+  {Type::kDistance, 0, "(plus @ (sum (scale FAINT (gap rank))))"},
+  {Type::kDistance, 0, "(plus @ (sqrgap (total (times TILT value))))"},
+  {Type::kDistance, 0, "(plus @ (sqrgap (total (times TILT rank))))"},
+  {Type::kKernel,   0, "(or @ (gain 0.02 (decay (sum (scale NARROW (gap rank))))))"},
+  {Type::kKernel,   0, "(or @ (gain 0.1 (decay (root 1 (sum (scale WIDE (sqrgap value)))))))"},
+  {Type::kKernel,   0, "(or @ (each (gain FAINT (decay (scale 1 (gap rank))))))"},
+  {Type::kKernel,   0, "(or @ (each (gain FAINT (dot value))))"},
+  {Type::kKernel,   0, "(or @ (each (gain FAINT same)))"},
+  {Type::kKernel,   0, "(and @ (shift 1 (each (gain FAINT (dot value)))))"},
+  {Type::kKernel,   0, "(and @ (dot (grow (total (times TILT rank)))))"},
+  {Type::kKernel,   0, "(and (or @ (gain 0.002 same)) (dot (grow (total (times TILT rank)))))"},
+  {Type::kKernel,   1, "(or @ (gain FAINT (dot value)))"},
+});
+// clang-format on
+
+Program Expand(std::string_view text, const std::string& wrapped, size_t features, Random& random) {
+  const auto count = static_cast<double>(features);
+  const auto spread = [&](double total) {
+    return PrintProgram(
+        Program{{Op::kPerFeature, 0, std::vector(features, static_cast<float>(total / count))}});
+  };
+  // At zero, a squared gap along it would have no slope to follow.
+  Program tilt = {{Op::kPerFeature, 0, std::vector<float>(features)}};
+  for (float& factor : tilt.front().per_feature)
+    factor = static_cast<float>(0.4 * (random.Unit() - 0.5) / std::sqrt(count));
+  return *ParseSubtree(absl::StrReplaceAll(std::string(text), {{"FAINT", spread(0.05)},
+                                                               {"WIDE", spread(0.5)},
+                                                               {"NARROW", spread(3)},
+                                                               {"ONES", spread(count)},
+                                                               {"TILT", PrintProgram(tilt)},
+                                                               {"@", wrapped}}));
+}
+
+}  // namespace
+
+std::vector<Program> SeedKernels(std::string_view predictor, size_t features, Random& random) {
+  std::vector<Program> seeds;
+  if (predictor == "ridge") {
+    for (const std::string_view kernel : kKernels)
+      seeds.push_back(Expand(fmt::format("(ridge 0.05 {})", kernel), "", features, random));
+    return seeds;
+  }
+  const std::string_view head = predictor == "average" ? "average" : "local-linear 0.1";
+  for (const std::string_view distance : kDistances) {
+    seeds.push_back(Expand(fmt::format("({} {})", head, distance), "", features, random));
+  }
+  return seeds;
+}
+
+std::span<const Wrapping> Wrappings() { return kWrappings; }
+
+Program Wrapped(const Wrapping& wrapping, Subtree subtree, size_t features, Random& random) {
+  return Expand(wrapping.text, PrintProgram(subtree), features, random);
+}
+
+}  // namespace kgp

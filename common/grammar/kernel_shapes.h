@@ -1,0 +1,30 @@
+// The shapes from which the default search starts, and those that it adds.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/random.h"
+#include "common/program/program.h"
+
+namespace kgp {
+
+// Plain shapes for standardised rows, with constants that are yet to be tuned. The first is the one
+// to use when there is no search.
+std::vector<Program> SeedKernels(std::string_view predictor, size_t features, Random& random);
+
+// A form to put around a subtree of this type and scope. It starts where it alters little.
+struct Wrapping {
+  Type type;
+  size_t scope;
+  std::string_view text;
+};
+
+std::span<const Wrapping> Wrappings();
+
+Program Wrapped(const Wrapping& wrapping, Subtree subtree, size_t features, Random& random);
+
+}  // namespace kgp

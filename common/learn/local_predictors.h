@@ -1,0 +1,29 @@
+// The programs (average NEARNESS) and (local-linear PENALTY NEARNESS). A distance D weighs a row by
+// e^-D, and a measure by the logistic kernel. All rows have their ranks appended.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/data/rows.h"
+#include "common/learn/likelihood.h"
+#include "common/program/program.h"
+
+namespace kgp {
+
+enum class OwnRow : uint8_t { kAbsent, kLeftOut };
+
+// NaN for a query that gives no row any weight. To leave each one's own row out, the queries must
+// be the reference rows.
+std::vector<double> LocalPredictions(const Program& program, const Rows& queries,
+                                     const Rows& references, OwnRow own_row);
+
+// Of the errors when each row is predicted from the others, taken as Gaussian: n/2 log(mean
+// square). The program has a distance, and `constants` stand in for its own. Absent if it is not
+// finite.
+std::optional<Likelihood> LeftOutLikelihood(const Program& program,
+                                            std::span<const double> constants, const Rows& rows);
+
+}  // namespace kgp

@@ -1,0 +1,47 @@
+#include "common/learn/validation.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/learn/gram.h"
+#include "common/learn/local_predictors.h"
+#include "common/learn/ridge.h"
+
+namespace kgp {
+namespace {
+
+absl::StatusOr<std::vector<double>> PredictEachFromTheOthers(const Program& program,
+                                                             const Rows& rows) {
+  if (IsRidge(program)) return LeftOutRidge(program, rows);
+  return LocalPredictions(program, rows, rows, OwnRow::kLeftOut);
+}
+
+absl::StatusOr<std::vector<double>> PredictFold(const Program& program, const Rows& rows,
+                                                const Fold& fold) {
+  std::vector<uint32_t> allowed = IndicesIn({0, rows.count()});
+  std::erase_if(allowed, [&](uint32_t row) { return fold.LeftOut(rows.count()).Contains(row); });
+  if (allowed.empty()) return std::vector<double>(fold.rows.size());
+  const Rows queries = Slice(rows, fold.rows);
+  const Rows references = Gather(rows, allowed);
+  if (!IsRidge(program)) return LocalPredictions(program, queries, references, OwnRow::kAbsent);
+  KGP_ASSIGN_OR_RETURN(const std::vector<double> coefficients, FitRidge(program, references));
+  return KernelSums(program, queries, references, coefficients);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<double>> CrossValidate(const Program& program, const Rows& rows,
+                                                  std::span<const Fold> folds) {
+  std::vector<double> predictions;
+  if (folds.empty()) {
+    KGP_ASSIGN_OR_RETURN(predictions, PredictEachFromTheOthers(program, rows));
+  }
+  for (const Fold& fold : folds) {
+    KGP_ASSIGN_OR_RETURN(const std::vector<double> some, PredictFold(program, rows, fold));
+    predictions.insert(predictions.end(), some.begin(), some.end());
+  }
+  std::ranges::replace_if(predictions, [](double value) { return !std::isfinite(value); }, 0);
+  return predictions;
+}
+
+}  // namespace kgp

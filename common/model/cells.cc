@@ -1,0 +1,80 @@
+#include "common/model/cells.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "common/learn/gram.h"
+#include "common/learn/local_predictors.h"
+
+namespace kgp {
+
+void StoreCells(const Partition& partition, const std::vector<std::vector<double>>& coefficients,
+                v1::Model& model) {
+  for (const Cut& cut : partition.cuts) {
+    v1::Cut& message = *model.add_cuts();
+    message.set_feature(cut.feature);
+    message.set_threshold(cut.threshold);
+  }
+  for (size_t cell = 0; cell < partition.cells.size(); ++cell) {
+    v1::Cell& message = *model.add_cells();
+    message.mutable_rows()->Add(partition.cells[cell].begin(), partition.cells[cell].end());
+    if (coefficients.empty()) continue;
+    message.mutable_coefficients()->Add(coefficients[cell].begin(), coefficients[cell].end());
+  }
+}
+
+absl::StatusOr<Cells> Cells::Load(const v1::Model& model, const Program& program,
+                                  const Rows& training) {
+  if (model.cells_size() != model.cuts_size() + 1 ||
+      !std::has_single_bit(static_cast<size_t>(model.cells_size()))) {
+    return BadInput("the model's cells do not match its cuts");
+  }
+  Cells cells(program, training);
+  for (const v1::Cut& cut : model.cuts()) {
+    if (cut.feature() >= training.features())
+      return BadInput("the model cuts a feature that it lacks");
+    cells.partition_.cuts.push_back({cut.feature(), cut.threshold()});
+  }
+  const int64_t ridges = std::ranges::count(program, Op::kRidge, &Node::op);
+  for (const v1::Cell& cell : model.cells()) {
+    if (cell.rows().empty() || std::ranges::max(cell.rows()) >= training.count() ||
+        cell.coefficients_size() != ridges * cell.rows_size()) {
+      return BadInput("the model's cells do not match its rows");
+    }
+    cells.partition_.cells.emplace_back(cell.rows().begin(), cell.rows().end());
+    cells.coefficients_.emplace_back(cell.coefficients().begin(), cell.coefficients().end());
+  }
+  return cells;
+}
+
+std::vector<double> Cells::Predict(const Rows& rows) const {
+  const std::vector<std::vector<uint32_t>> routed = Route(partition_.cuts, rows);
+  std::vector<double> predictions(rows.count());
+  for (size_t cell = 0; cell < routed.size(); ++cell) {
+    if (routed[cell].empty()) continue;
+    const std::vector<double> some = PredictInCell(cell, ranks_.Append(Gather(rows, routed[cell])));
+    for (size_t place = 0; place < some.size(); ++place)
+      predictions[routed[cell][place]] = some[place];
+  }
+  return predictions;
+}
+
+std::vector<double> Cells::PredictInCell(size_t cell, const Rows& queries) const {
+  const Rows references = Gather(ranked_training_, partition_.cells[cell]);
+  std::span<const double> coefficients = coefficients_[cell];
+  std::vector<double> blend(queries.count());
+  for (const Member& member : members_) {
+    std::vector<double> own;
+    if (IsRidge(member.program)) {
+      own = KernelSums(member.program, queries, references, coefficients.first(references.count()));
+      coefficients = coefficients.subspan(references.count());
+    } else {
+      own = LocalPredictions(member.program, queries, references, OwnRow::kAbsent);
+    }
+    for (size_t query = 0; query < own.size(); ++query) blend[query] += member.share * own[query];
+  }
+  return blend;
+}
+
+}  // namespace kgp

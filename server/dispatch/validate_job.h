@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/data/sampling.h"
+#include "common/program/program.h"
+#include "server/dispatch/fit_job.h"
+#include "server/dispatch/job.h"
+
+namespace kgp {
+
+// One shard's share of a cross-validation.
+struct ExamPart {
+  CellShard shard;
+  // With none, each row is predicted from all the others.
+  std::vector<Fold> folds;
+  // The task's last predictions are those of these judged rows.
+  std::vector<uint32_t> judged;
+};
+
+// Cross-validates predictor programs. A task is one program on one part.
+class ValidateJob : public Job {
+ public:
+  // Between them, the parts have each judged row once.
+  ValidateJob(std::vector<Program> programs, std::vector<ExamPart> parts);
+
+  size_t task_count() const override { return programs_.size() * parts_.size(); }
+  v1::Task MakeTask(size_t index) const override;
+  absl::Status Accept(size_t index, const v1::TaskResult& result) override;
+
+  // By program and then by judged row, once every result is in.
+  const std::vector<std::vector<double>>& predictions() const { return predictions_; }
+
+ private:
+  std::vector<Program> programs_;
+  std::vector<ExamPart> parts_;
+  std::vector<std::vector<double>> predictions_;
+};
+
+}  // namespace kgp

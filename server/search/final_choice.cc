@@ -1,0 +1,120 @@
+#include "server/search/final_choice.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "common/program/blend.h"
+#include "common/program/constants.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kFittestFinalists = 4;
+constexpr size_t kMostFinalists = 9;
+constexpr double kSizeStep = 0.75;
+
+// Twice the size must gain 1.4% in error.
+constexpr double kSizeExponent = 0.02;
+
+using Team = std::vector<const Finalist*>;
+
+std::vector<Op> ShapeOf(const Program& program) {
+  std::vector<Op> shape;
+  for (const Node& node : program) shape.push_back(node.op);
+  return shape;
+}
+
+double ErrorOf(const Team& team, const Rows& judged) {
+  double squares = 0;
+  for (size_t row = 0; row < judged.count(); ++row) {
+    double sum = 0;
+    for (const Finalist* finalist : team) sum += finalist->predictions[row];
+    squares += judged.weight(row) *
+               std::pow((sum / static_cast<double>(team.size())) - judged.targets()[row], 2);
+  }
+  return squares / judged.TotalWeight();
+}
+
+}  // namespace
+
+std::vector<Program> Shortlist(Population tried) {
+  Rank(tried);
+  std::vector<Program> shortlist;
+  std::set<std::vector<Op>> shapes;
+  size_t smallest = SIZE_MAX;
+  for (const Individual& individual : tried) {
+    if (shortlist.size() == kMostFinalists) break;
+    if (std::isinf(individual.error) && !shortlist.empty()) break;
+    const size_t size = Size(individual.program);
+    const bool is_much_smaller =
+        static_cast<double>(size) < kSizeStep * static_cast<double>(smallest);
+    if (shortlist.size() >= kFittestFinalists && !is_much_smaller) continue;
+    if (!shapes.insert(ShapeOf(individual.program)).second) continue;
+    shortlist.push_back(individual.program);
+    smallest = std::min(smallest, size);
+  }
+  return shortlist;
+}
+
+std::vector<FrontPoint> FrontOf(const std::vector<Finalist>& finalists, const Rows& judged) {
+  std::vector<FrontPoint> points;
+  points.reserve(finalists.size());
+  for (const Finalist& finalist : finalists)
+    points.push_back({finalist.program, ErrorOf({&finalist}, judged)});
+  std::ranges::stable_sort(points, {}, [](const FrontPoint& point) {
+    return std::pair(Size(point.program), point.nmse);
+  });
+  std::vector<FrontPoint> front;
+  for (FrontPoint& point : points) {
+    if (front.empty() || point.nmse < front.back().nmse) front.push_back(std::move(point));
+  }
+  return front;
+}
+
+// Shares are equal: fitted to so few rows, unequal ones follow their noise.
+Program Choose(const std::vector<Finalist>& finalists, const Rows& judged, size_t most_members) {
+  Team best;
+  double least_cost = INFINITY;
+  for (unsigned picks = 1; picks < (1U << finalists.size()); ++picks) {
+    if (std::cmp_greater(std::popcount(picks), most_members)) continue;
+    Team team;
+    size_t size = 0;
+    for (size_t index = 0; index < finalists.size(); ++index) {
+      if ((picks >> index & 1U) == 0) continue;
+      team.push_back(&finalists[index]);
+      size += Size(finalists[index].program);
+    }
+    const double cost = (ErrorOf(team, judged) + 1e-12) * std::pow(size, kSizeExponent);
+    if (best.empty() || cost < least_cost) {
+      best = team;
+      least_cost = cost;
+    }
+  }
+  std::vector<Member> members;
+  for (const Finalist* finalist : best) members.push_back({1, finalist->program});
+  return BlendOf(members);
+}
+
+Program WithSharedNoise(const Program& program, const Scatter& scatter) {
+  if (!IsRidge(program)) return program;
+  // The tuned noise counts as a few repeats, so that one pair of twins settles nothing.
+  constexpr double kPriorRepeats = 5;
+  const double noise = program[1].value;
+
+  const double own =
+      (scatter.squares + (kPriorRepeats * noise)) / (scatter.repeats + kPriorRepeats);
+  if (own > noise / 2 || own < 1e-6) return program;
+
+  Program shared = program;
+  shared.insert(shared.begin() + 2, {Op::kOr});
+  shared.insert(shared.end(), {{Op::kGain}, {Op::kConstant}, {Op::kSame}});
+  std::vector<double> constants = FlattenConstants(shared);
+  constants.front() = own;
+  constants.back() = noise - own;
+  return WithConstants(shared, constants, 4);
+}
+
+}  // namespace kgp

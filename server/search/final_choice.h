@@ -1,0 +1,39 @@
+// How a search for kernels picks its result.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "common/data/repeats.h"
+#include "common/data/rows.h"
+#include "common/program/program.h"
+#include "server/search/population.h"
+
+namespace kgp {
+
+// The fittest few, and the fittest of each smaller class of sizes.
+std::vector<Program> Shortlist(Population tried);
+
+struct Finalist {
+  Program program;
+  // Cross-validated, one for each of the judged rows.
+  std::vector<double> predictions;
+};
+
+struct FrontPoint {
+  Program program;
+  double nmse = 0;
+};
+
+// The finalists that no smaller one beats, from the smallest up.
+std::vector<FrontPoint> FrontOf(const std::vector<Finalist>& finalists, const Rows& judged);
+
+// One finalist, or a blend of up to `most_members`: whichever has the least error, with a charge
+// for its size.
+Program Choose(const std::vector<Finalist>& finalists, const Rows& judged, size_t most_members);
+
+// Tuning sees distinct rows only. If rows with equal features differ by less than a ridge program's
+// noise, they share the rest of it, and this moves that part into the kernel as `same`.
+Program WithSharedNoise(const Program& program, const Scatter& scatter);
+
+}  // namespace kgp
