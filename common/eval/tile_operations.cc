@@ -106,10 +106,15 @@ double ReversePairing(Op op, double weight, Sides<const double> warps, const Til
 }
 
 // Distances and constants are never negative, which keeps Highway's functions within their ranges.
+// No form subtracts near equals: the lost digits would cost a Gram matrix its definiteness.
 HWY_INLINE Doubles Bend(Op op, Doubles c, Doubles t) {
-  if (op == Op::kRoot) return hn::Sub(hn::Sqrt(hn::Add(t, hn::Mul(c, c))), c);
-  if (op == Op::kLog1p) return hn::Log(kTag, hn::MulAdd(c, t, All(1)));
-  if (op == Op::kSaturate) return hn::Sub(All(1), hn::Exp(kTag, hn::Neg(hn::Mul(c, t))));
+  if (op == Op::kRoot) {
+    const Doubles sum = hn::Add(hn::Sqrt(hn::MulAdd(c, c, t)), c);
+    return hn::Div(t, hn::Max(sum, All(1e-300)));
+  }
+  if (op == Op::kLog1p) return hn::Log1p(kTag, hn::Mul(c, t));
+  if (op == Op::kSaturate)
+    return hn::Neg(hn::Expm1(kTag, hn::Max(hn::Neg(hn::Mul(c, t)), All(-40))));
   return hn::Exp(kTag, hn::Neg(t));
 }
 

@@ -32,7 +32,7 @@ SymmetricMatrix Gram(const Program& program, std::span<const double> constants, 
     }
   });
   for (size_t row = 0; row < rows.count() && IsRidge(program); ++row) {
-    gram.at(row, row) += constants[kNoise] / rows.weight(row);
+    gram.at(row, row) += (kJitter * gram.at(row, row)) + (constants[kNoise] / rows.weight(row));
   }
   return gram;
 }
@@ -46,7 +46,7 @@ std::vector<double> GramGradient(const Program& program, std::span<const double>
       for (size_t row = std::max(column, right.begin); row < right.end; ++row) {
         // An entry below the diagonal stands for its mirror image too.
         weights[Tile::Index(column - left.begin, row - right.begin)] =
-            adjoint.at(row, column) * (row == column ? 1 : 2);
+            adjoint.at(row, column) * (row == column ? 1 + kJitter : 2);
       }
     }
     tiles.Evaluate(left.begin, right.begin);

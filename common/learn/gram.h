@@ -11,7 +11,11 @@
 
 namespace kgp {
 
-// Its value for every two rows. Ridge adds its noise, over the row's weight, on the diagonal.
+// On a target with no noise, tuning would otherwise settle where only luck factorises the matrix.
+inline constexpr double kJitter = 1e-10;
+
+// Its value for every two rows. On the diagonal, ridge raises the kernel by that share of itself,
+// and adds its noise over the row's weight.
 SymmetricMatrix Gram(const Program& program, std::span<const double> constants, const Rows& rows);
 
 // The derivative, by each constant, of the sum over the whole matrix of adjoint times Gram.

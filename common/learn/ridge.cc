@@ -18,12 +18,15 @@ bool SolvesTheSystem(const Program& program, const Rows& rows, std::span<const d
   for (const Range& stride : Blocks({0, rows.count()}, 1 + (rows.count() / 256))) {
     checked.push_back(static_cast<uint32_t>(stride.end - 1));
   }
-  const double noise = FlattenConstants(program).front();
-  const std::vector<double> sums = KernelSums(program, Gather(rows, checked), rows, solution);
+  const Rows some = Gather(rows, checked);
+  const std::vector<double> constants = FlattenConstants(program);
+  const double noise = constants.front();
+  const SymmetricMatrix own = Gram(program, constants, some);
+  const std::vector<double> sums = KernelSums(program, some, rows, solution);
   for (size_t place = 0; place < checked.size(); ++place) {
     const size_t row = checked[place];
-    const double residual =
-        sums[place] + (noise / rows.weight(row) * solution[row]) - rows.targets()[row];
+    const double ridge = (kJitter * own.at(place, place)) + (noise / rows.weight(row));
+    const double residual = sums[place] + (ridge * solution[row]) - rows.targets()[row];
     if (std::isnan(residual) || std::abs(residual) > kTolerance) return false;
   }
   return true;

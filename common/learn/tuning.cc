@@ -141,7 +141,7 @@ class Objective {
   }
 
   Tuned Best() const {
-    if (best_constants_.empty()) return {program_, kInfinity, kInfinity};
+    if (std::isinf(best_loss_)) return {program_, kInfinity, kInfinity};
     return {WithConstants(program_, best_constants_, kDigits), best_loss_, best_nmse_};
   }
 
@@ -197,6 +197,10 @@ int ProgressCallback(void* objective, const double*, const double*, double, doub
 Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_t evaluations) {
   Objective objective(program, samples, evaluations);
   const std::vector<double> start = objective.Start();
+  if (start.empty()) {
+    objective.Evaluate({}, {});
+    return objective.Best();
+  }
   const auto count = static_cast<int>(start.size());
   const std::unique_ptr<double, decltype(&lbfgs_free)> positions(lbfgs_malloc(count), lbfgs_free);
   std::ranges::copy(start, positions.get());
