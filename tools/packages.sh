@@ -12,6 +12,8 @@ BUILD_PACKAGES=(
 # Debian has no ruff, and its NumPy is too old to be a fair peer.
 PYTHON_PACKAGES=(python=3.12 mypy=1.20.0 numpy=2.5.4 pandas=3.0.6 ruff=0.16.9)
 PYTHON_TOOLS=$PWD/build/python/bin
+# Only the benchmarks need these.
+PEER_PACKAGES=(py-xgboost-cpu=2.1.4 scikit-learn=1.9.1)
 
 install_debian_packages() {
   local missing=() package as_root=()
@@ -37,16 +39,17 @@ install_debian_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# install_python_tools [MORE PACKAGES...]
 install_python_tools() {
-  local prefix=${PYTHON_TOOLS%/bin}
-  if [[ $(cat "$prefix/pins" 2>/dev/null) == "${PYTHON_PACKAGES[*]}" ]]; then return; fi
+  local prefix=${PYTHON_TOOLS%/bin} packages=("${PYTHON_PACKAGES[@]}" "$@")
+  if [[ $(cat "$prefix/pins" 2>/dev/null) == "${packages[*]}"* ]]; then return; fi
   if ! command -v micromamba >/dev/null; then
-    echo "Install micromamba, which gets these from conda-forge: ${PYTHON_PACKAGES[*]}" >&2
+    echo "Install micromamba, which gets these from conda-forge: ${packages[*]}" >&2
     exit 1
   fi
   rm -rf "$prefix"
-  micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "${PYTHON_PACKAGES[@]}"
-  echo "${PYTHON_PACKAGES[*]}" >"$prefix/pins"
+  micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "${packages[@]}"
+  echo "${packages[*]}" >"$prefix/pins"
 }
 
 install_lint_tools() {

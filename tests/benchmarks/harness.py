@@ -5,11 +5,14 @@ import json
 import random
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
 BIN = Path(__file__).resolve().parents[2] / "build" / "bin"
 TRAINING_SHARE = 0.7
+# Develop on seeds of 100 and up, so that these stay unseen.
+REPORTED_SPLITS = range(3)
 
 
 def data_folder(description: str | None, *needed: str) -> Path:
@@ -42,13 +45,22 @@ def output_of(*command: str | Path) -> str:
 
 
 def submit(training: Path, *flags: str | Path) -> Any:
-    """Runs kgp-client submit, and returns its result line."""
+    """Runs kgp-client submit, and returns its result line with the `seconds` that it took."""
+    start = time.monotonic()
     model = training.with_suffix(".kgp")
     lines = output_of(
         BIN / "kgp-client", "submit", training, "--json", "--out", model, "--force", *flags
     )
-    return json.loads(lines.splitlines()[-1])
+    return json.loads(lines.splitlines()[-1]) | {"seconds": time.monotonic() - start}
 
 
 def verdict(is_met: bool) -> str:
     return "met" if is_met else "MISSED"
+
+
+def holds(what: str, figure: float, most: float, least: float = 0) -> bool:
+    """Prints a figure beside its target, and returns whether it meets it."""
+    is_met = least <= figure <= most
+    target = f"{least} to {most}" if least else f"at most {most}"
+    print(f"{what}: {figure:.3g}, target {target}: {verdict(is_met)}", flush=True)
+    return is_met
