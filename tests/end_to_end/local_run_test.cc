@@ -83,7 +83,8 @@ TEST_F(LocalRunTest, ADeadWorkerIsReplacedAndADeadServerIsAFailure) {
 }
 
 TEST_F(LocalRunTest, APipeGetsPlainLinesAndATerminalALiveView) {
-  const std::string command = "kgp-client submit t.csv --population 40 --generations 3 --force";
+  const std::string command =
+      "kgp-client submit t.csv --preset kernelgp1 --population 40 --generations 3 --force";
   const Ending piped = Process(folder, {"sh", "-c", command}).Wait();
   EXPECT_THAT(piped, ExitsWith(0, "\ngeneration 2/3: best NMSE"));
   EXPECT_THAT(piped.err, testing::Not(HasSubstr("\x1b")));

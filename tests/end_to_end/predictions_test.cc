@@ -84,7 +84,7 @@ TEST_F(PredictionsTest, RidgeWithALinearKernelFindsALinearLawAndExtendsIt) {
   folder.Write("far.csv", "f1,f2,f3\n1e300,0,0\n");
   EXPECT_TRUE(std::isfinite(Predict("t-y.kgp", "far.csv").at(0)));
 
-  EXPECT_THAT(Client(submit + Words{"--force", "--measure", "(ridge 0 (each (dot value)))"}),
+  EXPECT_THAT(Client(submit + Words{"--force", "--measure", "(ridge 0 (gain 0 same))"}),
               ExitsWith(1, "Raise NOISE"));
 }
 

@@ -13,27 +13,32 @@ namespace kgp {
 
 namespace {
 
+bool CanFill(const Primitive& primitive, const Slot& slot, int depth) {
+  const Signature& signature = primitive.signature;
+  const bool recurs = signature.arity > 0 && !signature.has_body &&
+                      signature.arguments[signature.arity - 1] == slot.type;
+  const bool fits_scope = slot.scope > 0 ? !signature.has_body : !primitive.is_variable;
+  return signature.result == slot.type && fits_scope && (depth > 0 || !recurs);
+}
+
 // Appends a random subtree for the slot. Once `depth` is used up, it takes the shortest way out.
 void GrowKernel(const Slot& slot, int depth, size_t features, Random& random, Program& program) {
-  if (slot.type == Type::kScale || slot.type == Type::kShare) {
+  if (slot.type == Type::kScale || slot.type == Type::kShare || slot.type == Type::kFactor) {
     Node& node = program.emplace_back();
     if (slot.scope > 0 && random.Chance(0.5))
       node = {Op::kPerFeature, 0, std::vector<float>(features)};
-    for (float& value : ConstantsOf(node)) value = static_cast<float>(0.1 + (0.8 * random.Unit()));
+    const double least = slot.type == Type::kFactor ? -0.4 : 0.1;
+    for (float& value : ConstantsOf(node))
+      value = static_cast<float>(least + (0.8 * random.Unit()));
     return;
   }
   std::vector<Op> choices;
   for (const Primitive& primitive : kPrimitives) {
-    const Signature& signature = primitive.signature;
-    const bool needs_body = signature.arguments[0] == Type::kWarp;
-    const bool recurs = signature.arity > 0 && !signature.has_body &&
-                        signature.arguments[signature.arity - 1] == slot.type;
-    if (Suits(primitive.op, slot) && (depth > 0 || !recurs) &&
-        (slot.scope > 0 ? !signature.has_body : !needs_body)) {
-      choices.push_back(primitive.op);
-    }
+    if (CanFill(primitive, slot, depth)) choices.push_back(primitive.op);
   }
   const Op op = random.Pick(choices);
+  // Unsquashed, nested exponentials leave no digits for a test to compare.
+  if (op == Op::kGrow) program.insert(program.end(), {{Op::kSquash}, {Op::kConstant, 0.5}});
   program.push_back({op});
   for (size_t argument = 0; argument < SignatureOf(op).arity; ++argument) {
     const Slot below = ArgumentSlot(slot, op, argument);
@@ -45,8 +50,8 @@ void GrowKernel(const Slot& slot, int depth, size_t features, Random& random, Pr
 
 std::vector<Program> RandomRidgePrograms(size_t count, size_t features, uint32_t seed) {
   Random random = TestRandom(seed);
-  std::vector<Program> programs(count);
-  for (Program& program : programs) GrowKernel({Type::kPredictor}, 1, features, random, program);
+  std::vector<Program> programs(count, {{Op::kRidge}, {Op::kConstant, 0.3F}});
+  for (Program& program : programs) GrowKernel({Type::kKernel}, 2, features, random, program);
   return programs;
 }
 
@@ -66,6 +71,14 @@ Rows RandomRows(size_t count, size_t features, uint32_t seed) {
       rows.column(feature)[row] = static_cast<float>((4 * random.Unit()) - 2);
     }
     rows.targets()[row] = std::sin(rows.column(0)[row]) + (0.5 * rows.column(features - 1)[row]);
+  }
+  return rows;
+}
+
+Rows WithNoise(Rows rows, double signal, double deviation, uint32_t seed) {
+  Random random = TestRandom(seed);
+  for (double& target : rows.targets()) {
+    target = (signal * target) + (deviation * std::sqrt(12.0) * (random.Unit() - 0.5));
   }
   return rows;
 }

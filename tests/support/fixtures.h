@@ -26,6 +26,9 @@ v1::RunSpec SpecWith(std::string_view json);
 // Features in [-2, 2), and a target that is a smooth function of the first and the last.
 Rows RandomRows(size_t count, size_t features, uint32_t seed);
 
+// Each target becomes `signal` times itself, plus uniform noise of that deviation.
+Rows WithNoise(Rows rows, double signal, double deviation, uint32_t seed);
+
 Rows WithRanks(const Rows& rows);
 
 std::vector<float> RowAt(const Rows& rows, size_t row);

@@ -33,8 +33,31 @@ TEST(ExecutionTest, ASenselessTaskGetsAnErrorWithItsId) {
                 *task.mutable_smooth()->mutable_queries() = RowsToProto(RandomRows(3, 1, 2));
               }),
               HasSubstr("differ in their features"));
-  EXPECT_THAT(error_after([](auto& task) { task.mutable_width()->set_fold_end(11); }),
+  EXPECT_THAT(error_after([](auto& task) { task.mutable_width()->mutable_fold()->set_end(11); }),
               HasSubstr("outside the shard"));
+}
+
+TEST(ExecutionTest, TuningRefusesWhatDoesNotSuitItsShard) {
+  const auto error_of = [](std::string_view program, uint32_t block_rows) {
+    v1::Task task;
+    *task.mutable_tune()->mutable_program() = ProgramToProto(Parsed(program));
+    task.mutable_tune()->add_block_rows(block_rows);
+    return Execute(task, {0, WithRanks(RandomRows(10, 2, 1))}).error();
+  };
+  using testing::HasSubstr;
+  EXPECT_EQ(error_of("(ridge 1 same)", 10), "");
+  EXPECT_THAT(error_of("(ridge 1 same)", 11), HasSubstr("outside the shard"));
+  EXPECT_THAT(error_of(kManhattan, 10), HasSubstr("needs one predictor"));
+  EXPECT_THAT(error_of("(average 1)", 10), HasSubstr("cannot be tuned"));
+  EXPECT_THAT(error_of("(ridge 1 (each (gain [1 2 3] same)))", 10), HasSubstr("3 values"));
+}
+
+TEST(ExecutionTest, ADistanceWithNoConstantIsScoredAsItIs) {
+  v1::Task task;
+  *task.mutable_tune()->mutable_program() = ProgramToProto(Parsed("(average (sum (gap value)))"));
+  task.mutable_tune()->add_block_rows(50);
+  EXPECT_THAT(Execute(task, {0, WithRanks(RandomRows(50, 2, 1))}).tune().nmse(),
+              testing::AllOf(testing::Gt(0), testing::Lt(1)));
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ TEST(SpecFlagsTest, FlagsBeatSettingsWhichBeatTheConfig) {
       .settings = {"islands=6", "population=6", "breeding.point_mutation_rates=[0.2, 0.5]",
                    "migration.topology=none", "queries=all", "table.ignore=a,b", "table.ignore=c"}};
   flags.named.set_population(7);
+  flags.named.set_preset("kernelgp1");
   const v1::RunSpec spec = SpecFromFlags(flags).value();
   EXPECT_EQ(spec.seed(), 5U);
   EXPECT_EQ(spec.islands(), 6U);
@@ -33,6 +34,7 @@ TEST(SpecFlagsTest, BadSettingsAreNamed) {
       {"breeding=1", "a group of keys"},
       {"seed=-1", "\"-1\" is not a whole number"},
       {"validation=half", "\"half\" is not a number"},
+      {"time_limit=soon", "is not a time such as 90s"},
       {"queries=0", "at least 1 query row"},
       {"breeding.point_mutation_rates=", "is not a number"},
       {"table.target=\xff", "not UTF-8"},
@@ -40,6 +42,11 @@ TEST(SpecFlagsTest, BadSettingsAreNamed) {
   for (const auto& [setting, message] : cases) {
     EXPECT_THAT(SpecFromFlags({.settings = {setting}}), FailsWith(message)) << setting;
   }
+}
+
+TEST(SpecFlagsTest, ATimeLimitIsInSecondsUnlessItHasUnits) {
+  EXPECT_EQ(SpecFromFlags({.settings = {"time_limit=2.5"}}).value().time_limit(), 2.5);
+  EXPECT_EQ(SpecFromFlags({.settings = {"time_limit=1h30m"}}).value().time_limit(), 5400);
 }
 
 }  // namespace

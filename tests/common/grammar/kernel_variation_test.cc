@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "common/grammar/kernel_shapes.h"
 #include "common/program/print.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
@@ -11,7 +12,7 @@ namespace {
 
 TEST(KernelVariationTest, LongLinesOfDescentStayValidSmallAndReachEveryForm) {
   Random random = TestRandom(1);
-  std::vector<Program> pool = SeedKernels(3);
+  std::vector<Program> pool = SeedKernels("ridge", 3, random);
   for (const Program& seed : pool) ASSERT_THAT(CheckProgram(seed), IsOk());
   std::set<Op> used;
   int changed = 0;

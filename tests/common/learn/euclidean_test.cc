@@ -20,7 +20,7 @@ TEST(EuclideanTest, FoldErrorsMatchTheDefinition) {
   const Rows rows = RandomRows(300, 2, 1);
   const Range fold{240, 270};
   const std::vector<double> errors =
-      FoldErrorsByWidth(rows, fold, std::vector<double>{0.01, 0.3, 20});
+      FoldErrorsByWidth(rows, {fold}, std::vector<double>{0.01, 0.3, 20});
   for (const auto& [index, width] : {std::pair{0, 0.01}, {1, 0.3}, {2, 20.0}}) {
     double expected = 0;
     for (size_t query = fold.begin; query < fold.end; ++query) {
@@ -35,6 +35,14 @@ TEST(EuclideanTest, FoldErrorsMatchTheDefinition) {
     }
     EXPECT_NEAR(errors.at(index), expected, 1e-5 * expected) << width;
   }
+}
+
+TEST(EuclideanTest, AFoldInTimeIgnoresLaterRows) {
+  const Rows rows = RandomRows(300, 2, 1);
+  const std::vector<double> widths = {0.3};
+  const double error = FoldErrorsByWidth(rows, {{40, 70}, true}, widths).at(0);
+  EXPECT_NEAR(error, FoldErrorsByWidth(Slice(rows, {0, 70}), {{40, 70}}, widths).at(0), 1e-6);
+  EXPECT_GT(error, FoldErrorsByWidth(rows, {{40, 70}}, widths).at(0));
 }
 
 }  // namespace

@@ -28,14 +28,17 @@ TEST(KernelLanguageTest, TheRandomProgramsUseEveryForm) {
 }
 
 TEST_P(GramTest, MatchesThePlainWalkAcrossPartialTiles) {
-  const Rows rows = WithRanks(RandomRows(83, 2, 1));
+  Rows plain = RandomRows(83, 2, 1);
+  // Gives `same` one pair that agrees in a feature, and one that agrees in both.
+  plain.column(0)[82] = plain.column(0)[0];
+  for (const size_t feature : {0, 1}) plain.column(feature)[64] = plain.column(feature)[15];
+  const Rows rows = WithRanks(plain);
   for (const Program& program : RandomRidgePrograms(100, 2, 1)) {
     const SymmetricMatrix gram = Gram(program, FlattenConstants(program), rows);
     for (const auto& [row, column] :
          {std::pair{0, 0}, {82, 82}, {82, 0}, {64, 15}, {80, 16}, {17, 16}}) {
-      const double expected =
-          WalkKernel(Argument(program, 1), RowAt(rows, row), RowAt(rows, column)) +
-          (row == column ? program[1].value : 0);
+      double expected = WalkKernel(Argument(program, 1), RowAt(rows, row), RowAt(rows, column));
+      if (row == column) expected += (kJitter * expected) + program[1].value;
       ASSERT_NEAR(gram.at(row, column), expected, 1e-11 * (1 + std::abs(expected)))
           << PrintProgram(program);
     }
@@ -54,7 +57,9 @@ TEST(KernelLanguageTest, EveryKernelIsPositiveSemiDefinite) {
 }
 
 TEST_P(GramTest, TheLikelihoodsGradientMatchesFiniteDifferences) {
-  const Rows rows = WithRanks(RandomRows(67, 2, 3));
+  Rows rows = WithRanks(RandomRows(67, 2, 3));
+  rows.weights().assign(rows.count(), 1);
+  rows.weights()[5] = 3;
   for (const Program& program : RandomRidgePrograms(40, 2, 1)) {
     const std::vector<double> constants = FlattenConstants(program);
     const auto at = [&](size_t place, double step) {
@@ -64,8 +69,9 @@ TEST_P(GramTest, TheLikelihoodsGradientMatchesFiniteDifferences) {
     };
     const std::vector<double> gradient = at(0, 0).gradient;
     for (size_t place = 0; place < constants.size(); ++place) {
-      const double slope = (at(place, 1e-5).loss - at(place, -1e-5).loss) / 2e-5;
-      ASSERT_NEAR(gradient.at(place), slope, 1e-5 * (1 + std::abs(slope)))
+      // A longer step would cross the kink of some pair's absolute gap.
+      const double slope = (at(place, 1e-7).loss - at(place, -1e-7).loss) / 2e-7;
+      ASSERT_NEAR(gradient.at(place), slope, 1e-4 * (1 + std::abs(slope)))
           << "constant " << place << " of " << PrintProgram(program);
     }
   }

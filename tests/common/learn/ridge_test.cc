@@ -1,7 +1,6 @@
 #include "common/learn/ridge.h"
 
 #include <future>
-#include <numeric>
 
 #include "common/learn/gram.h"
 #include "tests/support/fixtures.h"
@@ -12,30 +11,26 @@ namespace {
 
 constexpr std::string_view kSmooth = "(ridge 0.01 (decay (root 1 (sum (sqrgap value)))))";
 
-TEST(RidgeTest, LeftOutPredictionsMatchFitsWithoutTheRow) {
+TEST(RidgeTest, AWeightOfTwoCountsAsTwoRows) {
   const Program program = Parsed(kSmooth);
-  const Rows rows = WithRanks(RandomRows(90, 2, 1));
-  const RidgeFit whole = FitRidge(program, rows).value();
-  for (const uint32_t row : {0, 40, 89}) {
-    std::vector<uint32_t> others(rows.count());
-    std::iota(others.begin(), others.end(), 0);
-    others.erase(others.begin() + row);
-    const Rows rest = Gather(rows, others);
-    const std::vector<double> prediction = KernelSums(program, Slice(rows, {row, row + 1}), rest,
-                                                      FitRidge(program, rest).value().coefficients);
-    EXPECT_NEAR(whole.left_out[row], prediction.at(0), 1e-9);
-  }
+  Rows weighted = WithNoise(WithRanks(RandomRows(4, 2, 1)), 1, 1, 2);
+  const Rows repeated = Gather(weighted, std::vector<uint32_t>{0, 1, 1, 2, 3});
+  weighted.weights() = {1, 2, 1, 1};
+  const auto fitted = [&](const Rows& rows) {
+    return KernelSums(program, weighted, rows, FitRidge(program, rows).value());
+  };
+  EXPECT_THAT(fitted(weighted), testing::Pointwise(testing::DoubleNear(1e-8), fitted(repeated)));
 }
 
-TEST(RidgeTest, RepeatedRowsNeedSomeNoise) {
+TEST(RidgeTest, RepeatedRowsFitButASingularMatrixIsRefused) {
   const Rows rows = Gather(WithRanks(RandomRows(5, 2, 1)), std::vector<uint32_t>{0, 1, 1, 2, 3, 3});
   EXPECT_THAT(FitRidge(Parsed(kSmooth), rows), IsOk());
-  EXPECT_THAT(FitRidge(Parsed("(ridge 0 (each (dot value)))"), rows), FailsWith("Raise NOISE"));
+  EXPECT_THAT(FitRidge(Parsed("(ridge 0 (gain 0 same))"), rows), FailsWith("Raise NOISE"));
 }
 
 TEST(RidgeTest, FitsOnManyThreadsAtOnceGiveTheSameBits) {
   const Rows rows = WithRanks(RandomRows(200, 2, 1));
-  const auto fit = [&rows] { return FitRidge(Parsed(kSmooth), rows).value().left_out; };
+  const auto fit = [&rows] { return LeftOutRidge(Parsed(kSmooth), rows).value(); };
   const std::vector<double> alone = fit();
   std::vector<std::future<std::vector<double>>> fits(40);
   for (auto& future : fits) future = std::async(std::launch::async, fit);

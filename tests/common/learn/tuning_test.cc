@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "common/grammar/kernel_shapes.h"
+#include "common/learn/ridge.h"
 #include "common/program/constants.h"
 #include "common/program/print.h"
 #include "tests/support/fixtures.h"
@@ -28,7 +30,7 @@ TEST(TuningTest, FindsTheNoiseAndTheFeaturesThatMatter) {
   EXPECT_LT(tuned.loss, TuneConstants(Parsed(kPlain), samples, 3).loss);
 }
 
-TEST(TuningTest, ConstantsStayInTheirDomainsEvenOnANoiselessTarget) {
+TEST(TuningTest, EvenOnANoiselessTargetConstantsStayInTheirDomains) {
   const std::vector<Rows> samples = {WithRanks(RandomRows(30, 2, 1)),
                                      WithRanks(RandomRows(12, 2, 2))};
   for (const Program& program : RandomRidgePrograms(60, 2, 5)) {
@@ -44,6 +46,18 @@ TEST(TuningTest, AProgramWithNoLikelihoodComesBackUnchanged) {
   const Tuned tuned = TuneConstants(Parsed(kPlain), {&rows, 1}, 30);
   EXPECT_EQ(tuned.loss, INFINITY);
   EXPECT_EQ(tuned.program, Parsed(kPlain));
+}
+
+TEST(TuningTest, WhatIsTunedOnANoiselessTargetFitsMoreRowsAndRepeats) {
+  const Rows sample = WithRanks(RandomRows(60, 2, 1));
+  std::vector<uint32_t> twice = IndicesIn({0, 600});
+  for (uint32_t& row : twice) row /= 2;
+  const Rows more = Gather(WithRanks(RandomRows(300, 2, 1)), twice);
+  Random random = TestRandom(1);
+  for (const Program& seed : SeedKernels("ridge", 2, random)) {
+    const Program tuned = TuneConstants(seed, {&sample, 1}, 200).program;
+    EXPECT_THAT(FitRidge(tuned, more), IsOk()) << PrintProgram(tuned);
+  }
 }
 
 }  // namespace

@@ -36,6 +36,9 @@ TEST(SpecTest, ErrorsNameTheFieldItsValueAndTheRule) {
       {R"("preset": "auto", "queries": 5)", "the preset auto has no use for queries"},
       {R"("preset": "kernelgp1", "tuning": {"rows": 5})", "has no use for tuning.rows"},
       {R"("preset": "auto", "tuning": {"held_out": 0})", "tuning.held_out is 0"},
+      {R"("preset": "auto", "effort": "huge")", "must be one of: quick, normal, thorough"},
+      {R"("effort": "quick")", "has no use for effort"},
+      {R"("predictor": "ridge")", "For ridge, use the preset auto"},
       {R"("islands": 0)", "islands is 0, but must be from 1 to 256"},
       {R"("islands": 200, "population": 10000)", "islands times population is 2000000"},
       {R"("validation": "NaN")", "validation is nan"},
@@ -47,7 +50,9 @@ TEST(SpecTest, ErrorsNameTheFieldItsValueAndTheRule) {
       {R"("measure": "(add 1")", "measure: character 7"},
   };
   for (const auto& [json, message] : cases) {
-    EXPECT_THAT(ResolveSpec(SpecFromJson("{" + json + "}").value()), FailsWith(message));
+    v1::RunSpec spec = SpecFromJson("{" + json + "}").value();
+    if (!spec.has_preset()) spec.set_preset("kernelgp1");
+    EXPECT_THAT(ResolveSpec(spec), FailsWith(message));
   }
   EXPECT_THAT(SpecFromJson(R"({"populaton": 5})"), FailsWith("populaton"));
 }
@@ -55,8 +60,8 @@ TEST(SpecTest, ErrorsNameTheFieldItsValueAndTheRule) {
 TEST(SpecTest, TheDataMustSuitTheSpec) {
   const v1::RunSpec ridge =
       SpecWith(R"json({"measure": "(ridge 1 (each (gain [1 2] (dot value))))"})json");
-  EXPECT_THAT(CheckSpecFitsData(ridge, 15'000, 2), IsOk());
-  EXPECT_THAT(CheckSpecFitsData(ridge, 15'001, 2), FailsWith("at most 15,000 rows"));
+  EXPECT_THAT(CheckSpecFitsData(ridge, 2'000'000, 2), IsOk());
+  EXPECT_THAT(CheckSpecFitsData(ridge, 2'000'001, 2), FailsWith("limit of 2,000,000"));
   EXPECT_THAT(CheckSpecFitsData(ridge, 100, 3), FailsWith("has 2 values for 3 features"));
   EXPECT_THAT(CheckSpecFitsData(SpecWith("{}"), 5, 3), IsOk());
   EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"validation": 0.5})"), 8, 3),
@@ -64,6 +69,14 @@ TEST(SpecTest, TheDataMustSuitTheSpec) {
   EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"shard_rows": 1})"), 50'000, 3),
               FailsWith("from 5 to"));
   EXPECT_THAT(CheckSpecFitsData(SpecWith("{}"), 1'000'000, 1000), FailsWith("limit of 1024 MiB"));
+}
+
+TEST(SpecTest, AutoIsTheDefaultAndAnEffortFillsOnlyWhatIsAbsent) {
+  const v1::RunSpec normal = ResolveSpec({}).value();
+  EXPECT_EQ(normal.preset(), "auto");
+  const v1::RunSpec quick = SpecWith(R"({"preset": "auto", "effort": "quick", "generations": 77})");
+  EXPECT_LT(quick.tuning().rows(), normal.tuning().rows());
+  EXPECT_EQ(quick.generations(), 77U);
 }
 
 }  // namespace

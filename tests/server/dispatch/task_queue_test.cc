@@ -17,7 +17,7 @@ class TaskQueueTest : public testing::Test {
  protected:
   // A job of two tasks.
   void Add(const std::string& run) {
-    queue.Add(run, std::make_shared<WidthJob>(run, 2),
+    queue.Add(run, std::make_shared<WidthJob>(run, std::vector<Fold>{{{0, 1}}, {{1, 2}}}),
               [this](const JobOutcome& outcome) { outcomes.push_back(outcome); });
   }
 

@@ -36,6 +36,15 @@ class RunTest : public testing::Test {
     return true;
   }
 
+  Rows RowsAt(const std::string& address) const {
+    return DecodeShard(*store.Get(address).value()).value().rows;
+  }
+
+  void Upload(const Rows& rows) {
+    dataset.clear_shards();
+    dataset.add_shards(store.Put(CutIntoShards(rows, rows.count()).front()));
+  }
+
   v1::RunResult Finish(const kgp::Run& run) {
     while (Work()) {
     }
@@ -60,18 +69,28 @@ TEST_F(RunTest, AStoppedRunIsReplayedByItsGenerationCount) {
   EXPECT_EQ(*replay->model(), *stopped->model());
 }
 
-TEST_F(RunTest, AStopBeforeAnyResultWaitsForTheFirstGeneration) {
-  const auto run = Start(R"("generations": 50)");
-  run->Stop();
-  EXPECT_EQ(Finish(*run).generations(), 1U);
+TEST_F(RunTest, AStopWithinTheFirstGenerationStillGivesAModelThatCanBeReplayed) {
+  for (const std::string preset : {R"("preset": "kernelgp1")", R"("preset": "auto")"}) {
+    const auto stopped = Start(preset);
+    Work();
+    stopped->Stop(v1::STOP_REASON_TIME_LIMIT);
+    const v1::RunResult result = Finish(*stopped);
+    EXPECT_EQ(result.generations(), 0U);
+    EXPECT_EQ(result.stop_reason(), v1::STOP_REASON_TIME_LIMIT);
+    EXPECT_LT(result.summary().fit().nmse(), result.summary().mean_nmse() / 2);
+
+    const auto replay = Start(preset + R"(, "generations": 0)");
+    Finish(*replay);
+    EXPECT_EQ(*replay->model(), *stopped->model());
+  }
 }
 
 TEST_F(RunTest, ValidationRowsNeverReachTheSearchButEndUpInTheModel) {
   const v1::RunSpec spec = SpecWith(R"({"validation": 0.25})");
   const RunData data = PrepareRunData(spec, dataset, store).value();
   ASSERT_EQ(data.scored.rows.count(), 15U);
-  for (const ShardList* list : {&data.shards, &data.baseline_sample}) {
-    const Rows seen = DecodeShard(*store.Get(list->addresses.at(0)).value()).value().rows;
+  for (const std::string& address : {data.shards.addresses.at(0), data.baseline_shard}) {
+    const Rows seen = RowsAt(address);
     EXPECT_EQ(seen.count(), 45U);
     for (const double target : data.scored.rows.targets()) {
       EXPECT_EQ(std::ranges::count(seen.targets(), target), 0);
@@ -85,31 +104,47 @@ TEST_F(RunTest, ValidationRowsNeverReachTheSearchButEndUpInTheModel) {
 TEST_F(RunTest, NeitherAHeldOutRowNorItsTwinReachesTheSearchForKernels) {
   std::vector<uint32_t> twice(120);
   for (uint32_t row = 0; row < twice.size(); ++row) twice[row] = row / 2;
-  dataset.clear_shards();
-  dataset.add_shards(store.Put(CutIntoShards(Gather(RandomRows(60, 2, 1), twice), 120).front()));
+  Upload(Gather(RandomRows(60, 2, 1), twice));
   const RunData data = PrepareRunData(SpecWith(R"({"preset": "auto"})"), dataset, store).value();
-  const auto rows_at = [this](const std::string& address) {
-    return DecodeShard(*store.Get(address).value()).value().rows;
-  };
 
   ASSERT_EQ(data.scored.rows.count(), 12U);
-  const Rows searched = rows_at(data.search_sample.shard);
-  const Rows distinct = rows_at(data.ranked_distinct.addresses.at(0));
-  EXPECT_EQ(searched.count(), 48U);
-  for (size_t query = 0; query < 12; ++query) {
-    const double target = data.scored.rows.targets()[query];
-    EXPECT_EQ(std::ranges::count(searched.targets(), target), 0);
-    EXPECT_EQ(std::ranges::count(distinct.targets(), target), 1);
-    EXPECT_EQ(distinct.targets()[data.scored.numbers[query]], target);
+  const KernelSearchData& kernels = data.kernels;
+  for (const std::string& address : {kernels.search_sample.shard, kernels.finalist_sample.shard,
+                                     kernels.choice.shard.address, data.baseline_shard}) {
+    const Rows searched = RowsAt(address);
+    EXPECT_EQ(searched.count(), 48U);
+    for (const double target : data.scored.rows.targets())
+      EXPECT_EQ(std::ranges::count(searched.targets(), target), 0);
   }
-  EXPECT_EQ(rows_at(data.final_sample.shard).count(), 60U);
-  EXPECT_EQ(data.ranked_training.shard_rows, 120U);
+  EXPECT_EQ(data.exam.at(0).shard.rows, 60U);
+  EXPECT_EQ(RowsAt(kernels.final_sample.shard).count(), 60U);
+  EXPECT_EQ(data.cells.at(0).rows, 120U);
+}
+
+TEST_F(RunTest, ALargeTableIsTunedOnBoundedBlocksAndScoredCellByCell) {
+  Upload(RandomRows(9000, 2, 1));
+  const RunData data =
+      PrepareRunData(SpecWith(R"({"preset": "auto", "exact_rows": 2000})"), dataset, store).value();
+  EXPECT_THAT(data.kernels.final_sample.block_rows,
+              testing::AllOf(testing::SizeIs(9), testing::Each(testing::Le(800))));
+  std::vector<uint32_t> judged;
+  for (const ExamPart& part : data.exam) {
+    const Rows rows = RowsAt(part.shard.address);
+    EXPECT_LE(rows.count(), 2000U);
+    EXPECT_TRUE(std::ranges::equal(rows.targets().last(part.judged.size()),
+                                   Gather(data.scored.rows, part.judged).targets()));
+    judged.insert(judged.end(), part.judged.begin(), part.judged.end());
+  }
+  std::ranges::sort(judged);
+  EXPECT_EQ(judged, IndicesIn({0, 1800}));
 }
 
 TEST_F(RunTest, TheFinalistWithTheLeastErrorAndNoUnweightedRowWins) {
   const v1::RunSpec spec = SpecWith("{}");
-  const Findings findings{.programs = {Parsed("1"), Parsed("2"), Parsed("3"), Parsed("4")},
-                          .losses = {{0.5, 0}, {0.1, 1}, {0.4, 0}, {0.01, 0}}};
+  const Findings findings{.measures = {{Parsed("1"), {0.5, 0}},
+                                       {Parsed("2"), {0.1, 1}},
+                                       {Parsed("3"), {0.4, 0}},
+                                       {Parsed("4"), {0.01, 0}}}};
   const v1::RunResult result = Conclude(PrepareRunData(spec, dataset, store).value(), findings);
   EXPECT_EQ(result.summary().fit().measure(), "3");
   EXPECT_EQ(result.summary().baseline().measure(), "4");

@@ -1,0 +1,22 @@
+#include "common/data/repeats.h"
+
+#include <algorithm>
+
+#include <gmock/gmock.h>
+
+namespace kgp {
+namespace {
+
+TEST(RepeatsTest, OnlyWholeRepeatsGoButEqualFeaturesGiveTheScatter) {
+  Rows rows(6, 2);
+  std::ranges::copy(std::vector{1.F, 2.F, 1.F, 1.F, 2.F, 1.F}, rows.column(0).begin());
+  rows.column(1)[5] = 9;
+  std::ranges::copy(std::vector{3, 7, 6, 3, 7, 3}, rows.targets().begin());
+  const Repeats repeats = FindRepeats(rows);
+  EXPECT_THAT(repeats.distinct, testing::ElementsAre(0, 1, 2, 5));
+  EXPECT_DOUBLE_EQ(repeats.scatter.squares, 6);
+  EXPECT_EQ(repeats.scatter.repeats, 3);
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,47 @@
+#include "common/learn/validation.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/fixtures.h"
+
+namespace kgp {
+namespace {
+
+using testing::DoubleNear;
+using testing::Pointwise;
+
+class ValidationTest : public testing::TestWithParam<std::string> {
+ protected:
+  std::vector<double> Predictions(const std::vector<Fold>& folds) const {
+    return CrossValidate(Parsed(GetParam()), rows, folds).value();
+  }
+
+  Rows rows = WithRanks(RandomRows(70, 2, 1));
+};
+
+INSTANTIATE_TEST_SUITE_P(EachPredictor, ValidationTest,
+                         testing::Values("(ridge 0.01 (decay (root 1 (sum (sqrgap value)))))",
+                                         "(average (sum (gap rank)))",
+                                         "(local-linear 0.1 (sum (sqrgap value)))",
+                                         "(local-linear 0.1 " + std::string(kManhattan) + ")"));
+
+TEST_P(ValidationTest, LeavingEachRowOutMatchesFoldsOfOneRow) {
+  for (size_t row = 0; row < rows.count(); ++row)
+    rows.weights().push_back(row % 2 == 0 ? 0.5 : 1.5);
+  std::vector<Fold> folds;
+  for (const Range& row : Blocks({0, rows.count()}, 1)) folds.push_back({row});
+  EXPECT_THAT(Predictions({}), Pointwise(DoubleNear(1e-9), Predictions(folds)));
+}
+
+TEST_P(ValidationTest, AFoldSeesNeitherItsOwnTargetsNorInTimeLaterOnes) {
+  const std::vector<double> plain = Predictions({{{20, 30}}});
+  const std::vector<double> in_time = Predictions({{{20, 30}, true}});
+  rows.targets()[25] += 5;
+  EXPECT_EQ(Predictions({{{20, 30}}}), plain);
+  rows.targets()[30] += 5;
+  EXPECT_NE(Predictions({{{20, 30}}}), plain);
+  EXPECT_EQ(Predictions({{{20, 30}, true}}), in_time);
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,88 @@
+#include <cmath>
+#include <functional>
+
+#include "tests/end_to_end/client_fixture.h"
+
+namespace kgp {
+namespace {
+
+using testing::DoubleNear;
+using testing::Pointwise;
+
+class ColumnRolesTest : public ClientFixture {
+ protected:
+  void WriteTable(const std::string& header, const std::function<std::string(size_t)>& line) const {
+    std::string csv = header + '\n';
+    for (size_t row = 0; row < rows.count(); ++row) csv += line(row) + '\n';
+    folder.Write("t.csv", csv);
+  }
+
+  const Words fit = {"submit", "t.csv", "--json", "--force", "--generations", "1"};
+  const Words line_fit = fit + Words{"--measure", "(ridge 1e-6 (shift 1 (each (dot value))))"};
+};
+
+TEST_F(ColumnRolesTest, WeightsDecideBetweenRowsThatDisagree) {
+  // At each x, the target 0 weighs 3, the target 8 weighs 1, and the target 1000 nothing.
+  WriteTable("x,w,y", [](size_t row) {
+    const std::vector<std::string> rests = {"3,0", "1,8", "0,1000", "0,1000"};
+    return fmt::format("{},{}", row / 4, rests[row % 4]);
+  });
+  folder.Write("new.csv", "x\n3\n20\n");
+  for (const Words& command : {line_fit, fit + Words{"--measure", "1"}}) {
+    const Ending ending = Client(command + Words{"--weight", "w"});
+    EXPECT_EQ(ending.Lines("data").at(0)["weightless_rows"], 70);
+    EXPECT_THAT(Predict("t-y.kgp", "new.csv"), Pointwise(DoubleNear(1e-3), {2, 2}));
+  }
+}
+
+TEST_F(ColumnRolesTest, ALogTargetIsPredictedInItsOwnUnits) {
+  WriteTable("x,y", [this](size_t row) {
+    const double x = rows.column(0)[row];
+    return fmt::format("{},{}", x, 5 * std::exp(x));
+  });
+  ASSERT_THAT(Client(line_fit + Words{"--target-transform", "log"}), ExitsWith(0));
+  folder.Write("new.csv", "x\n0\n3\n");
+  EXPECT_THAT(Predict("t-y.kgp", "new.csv"), Pointwise(DoubleNear(1e-3), {5.0, 5 * std::exp(3)}));
+  folder.Write("far.csv", "x\n1e9\n");
+  EXPECT_TRUE(std::isfinite(Predict("t-y.kgp", "far.csv").at(0)));
+}
+
+TEST_F(ColumnRolesTest, GroupsKeepANearTwinFromFlatteringTheError) {
+  // Each person has a target of pure chance, and five rows that barely differ.
+  WriteTable("x,person,y", [this](size_t row) {
+    return fmt::format("{},p{},{}", (1000 * (row / 5)) + (row % 5), row / 5,
+                       rows.column(1)[row / 5]);
+  });
+  const Words tested = fit + Words{"--test-fraction", "0.25"};
+  EXPECT_LT(Client(tested + Words{"--ignore", "person"}).Result()["held_out"]["nmse"], 0.05);
+  const Ending grouped = Client(tested + Words{"--group", "person"});
+  EXPECT_THAT(grouped, ExitsWith(0, "it found nothing"));
+  EXPECT_GT(grouped.Result()["test"]["nmse"], 0.5);
+}
+
+TEST_F(ColumnRolesTest, ATimeMakesEverySplitTestOnLaterRows) {
+  // The file runs backward in time, and its target jumps in the last fifth and again before that.
+  WriteTable("day,x,y", [this](size_t row) {
+    const int level = (row < 28 ? 50 : 0) + (row < 50 ? 20 : 0);
+    return fmt::format("{}-01-31,{},{}", 2100 - row, rows.column(0)[row],
+                       level + rows.targets()[row]);
+  });
+  const nlohmann::json result =
+      Client(fit + Words{"--time", "day", "--test-fraction", "0.2"}).Result();
+  EXPECT_LT(result["test"]["bias"], -55);
+  EXPECT_GT(result["held_out"]["nmse"], 4);
+}
+
+TEST_F(ColumnRolesTest, ABadCellInAnyRoleIsNamed) {
+  WriteTable("x,k,y",
+             [](size_t row) { return fmt::format("{},{},{}", row, row == 3 ? -1 : 1, row); });
+  EXPECT_THAT(Client(fit + Words{"--weight", "k"}), ExitsWith(2, "line 5, column \"k\""));
+  EXPECT_THAT(Client(fit + Words{"--target-transform", "log"}),
+              ExitsWith(2, "line 2, column \"y\": the target is 0"));
+  WriteTable("x,k,y", [](size_t row) { return fmt::format("{},31-01-24,{}", row, row); });
+  EXPECT_THAT(Client(fit + Words{"--time", "k"}), ExitsWith(2, "line 2, column \"k\""));
+  EXPECT_THAT(Client(fit + Words{"--group", "k"}), ExitsWith(2, "whole groups"));
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,62 @@
+#include "server/search/final_choice.h"
+
+#include <cmath>
+
+#include <gmock/gmock.h>
+
+#include "common/program/blend.h"
+#include "common/program/print.h"
+#include "tests/support/fixtures.h"
+
+namespace kgp {
+namespace {
+
+// A ridge program of 3 + 2 * `gains` nodes.
+Program OfSize(size_t gains) {
+  std::string kernel = "same";
+  for (size_t gain = 0; gain < gains; ++gain) kernel = fmt::format("(gain 1 {})", kernel);
+  return Parsed(fmt::format("(ridge 1 {})", kernel));
+}
+
+// The targets are zero, so each prediction is its own error.
+Rows Judged() { return {2, 1}; }
+
+TEST(FinalChoiceTest, TheShortlistHasTheFittestShapesAndMuchSmallerOnes) {
+  Population tried;
+  for (const size_t gains : {20, 20, 21, 22, 23, 19, 5, 4})
+    tried.push_back({OfSize(gains), static_cast<double>(tried.size())});
+  tried.push_back({OfSize(0), INFINITY});
+  EXPECT_EQ(Shortlist(tried),
+            std::vector({OfSize(20), OfSize(21), OfSize(22), OfSize(23), OfSize(5)}));
+}
+
+TEST(FinalChoiceTest, TheFrontLeavesOutWhatASmallerProgramBeats) {
+  const std::vector<FrontPoint> front =
+      FrontOf({{OfSize(3), {1, 1}}, {OfSize(2), {3, 3}}, {OfSize(1), {2, 2}}}, Judged());
+  ASSERT_EQ(front.size(), 2U);
+  EXPECT_EQ(front[0].program, OfSize(1));
+  EXPECT_EQ(front[0].nmse, 4);
+  EXPECT_EQ(front[1].program, OfSize(3));
+}
+
+TEST(FinalChoiceTest, ErrorsThatCancelAreBlendedUnlessOneProgramIsAskedFor) {
+  const std::vector<Finalist> finalists = {
+      {OfSize(1), {1, 1}}, {OfSize(2), {5, -5}}, {OfSize(3), {-1.1, -1.1}}};
+  EXPECT_EQ(Choose(finalists, Judged(), 3), BlendOf({{1, OfSize(1)}, {1, OfSize(3)}}));
+  EXPECT_EQ(Choose(finalists, Judged(), 1), OfSize(1));
+}
+
+TEST(FinalChoiceTest, ASlightGainDoesNotPayForALargeProgram) {
+  EXPECT_EQ(Choose({{OfSize(30), {0.999, 0.999}}, {OfSize(1), {1, 1}}}, Judged(), 3), OfSize(1));
+}
+
+TEST(FinalChoiceTest, OnlyRepeatsThatAgreeMoveNoiseIntoTheKernel) {
+  const Program program = Parsed("(ridge 1 (each (dot value)))");
+  EXPECT_EQ(WithSharedNoise(program, {}), program);
+  EXPECT_EQ(WithSharedNoise(program, {.squares = 90, .repeats = 95}), program);
+  EXPECT_EQ(PrintProgram(WithSharedNoise(program, {.squares = 0, .repeats = 95})),
+            "(ridge 0.05 (or (each (dot value)) (gain 0.95 same)))");
+}
+
+}  // namespace
+}  // namespace kgp
