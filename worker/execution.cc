@@ -90,7 +90,7 @@ absl::Status RunTune(const v1::TuneTask& task, const Shard& shard, v1::TuneResul
     next += rows;
   }
   if (blocks.empty()) return BadInput("there are no rows to tune on");
-  const Tuned tuned = TuneConstants(program, blocks, task.evaluations());
+  const Tuned tuned = TuneConstants(program, blocks, task.evaluations(), task.size_charge());
   *result.mutable_constants() = ProgramToProto(tuned.program).constants();
   result.set_loss(tuned.loss);
   result.set_nmse(tuned.nmse);

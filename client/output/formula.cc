@@ -1,7 +1,10 @@
 #include "client/output/formula.h"
 
 #include <algorithm>
+#include <span>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include "common/base/text.h"
 #include "common/program/print.h"
@@ -11,6 +14,20 @@ namespace {
 
 constexpr size_t kNameWidth = 24;
 constexpr size_t kValueWidth = 11;
+
+bool IsZeroInAll(std::span<const Node* const> constants, int feature) {
+  return std::ranges::all_of(
+      constants, [feature](const Node* node) { return node->per_feature[feature] == 0; });
+}
+
+std::string ZeroFeatures(const std::vector<const Node*>& constants, const v1::Schema& schema) {
+  std::vector<std::string> names;
+  for (int feature = 0; feature < schema.features_size() && !constants.empty(); ++feature) {
+    if (IsZeroInAll(constants, feature))
+      names.push_back(Printable(FeatureName(schema.features(feature))));
+  }
+  return names.empty() ? "" : fmt::format("\n\n  0 in every w: {}", fmt::join(names, ", "));
+}
 
 std::string ConstantTable(const std::vector<const Node*>& constants, const v1::Schema& schema,
                           size_t width) {
@@ -23,6 +40,7 @@ std::string ConstantTable(const std::vector<const Node*>& constants, const v1::S
       text += fmt::format("{:>{}}", fmt::format("w{}", index + 1), kValueWidth);
     }
     for (int feature = 0; feature < schema.features_size(); ++feature) {
+      if (IsZeroInAll(std::span(constants).subspan(first, end - first), feature)) continue;
       text += fmt::format("\n{:{}}", "  " + Printable(FeatureName(schema.features(feature))),
                           kNameWidth);
       for (size_t index = first; index < end; ++index) {
@@ -54,7 +72,7 @@ std::string Formula(const Program& program, const v1::Schema& schema, size_t wid
   std::string text = PrintProgramWrapped(numbered, 2, width);
   std::ranges::replace(text, '[', 'w');
   std::erase(text, ']');
-  return text + ConstantTable(constants, schema, width);
+  return text + ConstantTable(constants, schema, width) + ZeroFeatures(constants, schema);
 }
 
 }  // namespace kgp

@@ -18,6 +18,7 @@ enum class Purpose : uint8_t {
   kScoredRows = 5,
   kTestRows = 6,
   kTuningRows = 7,
+  kProbes = 8,
 };
 
 // A seeded stream that is the same with every standard library: the standard fixes the engine and

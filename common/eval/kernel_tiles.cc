@@ -80,7 +80,7 @@ void KernelTiles::Add(const Visit& visit, Tile& total) {
     Add(Below(visit, 0, weight), total);
     Add(Below(visit, 1, weight), total);
   } else if (op == Op::kScaled || op == Op::kGain) {
-    Add(Below(visit, 1, weight * constant()), total);
+    if (constant() != 0) Add(Below(visit, 1, weight * constant()), total);
   } else if (op == Op::kShift) {
     const double shift = weight * constant();
     for (double& entry : total) entry += shift;
@@ -146,6 +146,8 @@ double KernelTiles::ReverseNode(const Visit& visit, const Tile& adjoint) {
   const size_t place = tree_.ConstantOf(node, feature);
   const double constant = constants_[place];
   if (op == Op::kScaled || op == Op::kGain) {
+    // The forward pass skipped it.
+    if (constant == 0) return 0;
     const double unscaled = ReverseNode(Below(visit, 1, weight * constant), adjoint);
     gradient_[place] += weight * unscaled;
     return constant * unscaled;

@@ -1,16 +1,34 @@
 #include "common/grammar/kernel_variation.h"
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "common/grammar/kernel_shapes.h"
+#include "common/program/constants.h"
 #include "common/program/parse.h"
 #include "common/program/print.h"
 
 namespace kgp {
 namespace {
+
+// A feature that the parent has dropped from every per-feature constant stays out of new ones.
+Program WithoutDroppedFeatures(Program part, const Program& parent, size_t features) {
+  const auto is_per_feature = [](const Node& node) { return node.op == Op::kPerFeature; };
+  if (std::ranges::none_of(parent, is_per_feature)) return part;
+  for (size_t feature = 0; feature < features; ++feature) {
+    const auto uses_it = [&](const Node& node) {
+      return is_per_feature(node) && node.per_feature[feature] != 0;
+    };
+    if (std::ranges::any_of(parent, uses_it)) continue;
+    for (Node& node : part) {
+      if (is_per_feature(node)) node.per_feature[feature] = 0;
+    }
+  }
+  return part;
+}
 
 // Each of these four gives back the parent if its change does not apply where it fell.
 
@@ -24,8 +42,10 @@ Program Wrap(const Program& parent, size_t features, Random& random) {
   }
   if (places.empty()) return parent;
   const size_t place = random.Pick(places);
-  return ReplaceSubtree(parent, place,
-                        Wrapped(wrapping, SubtreeAt(parent, place), features, random));
+  return ReplaceSubtree(
+      parent, place,
+      WithoutDroppedFeatures(Wrapped(wrapping, SubtreeAt(parent, place), features, random), parent,
+                             features));
 }
 
 Program Unwrap(const Program& parent, Random& random) {
@@ -56,7 +76,9 @@ Program Retie(Program parent, size_t features, Random& random) {
     for (const float value : node.per_feature) sum += value;
     node = {Op::kConstant, static_cast<float>(sum / static_cast<double>(features))};
   } else if (node.op == Op::kConstant && SlotsOf(parent)[place].scope > 0) {
-    node = {Op::kPerFeature, 0, std::vector(features, node.value)};
+    node = WithoutDroppedFeatures({{Op::kPerFeature, 0, std::vector(features, node.value)}}, parent,
+                                  features)
+               .front();
   }
   return parent;
 }
@@ -67,8 +89,8 @@ Program Persist(const Program& parent, Vary vary) {
   constexpr int kAttempts = 100;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     Program child = vary();
-    if (child != parent && child.size() <= kMaxKernelNodes && Size(child) <= kMaxKernelSize &&
-        CheckProgram(child).ok())
+    if (child != parent && child.size() <= kMaxKernelNodes &&
+        FlattenConstants(child).size() <= kMaxKernelConstants && CheckProgram(child).ok())
       return child;
   }
   return parent;

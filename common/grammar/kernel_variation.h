@@ -15,8 +15,8 @@ namespace kgp {
 // Variation makes no program larger than this, so that formulas stay readable.
 inline constexpr size_t kMaxKernelNodes = 90;
 
-// Nor one of a greater Size, so that a run's result fits in a message however wide the table is.
-inline constexpr size_t kMaxKernelSize = 20'000;
+// Nor one with more constants, so that a run's result fits in a message however wide the table is.
+inline constexpr size_t kMaxKernelConstants = 20'000;
 
 // Wraps a subtree in a new form, drops a form, swaps one for its like, or ties or unties the
 // features of a constant.

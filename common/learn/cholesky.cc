@@ -63,11 +63,17 @@ std::vector<double> Cholesky::Solve(std::span<const double> right_side) const {
   const FlushDenormals flush;
   std::vector<double> solution(right_side.begin(), right_side.end());
   const blasint size = Shape(factor_).size;
-  for (const CBLAS_TRANSPOSE transpose : {CblasNoTrans, CblasTrans}) {
-    cblas_dtrsv(CblasColMajor, CblasLower, transpose, CblasNonUnit, size, &factor_.at(0, 0), size,
-                solution.data(), 1);
-  }
-  return solution;
+  cblas_dtrsv(CblasColMajor, CblasLower, CblasNoTrans, CblasNonUnit, size, &factor_.at(0, 0), size,
+              solution.data(), 1);
+  return SolveTransposed(std::move(solution));
+}
+
+std::vector<double> Cholesky::SolveTransposed(std::vector<double> right_side) const {
+  const FlushDenormals flush;
+  const blasint size = Shape(factor_).size;
+  cblas_dtrsv(CblasColMajor, CblasLower, CblasTrans, CblasNonUnit, size, &factor_.at(0, 0), size,
+              right_side.data(), 1);
+  return right_side;
 }
 
 // Inverting fails only on a zero in the diagonal, which Of has ruled out.

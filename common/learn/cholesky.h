@@ -41,6 +41,8 @@ class Cholesky {
 
   double LogDeterminant() const;
   std::vector<double> Solve(std::span<const double> right_side) const;
+  // Solves L' x = right_side.
+  std::vector<double> SolveTransposed(std::vector<double> right_side) const;
   SymmetricMatrix Inverse() &&;
   // Half the work of the whole inverse.
   std::vector<double> DiagonalOfInverse() &&;

@@ -19,6 +19,7 @@ inline constexpr double kJitter = 1e-10;
 SymmetricMatrix Gram(const Program& program, std::span<const double> constants, const Rows& rows);
 
 // The derivative, by each constant, of the sum over the whole matrix of adjoint times Gram.
+// A scale or a gain of zero switches its part off, and gets a derivative of zero.
 std::vector<double> GramGradient(const Program& program, std::span<const double> constants,
                                  const Rows& rows, const SymmetricMatrix& adjoint);
 

@@ -4,7 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "common/base/random.h"
 #include "common/learn/gram.h"
+#include "common/program/constants.h"
 
 namespace kgp {
 
@@ -26,6 +28,34 @@ std::optional<Likelihood> MarginalLikelihood(const Program& program,
     }
   }
   return Likelihood{loss, GramGradient(program, constants, rows, adjoint), left_out_error};
+}
+
+// If u and v are independent, each with covariance G^-1, then u' dG v has that trace as its
+// variance.
+std::vector<double> Curvatures(const Program& program, const Rows& rows, size_t probes) {
+  const std::vector<double> constants = FlattenConstants(program);
+  std::vector<double> curvatures(constants.size());
+  const std::optional<Cholesky> cholesky = Cholesky::Of(Gram(program, constants, rows));
+  if (!cholesky) return curvatures;
+  Random random(0, Purpose::kProbes);
+  const auto draw = [&] {
+    std::vector<double> signs(rows.count());
+    for (double& sign : signs) sign = random.Chance(0.5) ? 1 : -1;
+    return cholesky->SolveTransposed(std::move(signs));
+  };
+  SymmetricMatrix adjoint(rows.count());
+  for (size_t probe = 0; probe < probes; ++probe) {
+    const std::vector<double> u = draw();
+    const std::vector<double> v = draw();
+    for (size_t column = 0; column < adjoint.size(); ++column) {
+      for (size_t row = column; row < adjoint.size(); ++row)
+        adjoint.at(row, column) = ((u[row] * v[column]) + (v[row] * u[column])) / 2;
+    }
+    const std::vector<double> slopes = GramGradient(program, constants, rows, adjoint);
+    for (size_t place = 0; place < slopes.size(); ++place)
+      curvatures[place] += slopes[place] * slopes[place] / static_cast<double>(2 * probes);
+  }
+  return curvatures;
 }
 
 }  // namespace kgp

@@ -23,4 +23,9 @@ struct Likelihood {
 std::optional<Likelihood> MarginalLikelihood(const Program& program,
                                              std::span<const double> constants, const Rows& rows);
 
+// That loss's expected curvature by each constant, tr(G^-1 dG G^-1 dG) / 2: the diagonal of the
+// Fisher information. It is estimated from a fixed series of random probes, each of which costs a
+// gradient. All zeros if G is singular.
+std::vector<double> Curvatures(const Program& program, const Rows& rows, size_t probes);
+
 }  // namespace kgp

@@ -5,14 +5,15 @@
 #include <functional>
 #include <limits>
 #include <memory>
-#include <numeric>
 #include <utility>
 #include <vector>
 
 #include <lbfgs.h>
 
+#include "common/learn/constant_space.h"
 #include "common/learn/likelihood.h"
 #include "common/learn/local_predictors.h"
+#include "common/learn/pruning.h"
 #include "common/program/constants.h"
 
 namespace kgp {
@@ -21,112 +22,76 @@ namespace {
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr int kDigits = 4;
 // Tuning ends once this many steps have gained less than this in log likelihood.
-constexpr size_t kPatience = 5;
+constexpr size_t kPatience = 3;
 constexpr double kLeastGain = 0.1;
-// Tuning moves a scale's logarithm and a share's logit, so no step can leave a domain. It moves a
-// factor in units of this, where a step of 1 changes about as much.
-constexpr double kFactorUnit = 0.25;
-constexpr double kLargestPosition = 16;
-// Weak Gaussian priors on those. A feature's weight is drawn toward its fellows' mean.
-constexpr double kFellowDeviation = 2.5;
-constexpr double kShareDeviation = 2.5;
-constexpr double kScaleDeviation = 5;
-constexpr double kFactorDeviation = 1;
+// Over all the samples. Six put most curvatures within a factor of two.
+constexpr size_t kProbes = 6;
 
-// The constants of one node.
-struct Group {
-  Range places;
-  Type domain;
-};
+// The local predictors have no such estimate, and get zeros.
+std::vector<double> SummedCurvatures(const Program& program, std::span<const Rows> samples) {
+  std::vector<double> sums(FlattenConstants(program).size());
+  if (!IsRidge(program)) return sums;
+  const size_t probes = std::max<size_t>(2, kProbes / samples.size());
+  for (const Rows& sample : samples)
+    std::ranges::transform(sums, Curvatures(program, sample, probes), sums.begin(), std::plus());
+  return sums;
+}
 
-std::vector<Group> GroupsOf(const Program& program) {
-  const std::vector<Slot> slots = SlotsOf(program);
-  std::vector<Group> groups;
-  size_t next = 0;
-  for (size_t node = 0; node < program.size(); ++node) {
-    const size_t count = ConstantsOf(program[node]).size();
-    if (count > 0) groups.push_back({{next, next + count}, slots[node].type});
-    next += count;
+// Its error is a mean. An infinite loss makes the line search step back.
+Likelihood SummedLikelihood(const Program& program, std::span<const double> constants,
+                            std::span<const Rows> samples) {
+  Likelihood total{.gradient = std::vector<double>(constants.size())};
+  double weight = 0;
+  for (const Rows& sample : samples) {
+    const std::optional<Likelihood> own = IsRidge(program)
+                                              ? MarginalLikelihood(program, constants, sample)
+                                              : LeftOutLikelihood(program, constants, sample);
+    if (!own) return {kInfinity, total.gradient, kInfinity};
+    total.loss += own->loss;
+    total.left_out_error += own->left_out_error;
+    weight += sample.TotalWeight();
+    std::ranges::transform(total.gradient, own->gradient, total.gradient.begin(), std::plus());
   }
-  return groups;
+  total.left_out_error /= weight;
+  return total;
 }
 
-double PositionOf(double constant, Type domain) {
-  const double position =
-      domain == Type::kFactor
-          ? constant / kFactorUnit
-          : std::log(domain == Type::kShare ? constant / (1 - constant) : constant);
-  return std::clamp(position, -kLargestPosition, kLargestPosition);
-}
-
-double ConstantAt(double position, Type domain) {
-  position = std::clamp(position, -kLargestPosition, kLargestPosition);
-  if (domain == Type::kFactor) return kFactorUnit * position;
-  const double scale = std::exp(position);
-  return domain == Type::kShare ? scale / (1 + scale) : scale;
-}
-
-// The constant's derivative by its position.
-double SlopeAt(double position, Type domain) {
-  if (std::abs(position) > kLargestPosition) return 0;
-  if (domain == Type::kFactor) return kFactorUnit;
-  const double constant = ConstantAt(position, domain);
-  return domain == Type::kShare ? constant * (1 - constant) : constant;
-}
-
-// Adds the priors' slopes, and returns their penalty. A factor is drawn toward zero.
-double AddPriors(const Group& group, std::span<const double> positions, std::span<double> slopes) {
-  const bool is_factor = group.domain == Type::kFactor;
-  const auto count = static_cast<double>(positions.size());
-  const double mean =
-      is_factor ? 0 : std::accumulate(positions.begin(), positions.end(), 0.0) / count;
-  const double mean_precision =
-      std::pow(group.domain == Type::kShare ? kShareDeviation : kScaleDeviation, -2);
-  const double fellow_precision = std::pow(is_factor ? kFactorDeviation : kFellowDeviation, -2);
-  double penalty = mean_precision * mean * mean / 2;
-  for (size_t index = 0; index < positions.size(); ++index) {
-    const double offset = positions[index] - mean;
-    penalty += fellow_precision * offset * offset / 2;
-    slopes[index] += (fellow_precision * offset) + (mean_precision * mean / count);
-  }
-  return penalty;
-}
-
-// The loss as a function of the positions. It remembers the best that it was asked for, so that it
-// does not matter why the optimiser stops.
+// The loss as a function of the steps from a program's own positions. Each step is in units that
+// make the loss curve about equally, which L-BFGS would take many evaluations to learn.
+//
+// It remembers the best that it was asked for, so that it does not matter why the optimiser stops.
 class Objective {
  public:
-  Objective(const Program& program, std::span<const Rows> samples, size_t budget)
-      : program_(program), groups_(GroupsOf(program)), samples_(samples), budget_(budget) {}
-
-  std::vector<double> Start() const {
-    std::vector<double> positions = FlattenConstants(program_);
-    for (const Group& group : groups_) {
-      for (double& value : Part(std::span(positions), group))
-        value = PositionOf(value, group.domain);
+  Objective(const Program& program, std::span<const Rows> samples,
+            std::span<const double> curvatures, size_t budget)
+      : space_(program),
+        start_(space_.Start()),
+        samples_(samples),
+        budget_(budget),
+        best_{program, kInfinity, kInfinity} {
+    for (const ConstantSpace::Axis& axis : space_.axes()) {
+      const double slope = space_.SlopeAt(units_.size(), start_[units_.size()]);
+      units_.push_back(1 /
+                       std::sqrt((slope * slope * curvatures[axis.place]) + axis.prior_precision));
     }
-    return positions;
   }
 
-  double Evaluate(std::span<const double> positions, std::span<double> slopes) {
+  size_t size() const { return start_.size(); }
+
+  double Evaluate(std::span<const double> steps, std::span<double> slopes) {
     ++evaluations_;
-    std::vector<double> constants(positions.begin(), positions.end());
-    for (const Group& group : groups_) {
-      for (double& value : Part(std::span(constants), group))
-        value = ConstantAt(value, group.domain);
-    }
-    std::ranges::fill(slopes, 0);
-    auto [loss, nmse] = AddLikelihoods(constants, slopes);
-    for (const Group& group : groups_) {
-      for (size_t place = group.places.begin; place < group.places.end; ++place) {
-        slopes[place] *= SlopeAt(positions[place], group.domain);
-      }
-      loss += AddPriors(group, Part(positions, group), Part(slopes, group));
-    }
-    if (loss < best_loss_) {
-      best_loss_ = loss;
-      best_nmse_ = nmse;
-      best_constants_ = constants;
+    std::vector<double> positions = start_;
+    for (size_t axis = 0; axis < size(); ++axis) positions[axis] += units_[axis] * steps[axis];
+    const std::vector<double> constants = space_.ConstantsAt(positions);
+    Likelihood total = SummedLikelihood(best_.program, constants, samples_);
+    for (size_t axis = 0; axis < size(); ++axis)
+      slopes[axis] =
+          total.gradient[space_.axes()[axis].place] * space_.SlopeAt(axis, positions[axis]);
+    const double loss = total.loss + space_.AddPriors(positions, slopes);
+    std::ranges::transform(slopes, units_, slopes.begin(), std::multiplies());
+    if (loss < best_.loss) {
+      best_ = {WithConstants(best_.program, constants, kDigits), loss, total.left_out_error};
+      best_gradient_ = std::move(total.gradient);
     }
     return loss;
   }
@@ -134,50 +99,25 @@ class Objective {
   // Called after each step. libLBFGS's own test of progress is relative, and a loss may be near
   // zero.
   bool ShouldStop() {
-    history_.push_back(best_loss_);
+    history_.push_back(best_.loss);
     const bool has_stalled = history_.size() > kPatience &&
-                             history_[history_.size() - 1 - kPatience] - best_loss_ < kLeastGain;
+                             history_[history_.size() - 1 - kPatience] - best_.loss < kLeastGain;
     return has_stalled || evaluations_ >= budget_;
   }
 
-  Tuned Best() const {
-    if (std::isinf(best_loss_)) return {program_, kInfinity, kInfinity};
-    return {WithConstants(program_, best_constants_, kDigits), best_loss_, best_nmse_};
-  }
+  const Tuned& best() const { return best_; }
+  // By each constant, and without the priors.
+  const std::vector<double>& best_gradient() const { return best_gradient_; }
 
  private:
-  template <typename Number>
-  static std::span<Number> Part(std::span<Number> all, const Group& group) {
-    return all.subspan(group.places.begin, group.places.size());
-  }
-
-  // Returns the loss and the NMSE. An infinite loss makes the line search step back.
-  std::pair<double, double> AddLikelihoods(std::span<const double> constants,
-                                           std::span<double> slopes) const {
-    double loss = 0;
-    double error = 0;
-    double weight = 0;
-    for (const Rows& sample : samples_) {
-      const std::optional<Likelihood> likelihood =
-          IsRidge(program_) ? MarginalLikelihood(program_, constants, sample)
-                            : LeftOutLikelihood(program_, constants, sample);
-      if (!likelihood) return {kInfinity, kInfinity};
-      loss += likelihood->loss;
-      error += likelihood->left_out_error;
-      weight += sample.TotalWeight();
-      std::ranges::transform(slopes, likelihood->gradient, slopes.begin(), std::plus());
-    }
-    return {loss, error / weight};
-  }
-
-  const Program& program_;
-  std::vector<Group> groups_;
+  ConstantSpace space_;
+  std::vector<double> start_;
+  std::vector<double> units_;
   std::span<const Rows> samples_;
   size_t budget_;
   size_t evaluations_ = 0;
-  double best_loss_ = kInfinity;
-  double best_nmse_ = kInfinity;
-  std::vector<double> best_constants_;
+  Tuned best_;
+  std::vector<double> best_gradient_;
   std::vector<double> history_;
 };
 
@@ -192,18 +132,14 @@ int ProgressCallback(void* objective, const double*, const double*, double, doub
   return static_cast<Objective*>(objective)->ShouldStop() ? 1 : 0;
 }
 
-}  // namespace
-
-Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_t evaluations) {
-  Objective objective(program, samples, evaluations);
-  const std::vector<double> start = objective.Start();
-  if (start.empty()) {
+void Minimise(Objective& objective) {
+  if (objective.size() == 0) {
     objective.Evaluate({}, {});
-    return objective.Best();
+    return;
   }
-  const auto count = static_cast<int>(start.size());
-  const std::unique_ptr<double, decltype(&lbfgs_free)> positions(lbfgs_malloc(count), lbfgs_free);
-  std::ranges::copy(start, positions.get());
+  const auto count = static_cast<int>(objective.size());
+  const std::unique_ptr<double, decltype(&lbfgs_free)> steps(lbfgs_malloc(count), lbfgs_free);
+  std::fill_n(steps.get(), count, 0);
 
   lbfgs_parameter_t options;
   lbfgs_parameter_init(&options);
@@ -211,8 +147,42 @@ Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_
   options.linesearch = LBFGS_LINESEARCH_BACKTRACKING_WOLFE;
   options.max_linesearch = 10;
   double loss = 0;
-  lbfgs(count, positions.get(), &loss, EvaluateCallback, ProgressCallback, &objective, &options);
-  return objective.Best();
+  lbfgs(count, steps.get(), &loss, EvaluateCallback, ProgressCallback, &objective, &options);
+}
+
+}  // namespace
+
+double Tuned::Charged(double size_charge) const {
+  return loss + (size_charge * static_cast<double>(Size(program)));
+}
+
+Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_t evaluations,
+                    double size_charge) {
+  const size_t later = evaluations / 3;
+  Objective first(program, samples, SummedCurvatures(program, samples), evaluations - later);
+  Minimise(first);
+  const Tuned& midway = first.best();
+  if (std::isinf(midway.loss)) return midway;
+
+  const std::vector<double> curvatures = SummedCurvatures(midway.program, samples);
+  const auto go_on_from = [&](const Program& start) {
+    Objective second(start, samples, curvatures, later);
+    Minimise(second);
+    return second.best();
+  };
+  if (IsRidge(program) && size_charge > 0) {
+    const Program pruned = Pruned(midway.program, first.best_gradient(), curvatures, size_charge,
+                                  [&](std::span<const double> constants) {
+                                    return SummedLikelihood(program, constants, samples).gradient;
+                                  });
+    if (pruned != midway.program) {
+      Tuned lean = go_on_from(pruned);
+      // Weights that matter little one by one may matter together.
+      if (lean.Charged(size_charge) < midway.Charged(size_charge)) return lean;
+    }
+  }
+  return std::min(midway, go_on_from(midway.program),
+                  [](const Tuned& left, const Tuned& right) { return left.loss < right.loss; });
 }
 
 }  // namespace kgp

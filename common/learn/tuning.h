@@ -16,11 +16,17 @@ struct Tuned {
   double loss = 0;
   // Of the rows, each predicted from the others of its sample. Infinite if the loss is.
   double nmse = 0;
+
+  // The loss, and this much for each unit of the program's Size.
+  double Charged(double size_charge) const;
 };
 
 // Tunes the constants of a predictor that has a kernel or a distance, by L-BFGS, starting from its
 // own, with at most about `evaluations` evaluations. Each sample has its ranks appended, and
 // distinct rows.
-Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_t evaluations);
+//
+// On the way, a ridge program loses the per-feature weights that are not worth the size charge.
+Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_t evaluations,
+                    double size_charge = 0);
 
 }  // namespace kgp

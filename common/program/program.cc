@@ -147,7 +147,8 @@ Subtree LastArgument(Subtree tree) {
 
 size_t Size(Subtree tree) {
   size_t size = tree.size();
-  for (const Node& node : tree) size += node.per_feature.size();
+  for (const Node& node : tree)
+    size += node.per_feature.size() - std::ranges::count(node.per_feature, 0.0F);
   return size;
 }
 

@@ -68,7 +68,7 @@ Subtree LastArgument(Subtree tree);
 
 inline Program CopyOf(Subtree tree) { return {tree.begin(), tree.end()}; }
 
-// How much there is to read: the nodes, and the entries of per-feature constants.
+// How much there is to read: the nodes, and the entries of per-feature constants that are not zero.
 size_t Size(Subtree tree);
 
 // Edges on the longest path from the root.

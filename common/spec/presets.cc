@@ -56,24 +56,24 @@ constexpr std::string_view kAuto = R"({
   "migration": {"topology": "ring", "interval": 2, "count": 1, "replacement": "worst"},
   "tuning": {
     "held_out": 0.2,
-    "rows": 800,
-    "evaluations": 20,
-    "full_evaluations": 50,
+    "rows": 600,
+    "evaluations": 15,
+    "full_evaluations": 40,
     "size_charge": 0.3,
-    "stall": 4,
+    "stall": 6,
     "blend": 3
   }
 })";
 
 constexpr std::string_view kQuick = R"({
   "generations": 5,
-  "tuning": {"rows": 400, "stall": 2}
+  "tuning": {"rows": 300, "stall": 2}
 })";
 
 constexpr std::string_view kThorough = R"({
   "islands": 4,
   "generations": 60,
-  "tuning": {"rows": 1600, "stall": 10}
+  "tuning": {"rows": 1200, "stall": 10}
 })";
 
 }  // namespace

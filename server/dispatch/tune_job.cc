@@ -7,8 +7,9 @@
 
 namespace kgp {
 
-TuneJob::TuneJob(const std::vector<Program>& programs, TuningSample sample, uint32_t evaluations)
-    : sample_(std::move(sample)), evaluations_(evaluations) {
+TuneJob::TuneJob(const std::vector<Program>& programs, TuningSample sample, uint32_t evaluations,
+                 double size_charge)
+    : sample_(std::move(sample)), evaluations_(evaluations), size_charge_(size_charge) {
   for (const Program& program : programs) tuned_.push_back({program});
 }
 
@@ -19,6 +20,7 @@ v1::Task TuneJob::MakeTask(size_t index) const {
   *tune.mutable_program() = ProgramToProto(tuned_[index].program);
   tune.mutable_block_rows()->Add(sample_.block_rows.begin(), sample_.block_rows.end());
   tune.set_evaluations(evaluations_);
+  tune.set_size_charge(size_charge_);
   return task;
 }
 

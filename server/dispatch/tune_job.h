@@ -20,7 +20,8 @@ struct TuningSample {
 // Tunes predictor programs. A task is one program.
 class TuneJob : public Job {
  public:
-  TuneJob(const std::vector<Program>& programs, TuningSample sample, uint32_t evaluations);
+  TuneJob(const std::vector<Program>& programs, TuningSample sample, uint32_t evaluations,
+          double size_charge);
 
   size_t task_count() const override { return tuned_.size(); }
   v1::Task MakeTask(size_t index) const override;
@@ -32,6 +33,7 @@ class TuneJob : public Job {
  private:
   TuningSample sample_;
   uint32_t evaluations_;
+  double size_charge_;
   std::vector<Tuned> tuned_;
 };
 

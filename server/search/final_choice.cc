@@ -19,6 +19,10 @@ constexpr double kSizeStep = 0.75;
 // Twice the size must gain 1.4% in error.
 constexpr double kSizeExponent = 0.02;
 
+// Constants were tuned on the judged rows, so each flatters the error: by 2 / rows, after Akaike,
+// if it were wholly free. Priors and overlap leave a unit of size about a quarter of that freedom.
+constexpr double kFlattery = 0.5;
+
 using Team = std::vector<const Finalist*>;
 
 std::vector<Op> ShapeOf(const Program& program) {
@@ -87,7 +91,9 @@ Program Choose(const std::vector<Finalist>& finalists, const Rows& judged, size_
       team.push_back(&finalists[index]);
       size += Size(finalists[index].program);
     }
-    const double cost = (ErrorOf(team, judged) + 1e-12) * std::pow(size, kSizeExponent);
+    const double mean_size = static_cast<double>(size) / static_cast<double>(team.size());
+    const double flattery = std::exp(kFlattery * mean_size / judged.TotalWeight());
+    const double cost = (ErrorOf(team, judged) + 1e-12) * flattery * std::pow(size, kSizeExponent);
     if (best.empty() || cost < least_cost) {
       best = team;
       least_cost = cost;

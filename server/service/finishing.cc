@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/learn/euclidean.h"
+#include "common/learn/pruning.h"
 #include "common/program/blend.h"
 #include "common/spec/spec.h"
 #include "server/dispatch/width_job.h"
@@ -55,11 +56,15 @@ void Finishing::JudgeMeasures(std::vector<Program> measures) {
   });
 }
 
-void Finishing::TuneFinalists(const std::vector<Program>& finalists) {
+void Finishing::TuneFinalists(std::vector<Program> finalists) {
   const v1::RunSpec::Tuning& tuning = spec_.tuning();
+  // Far more rows may show the use of a weight that the search's rows did not.
+  if (data_.searched().count() > size_t{2} * tuning.rows())
+    std::ranges::transform(finalists, finalists.begin(), Unpruned);
   const auto job = std::make_shared<TuneJob>(
       finalists, data_.kernels.finalist_sample,
-      findings_.generations > 0 ? tuning.evaluations() : tuning.full_evaluations());
+      findings_.generations > 0 ? tuning.evaluations() : tuning.full_evaluations(),
+      tuning.size_charge());
   Then(job, [this, job] {
     std::vector<Program> programs;
     for (const Tuned& tuned : job->tuned()) programs.push_back(tuned.program);
@@ -83,8 +88,9 @@ void Finishing::ChooseAmong(const std::vector<Program>& finalists) {
 }
 
 void Finishing::TuneOnAllRows(const Program& choice) {
-  const auto job = std::make_shared<TuneJob>(
-      ProgramsOf(MembersOf(choice)), data_.kernels.final_sample, spec_.tuning().full_evaluations());
+  const auto job =
+      std::make_shared<TuneJob>(ProgramsOf(MembersOf(choice)), data_.kernels.final_sample,
+                                spec_.tuning().full_evaluations(), spec_.tuning().size_charge());
   Then(job, [this, job, choice] {
     std::vector<Member> members = MembersOf(choice);
     for (size_t index = 0; index < members.size(); ++index) {

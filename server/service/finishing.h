@@ -33,7 +33,7 @@ class Finishing {
   void JudgeMeasures(std::vector<Program> measures);
 
   // A search for kernels takes each of these steps in turn, and a written predictor the last two.
-  void TuneFinalists(const std::vector<Program>& finalists);
+  void TuneFinalists(std::vector<Program> finalists);
   void ChooseAmong(const std::vector<Program>& finalists);
   void TuneOnAllRows(const Program& choice);
   void Score(const Program& predictor);

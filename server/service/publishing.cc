@@ -29,10 +29,10 @@ TuningSample RankedPublisher::Sample(const std::vector<uint32_t>& rows, size_t w
                                      Random& random) const {
   if (rows.size() <= whole) return {Shard(rows).address, {static_cast<uint32_t>(rows.size())}};
 
-  std::vector<uint32_t> sample = Gather(rows, SampleRows(rows.size(), whole / 2, random));
+  std::vector<uint32_t> sample = Gather(rows, SampleRows(rows.size(), whole * 2 / 3, random));
   std::vector<uint32_t> block_rows = {static_cast<uint32_t>(sample.size())};
   // The blocks together hold no more rows than the table, so none counts many times over.
-  const size_t neighbours = whole * 5 / 16;
+  const size_t neighbours = whole * 5 / 12;
   const size_t room =
       std::min(rows.size(), RowsThatFit(kMaxShardBytes, ranked_.features())) - sample.size();
   for (const uint32_t centre :

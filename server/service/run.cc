@@ -26,9 +26,7 @@ Population Scored(std::vector<Program> programs, const std::vector<Loss>& losses
 Population Scored(const std::vector<Tuned>& kernels, double size_charge) {
   Population scored;
   for (const Tuned& kernel : kernels) {
-    scored.push_back({kernel.program,
-                      kernel.loss + (size_charge * static_cast<double>(Size(kernel.program))),
-                      kernel.nmse});
+    scored.push_back({kernel.program, kernel.Charged(size_charge), kernel.nmse});
   }
   return scored;
 }
@@ -119,7 +117,8 @@ void Run::QueueKernels(const Trial& trial) {
   const v1::RunSpec::Tuning& tuning = spec_.tuning();
   const auto job = std::make_shared<TuneJob>(
       trial.programs, data_.kernels.search_sample,
-      trial.generation == 1 ? tuning.full_evaluations() : tuning.evaluations());
+      trial.generation == 1 ? tuning.full_evaluations() : tuning.evaluations(),
+      tuning.size_charge());
   Queue(job, [this, job, island = trial.island] {
     search_->Record(island, Scored(job->tuned(), spec_.tuning().size_charge()));
     AdvanceSearch();

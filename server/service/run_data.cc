@@ -20,7 +20,7 @@ constexpr size_t kBaselineFolds = 10;
 constexpr size_t kChoiceFolds = 5;
 constexpr size_t kChoiceRows = 4000;
 // Past this, blocks cost far less than one likelihood of all the rows.
-constexpr size_t kWholeRows = 1600;
+constexpr size_t kWholeRows = 1200;
 
 absl::StatusOr<Rows> LoadRows(const v1::Dataset& dataset, const ShardStore& store) {
   std::vector<Shard> shards;

@@ -22,8 +22,8 @@ SVR_MOST_ROWS = 10_000
 
 
 def boosted_trees(features: Array, targets: Array, queries: Array) -> Array:
-    rows = xgboost.DMatrix(features, targets)
-    shared = {"learning_rate": 0.05, "subsample": 0.8, "colsample_bynode": 0.7}
+    rows = xgboost.DMatrix(features, targets, nthread=1)
+    shared = {"learning_rate": 0.05, "subsample": 0.8, "colsample_bynode": 0.7, "nthread": 1}
     settings = [shared | {"max_depth": depth} for depth in (3, 5, 8)]
     curves = [
         xgboost.cv(setting, rows, 2000, folds=FOLDS, early_stopping_rounds=50)["test-rmse-mean"]

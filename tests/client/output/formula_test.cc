@@ -22,5 +22,13 @@ TEST(FormulaTest, PerFeatureConstantsStandBesideTheColumnsNames) {
   EXPECT_THAT(Formula(program, {}, 80), testing::HasSubstr("[2 0.5]"));
 }
 
+TEST(FormulaTest, FeaturesWithNoWeightAreOnlyNamed) {
+  v1::Schema schema;
+  for (const char* name : {"id", "area", "age"}) schema.add_features()->set_name(name);
+  EXPECT_THAT(
+      Formula(Parsed("(ridge 1 (each (gain [0 2 0] same)))"), schema, 80),
+      testing::EndsWith("w1\n  area                            2\n\n  0 in every w: id, age"));
+}
+
 }  // namespace
 }  // namespace kgp

@@ -33,5 +33,14 @@ TEST(KernelVariationTest, LongLinesOfDescentStayValidSmallAndReachEveryForm) {
             static_cast<size_t>(Op::kRidge) - static_cast<size_t>(Op::kPerFeature) + 2);
 }
 
+TEST(KernelVariationTest, ANewPartLeavesADroppedFeatureOut) {
+  Random random = TestRandom(1);
+  const Program parent = Parsed("(ridge 1 (decay (sum (scale [1 0 2] (root 1 (gap rank))))))");
+  for (int step = 0; step < 300; ++step) {
+    for (const Node& node : MutateKernel(parent, 3, random))
+      ASSERT_TRUE(node.op != Op::kPerFeature || node.per_feature[1] == 0);
+  }
+}
+
 }  // namespace
 }  // namespace kgp

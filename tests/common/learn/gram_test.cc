@@ -1,5 +1,6 @@
 #include "common/learn/gram.h"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -75,6 +76,22 @@ TEST_P(GramTest, TheLikelihoodsGradientMatchesFiniteDifferences) {
           << "constant " << place << " of " << PrintProgram(program);
     }
   }
+}
+
+TEST(KernelLanguageTest, AZeroWeightIsTheSameAsNoFeature) {
+  const Rows wide = WithRanks(RandomRows(40, 2, 1));
+  Rows narrow = wide.WithFeatures(2);
+  std::ranges::copy(wide.column(1), narrow.column(0).begin());
+  std::ranges::copy(wide.column(3), narrow.column(1).begin());
+  const auto likelihood = [](std::string_view weights, const Rows& rows) {
+    const Program program =
+        Parsed(fmt::format("(ridge 0.1 (decay (sum (scale [{}] (root 1 (gap rank))))))", weights));
+    return MarginalLikelihood(program, FlattenConstants(program), rows).value_or(Likelihood{NAN});
+  };
+  Likelihood sparse = likelihood("0 2", wide);
+  EXPECT_EQ(sparse.loss, likelihood("2", narrow).loss);
+  sparse.gradient.erase(sparse.gradient.begin() + 1);
+  EXPECT_EQ(sparse.gradient, likelihood("2", narrow).gradient);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/grammar/kernel_shapes.h"
+#include "common/learn/pruning.h"
 #include "common/learn/ridge.h"
 #include "common/program/constants.h"
 #include "common/program/print.h"
@@ -58,6 +59,16 @@ TEST(TuningTest, WhatIsTunedOnANoiselessTargetFitsMoreRowsAndRepeats) {
     const Program tuned = TuneConstants(seed, {&sample, 1}, 200).program;
     EXPECT_THAT(FitRidge(tuned, more), IsOk()) << PrintProgram(tuned);
   }
+}
+
+TEST(TuningTest, AWeightThatIsNotWorthItsChargeBecomesZeroAndStaysSo) {
+  const Rows rows = WithRanks(WithNoise(RandomRows(150, 3, 1), 1, 0.1, 2));
+  const Program pruned = TuneConstants(Parsed(kPlain), {&rows, 1}, 40, 0.5).program;
+  const Program again = TuneConstants(pruned, {&rows, 1}, 40).program;
+  for (const Program& program : {pruned, again}) {
+    EXPECT_THAT(program.at(7).per_feature, testing::ElementsAre(testing::Gt(0), 0, testing::Gt(0)));
+  }
+  EXPECT_EQ(Size(pruned) + 1, Size(Unpruned(pruned)));
 }
 
 }  // namespace
