@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,11 +19,20 @@ std::vector<Program> SeedKernels(std::string_view predictor, size_t features, Ra
 struct Wrapping {
   Type type;
   size_t scope;
+  // Its chance, against the others'.
+  size_t odds;
   std::string_view text;
 };
 
-std::span<const Wrapping> Wrappings();
+const Wrapping& DrawWrapping(Random& random);
 
-Program Wrapped(const Wrapping& wrapping, Subtree subtree, size_t features, Random& random);
+// What sizes a new part's first constants.
+struct Setting {
+  size_t features;
+  // The share of the target's variance that programs do not explain yet.
+  double unexplained = 1;
+};
+
+Program Wrapped(const Wrapping& wrapping, Subtree subtree, Setting setting, Random& random);
 
 }  // namespace kgp

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <utility>
 
-#include "common/grammar/kernel_shapes.h"
 #include "common/program/constants.h"
 #include "common/program/parse.h"
 #include "common/program/print.h"
@@ -32,8 +31,8 @@ Program WithoutDroppedFeatures(Program part, const Program& parent, size_t featu
 
 // Each of these four gives back the parent if its change does not apply where it fell.
 
-Program Wrap(const Program& parent, size_t features, Random& random) {
-  const Wrapping& wrapping = Wrappings()[random.Below(Wrappings().size())];
+Program Wrap(const Program& parent, Setting setting, Random& random) {
+  const Wrapping& wrapping = DrawWrapping(random);
   const std::vector<Slot> slots = SlotsOf(parent);
   std::vector<size_t> places;
   for (size_t node = 0; node < slots.size(); ++node) {
@@ -44,8 +43,8 @@ Program Wrap(const Program& parent, size_t features, Random& random) {
   const size_t place = random.Pick(places);
   return ReplaceSubtree(
       parent, place,
-      WithoutDroppedFeatures(Wrapped(wrapping, SubtreeAt(parent, place), features, random), parent,
-                             features));
+      WithoutDroppedFeatures(Wrapped(wrapping, SubtreeAt(parent, place), setting, random), parent,
+                             setting.features));
 }
 
 Program Unwrap(const Program& parent, Random& random) {
@@ -98,12 +97,12 @@ Program Persist(const Program& parent, Vary vary) {
 
 }  // namespace
 
-Program MutateKernel(const Program& parent, size_t features, Random& random) {
+Program MutateKernel(const Program& parent, Setting setting, Random& random) {
   const double draw = random.Unit();
   return Persist(parent, [&] {
-    if (draw < 0.55) return Wrap(parent, features, random);
-    if (draw < 0.75) return Unwrap(parent, random);
-    return draw < 0.87 ? Swap(parent, random) : Retie(parent, features, random);
+    if (draw < 0.65) return Wrap(parent, setting, random);
+    if (draw < 0.83) return Unwrap(parent, random);
+    return draw < 0.92 ? Swap(parent, random) : Retie(parent, setting.features, random);
   });
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/base/random.h"
+#include "common/grammar/kernel_shapes.h"
 #include "common/program/program.h"
 
 namespace kgp {
@@ -20,7 +21,7 @@ inline constexpr size_t kMaxKernelConstants = 20'000;
 
 // Wraps a subtree in a new form, drops a form, swaps one for its like, or ties or unties the
 // features of a constant.
-Program MutateKernel(const Program& parent, size_t features, Random& random);
+Program MutateKernel(const Program& parent, Setting setting, Random& random);
 
 // Puts one of the donor's distances or kernels beside, or in the place of, one of the receiver's.
 Program CrossKernels(const Program& receiver, const Program& donor, Random& random);

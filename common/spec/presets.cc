@@ -59,7 +59,7 @@ constexpr std::string_view kAuto = R"({
     "rows": 600,
     "evaluations": 15,
     "full_evaluations": 40,
-    "size_charge": 0.3,
+    "size_charge": 0.4,
     "stall": 6,
     "blend": 3
   }

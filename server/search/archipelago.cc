@@ -1,6 +1,7 @@
 #include "server/search/archipelago.h"
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 #include <utility>
 
@@ -121,12 +122,14 @@ std::vector<Program> Archipelago::Finalists(uint32_t last) const {
   }
   if (SearchesKernels(spec_)) {
     Population tried;
+    Population seeds;
     for (const Island& island : islands_) {
+      std::ranges::copy(island.history.front().kept, std::back_inserter(seeds));
       for (const Chapter& chapter : std::span(island.history).first(last)) {
         tried.insert(tried.end(), chapter.kept.begin(), chapter.kept.end());
       }
     }
-    return Shortlist(std::move(tried));
+    return Shortlist(std::move(tried), std::move(seeds));
   }
   std::vector<Program> finalists;
   for (uint32_t generation = spec_.validation() > 0 ? 1 : last; generation <= last; ++generation) {

@@ -52,8 +52,9 @@ class KernelBreeder : public Breeder {
     const std::vector<Program> seeds = SeedKernels(spec_.predictor(), features_, random);
     std::vector<Program> programs;
     for (size_t card = island; programs.size() < spec_.population(); card += spec_.islands()) {
-      programs.push_back(card < seeds.size() ? seeds[card]
-                                             : MutateKernel(random.Pick(seeds), features_, random));
+      programs.push_back(card < seeds.size()
+                             ? seeds[card]
+                             : MutateKernel(random.Pick(seeds), {features_}, random));
     }
     return programs;
   }
@@ -61,7 +62,7 @@ class KernelBreeder : public Breeder {
   Program Child(const Population& parents, Random& random) const override {
     const Program& parent = Tournament(parents, spec_.breeding().tournament(), random);
     if (!random.Chance(spec_.breeding().crossover()))
-      return MutateKernel(parent, features_, random);
+      return MutateKernel(parent, {features_, parents.front().nmse.value_or(1)}, random);
     return CrossKernels(parent, random.Pick(parents).program, random);
   }
 

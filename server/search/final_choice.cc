@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -12,16 +13,17 @@
 namespace kgp {
 namespace {
 
-constexpr size_t kFittestFinalists = 4;
-constexpr size_t kMostFinalists = 9;
+constexpr size_t kFittestFinalists = 3;
+constexpr size_t kMostEvolvedFinalists = 7;
+constexpr size_t kSeedFinalists = 3;
 constexpr double kSizeStep = 0.75;
 
-// Twice the size must gain 1.4% in error.
-constexpr double kSizeExponent = 0.02;
+// Twice the size must gain 0.7% in error.
+constexpr double kSizeExponent = 0.01;
 
 // Constants were tuned on the judged rows, so each flatters the error: by 2 / rows, after Akaike,
-// if it were wholly free. Priors and overlap leave a unit of size about a quarter of that freedom.
-constexpr double kFlattery = 0.5;
+// if it were wholly free. Priors bind them a little, and some units of size are not constants.
+constexpr double kFlattery = 1.5;
 
 using Team = std::vector<const Finalist*>;
 
@@ -44,13 +46,13 @@ double ErrorOf(const Team& team, const Rows& judged) {
 
 }  // namespace
 
-std::vector<Program> Shortlist(Population tried) {
+std::vector<Program> Shortlist(Population tried, Population seeds) {
   Rank(tried);
   std::vector<Program> shortlist;
   std::set<std::vector<Op>> shapes;
   size_t smallest = SIZE_MAX;
   for (const Individual& individual : tried) {
-    if (shortlist.size() == kMostFinalists) break;
+    if (shortlist.size() == kMostEvolvedFinalists) break;
     if (std::isinf(individual.error) && !shortlist.empty()) break;
     const size_t size = Size(individual.program);
     const bool is_much_smaller =
@@ -59,6 +61,11 @@ std::vector<Program> Shortlist(Population tried) {
     if (!shapes.insert(ShapeOf(individual.program)).second) continue;
     shortlist.push_back(individual.program);
     smallest = std::min(smallest, size);
+  }
+  Rank(seeds);
+  for (const Individual& seed : seeds | std::views::take(kSeedFinalists)) {
+    if (std::isfinite(seed.error) && shapes.insert(ShapeOf(seed.program)).second)
+      shortlist.push_back(seed.program);
   }
   return shortlist;
 }

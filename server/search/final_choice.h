@@ -11,8 +11,9 @@
 
 namespace kgp {
 
-// The fittest few, and the fittest of each smaller class of sizes.
-std::vector<Program> Shortlist(Population tried);
+// The fittest few of all that were tried, and the fittest of each smaller class of sizes. The
+// fittest seeds join them: on few rows a search also fits noise, which a blend with a seed tempers.
+std::vector<Program> Shortlist(Population tried, Population seeds);
 
 struct Finalist {
   Program program;

@@ -19,7 +19,7 @@ TEST(KernelVariationTest, LongLinesOfDescentStayValidSmallAndReachEveryForm) {
   for (int step = 0; step < 3000; ++step) {
     Program& parent = pool[random.Below(pool.size())];
     const Program child = step % 4 == 0 ? CrossKernels(parent, random.Pick(pool), random)
-                                        : MutateKernel(parent, 3, random);
+                                        : MutateKernel(parent, {3}, random);
     ASSERT_THAT(CheckProgram(child), IsOk()) << PrintProgram(child);
     ASSERT_THAT(CheckFeatureCount(child, 3), IsOk());
     ASSERT_LE(child.size(), kMaxKernelNodes);
@@ -37,7 +37,7 @@ TEST(KernelVariationTest, ANewPartLeavesADroppedFeatureOut) {
   Random random = TestRandom(1);
   const Program parent = Parsed("(ridge 1 (decay (sum (scale [1 0 2] (root 1 (gap rank))))))");
   for (int step = 0; step < 300; ++step) {
-    for (const Node& node : MutateKernel(parent, 3, random))
+    for (const Node& node : MutateKernel(parent, {3}, random))
       ASSERT_TRUE(node.op != Op::kPerFeature || node.per_feature[1] == 0);
   }
 }

@@ -26,8 +26,13 @@ TEST(FinalChoiceTest, TheShortlistHasTheFittestShapesAndMuchSmallerOnes) {
   for (const size_t gains : {20, 20, 21, 22, 23, 19, 5, 4})
     tried.push_back({OfSize(gains), static_cast<double>(tried.size())});
   tried.push_back({OfSize(0), INFINITY});
-  EXPECT_EQ(Shortlist(tried),
-            std::vector({OfSize(20), OfSize(21), OfSize(22), OfSize(23), OfSize(5)}));
+  EXPECT_EQ(Shortlist(tried, {}), std::vector({OfSize(20), OfSize(21), OfSize(22), OfSize(5)}));
+}
+
+TEST(FinalChoiceTest, SeedsJoinTheShortlistOnceUnlessTheyFailed) {
+  const Population seeds = {{OfSize(7), INFINITY}, {OfSize(6), 9}, {OfSize(5), 8}};
+  EXPECT_EQ(Shortlist({{OfSize(4), 1}, {OfSize(5), 2}}, seeds),
+            std::vector({OfSize(4), OfSize(5), OfSize(6)}));
 }
 
 TEST(FinalChoiceTest, TheFrontLeavesOutWhatASmallerProgramBeats) {
@@ -48,6 +53,15 @@ TEST(FinalChoiceTest, ErrorsThatCancelAreBlendedUnlessOneProgramIsAskedFor) {
 
 TEST(FinalChoiceTest, ASlightGainDoesNotPayForALargeProgram) {
   EXPECT_EQ(Choose({{OfSize(30), {0.999, 0.999}}, {OfSize(1), {1, 1}}}, Judged(), 3), OfSize(1));
+}
+
+TEST(FinalChoiceTest, ALargerProgramNeedsAWiderLeadOnFewerRows) {
+  const auto choice = [](size_t rows) {
+    return Choose({{OfSize(20), std::vector(rows, 0.9)}, {OfSize(1), std::vector(rows, 1.0)}},
+                  Rows(rows, 1), 1);
+  };
+  EXPECT_EQ(choice(100), OfSize(1));
+  EXPECT_EQ(choice(2000), OfSize(20));
 }
 
 TEST(FinalChoiceTest, OnlyRepeatsThatAgreeMoveNoiseIntoTheKernel) {
