@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <compare>
+#include <set>
 #include <span>
 
 namespace kgp {
@@ -15,31 +16,55 @@ std::partial_ordering CompareFeatures(const Rows& rows, size_t left, size_t righ
   return std::partial_ordering::equivalent;
 }
 
-}  // namespace
-
-Repeats FindRepeats(const Rows& rows) {
+// Each set holds the rows that agree in every feature, by rising target.
+std::vector<std::vector<uint32_t>> SetsOfTwins(const Rows& rows) {
   std::vector<uint32_t> order = IndicesIn({0, rows.count()});
   std::ranges::stable_sort(order, [&rows](uint32_t left, uint32_t right) {
     const std::partial_ordering by_features = CompareFeatures(rows, left, right);
     return std::is_eq(by_features) ? rows.targets()[left] < rows.targets()[right]
                                    : std::is_lt(by_features);
   });
+  std::vector<std::vector<uint32_t>> sets;
+  for (const uint32_t row : order) {
+    if (sets.empty() || std::is_neq(CompareFeatures(rows, sets.back().back(), row)))
+      sets.emplace_back();
+    sets.back().push_back(row);
+  }
+  return sets;
+}
 
+bool AgreeByChance(const Rows& rows, const std::vector<std::vector<uint32_t>>& sets) {
+  constexpr size_t kRowsPerValue = 4;
+  constexpr double kShareInDispute = 0.1;
+  const std::span<const double> targets = rows.targets();
+  if (kRowsPerValue * std::set(targets.begin(), targets.end()).size() > rows.count()) return false;
+  double twins = 0;
+  double in_dispute = 0;
+  for (const std::vector<uint32_t>& set : sets) {
+    if (set.size() > 1) twins += static_cast<double>(set.size());
+    if (targets[set.front()] != targets[set.back()]) in_dispute += static_cast<double>(set.size());
+  }
+  return in_dispute > kShareInDispute * twins;
+}
+
+}  // namespace
+
+Repeats FindRepeats(const Rows& rows) {
+  const std::vector<std::vector<uint32_t>> sets = SetsOfTwins(rows);
+  const bool has_no_copies = AgreeByChance(rows, sets);
   Repeats repeats;
-  // Welford's running mean, within the current set.
-  double count = 0;
-  double mean = 0;
-  for (size_t place = 0; place < order.size(); ++place) {
-    const double target = rows.targets()[order[place]];
-    const bool is_repeat =
-        place > 0 && std::is_eq(CompareFeatures(rows, order[place - 1], order[place]));
-    if (!is_repeat || target != rows.targets()[order[place - 1]])
-      repeats.distinct.push_back(order[place]);
-    count = is_repeat ? count + 1 : 1;
-    const double offset = target - mean;
-    mean = is_repeat ? mean + (offset / count) : target;
-    repeats.scatter.squares += offset * (target - mean);
-    if (is_repeat) ++repeats.scatter.repeats;
+  for (const std::vector<uint32_t>& set : sets) {
+    // Welford's running mean.
+    double mean = 0;
+    for (size_t place = 0; place < set.size(); ++place) {
+      const double target = rows.targets()[set[place]];
+      if (has_no_copies || place == 0 || target != rows.targets()[set[place - 1]])
+        repeats.distinct.push_back(set[place]);
+      const double offset = target - mean;
+      mean += offset / static_cast<double>(place + 1);
+      repeats.scatter.squares += offset * (target - mean);
+    }
+    repeats.scatter.repeats += static_cast<double>(set.size() - 1);
   }
   std::ranges::sort(repeats.distinct);
   return repeats;

@@ -15,7 +15,9 @@ struct Scatter {
 };
 
 struct Repeats {
-  // The first of each set of rows that agree in every feature and in the target, in rising order.
+  // The rows that are not copies, in rising order. A copy agrees with an earlier row in every
+  // feature and in the target. But where the target has few values, as counts and ratings do, and
+  // rows with equal features often differ in it, such agreement is chance, and no row is a copy.
   std::vector<uint32_t> distinct;
   Scatter scatter;
 };

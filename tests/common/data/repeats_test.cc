@@ -18,5 +18,16 @@ TEST(RepeatsTest, OnlyWholeRepeatsGoButEqualFeaturesGiveTheScatter) {
   EXPECT_EQ(repeats.scatter.repeats, 3);
 }
 
+TEST(RepeatsTest, ACoarseTargetKeepsItsFrequenciesUnlessTwinsAlwaysAgree) {
+  Rows rows(40, 1);
+  for (size_t row = 0; row < rows.count(); ++row) {
+    rows.column(0)[row] = static_cast<float>(row % 4);
+    rows.targets()[row] = static_cast<double>(row % 2);
+  }
+  EXPECT_THAT(FindRepeats(rows).distinct, testing::ElementsAre(0, 1, 2, 3));
+  rows.targets()[4] = 1;
+  EXPECT_EQ(FindRepeats(rows).distinct.size(), rows.count());
+}
+
 }  // namespace
 }  // namespace kgp
