@@ -16,6 +16,8 @@ void WarnOfDoubts(const Predictions& predictions, const Examples& examples, Cons
   };
   warn(examples.rows_with_new_gaps,
        "a number is missing that every training row had, so a typical one fills in");
+  warn(examples.rows_with_new_labels,
+       "a label is not one that the model knows, so it matches none");
   warn(predictions.far_rows, "far outside the training data, so the prediction means little");
   warn(predictions.unweighted_rows,
        "the measure is never finite, so the prediction is the training mean");

@@ -78,6 +78,7 @@ absl::Status RunOn(const std::string& address, LocalCluster* local, const Submis
 
 absl::Status SubmitCommand(const SubmitOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const Submission submission, Prepare(options));
+  for (const std::string& warning : submission.data.warnings) console.Warn(warning);
   const absl::Status can_save =
       CheckOutFile(submission.model_path, options.force,
                    {options.data_path, options.test_path, options.spec.config_path});

@@ -54,8 +54,9 @@ std::string ConstantTable(const std::vector<const Node*>& constants, const v1::S
 }  // namespace
 
 std::string FeatureName(const v1::Column& feature) {
-  if (feature.has_label()) return fmt::format("{} = {}", feature.name(), feature.label());
-  return feature.marks_missing() ? feature.name() + " is missing" : feature.name();
+  if (!feature.label().empty()) return fmt::format("{} = {}", feature.name(), feature.label());
+  return feature.marks_missing() || feature.has_label() ? feature.name() + " is missing"
+                                                        : feature.name();
 }
 
 std::string Formula(const Program& program, const v1::Schema& schema, size_t width) {

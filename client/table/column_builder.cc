@@ -25,7 +25,7 @@ absl::Status ColumnBuilder::Add(const std::string& cell) {
   if (reading_ == Reading::kGroup && IsMissing(cell))
     return BadInput("the row's group is missing. Correct it");
   const bool is_text = column_.reading == Reading::kCategory || reading_ == Reading::kGroup;
-  return is_text ? AddLabel(cell) : AddNumber(cell);
+  return is_text ? AddLabel(IsMissing(cell) ? "" : cell) : AddNumber(cell);
 }
 
 absl::Status ColumnBuilder::AddNumber(const std::string& cell) {

@@ -37,7 +37,13 @@ std::vector<v1::Column> CategoryFeatures(const TableColumn& column) {
   std::vector<v1::Column> features(ranking.size() == 2 ? 1 : std::min(ranking.size(), kMaxLabels));
   for (size_t rank = 0; rank < features.size(); ++rank)
     features[rank].set_label(ranking[rank].second);
+  if (ranking.size() == 2) features.front().set_other_label(ranking.back().second);
   return features;
+}
+
+double LabelValue(const v1::Column& feature, const std::string& label) {
+  if (label == feature.label()) return 1;
+  return feature.has_other_label() && label != feature.other_label() ? feature.mean() : 0;
 }
 
 }  // namespace
@@ -56,7 +62,7 @@ std::vector<double> FeatureValues(const v1::Column& feature, const TableColumn& 
   std::vector<double> values = column.values;
   for (double& value : values) {
     if (feature.has_label()) {
-      value = column.labels[static_cast<size_t>(value)] == feature.label() ? 1 : 0;
+      value = LabelValue(feature, column.labels[static_cast<size_t>(value)]);
     } else if (feature.marks_missing()) {
       value = std::isnan(value) ? 1 : 0;
     } else if (std::isnan(value)) {

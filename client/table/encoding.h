@@ -2,7 +2,8 @@
 //
 // A number is one feature. If training rows lack it, their median fills in, and a second feature
 // marks where. A category is one feature for each of its commonest labels, which is 1 where the row
-// has that label. So a rare or unseen label is one that matches none.
+// has that label. So a rare or unseen label is one that matches none. Two labels need only one
+// feature.
 #pragma once
 
 #include <vector>

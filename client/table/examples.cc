@@ -1,10 +1,9 @@
 #include "client/table/examples.h"
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 #include <utility>
 
+#include "client/table/doubts.h"
 #include "client/table/encoding.h"
 #include "client/table/roles.h"
 #include "client/table/table.h"
@@ -21,28 +20,13 @@ std::string NameOf(const Table& table, Reading reading) {
   return column == nullptr ? "" : column->name;
 }
 
-std::vector<size_t> RowsWithNewGaps(const Table& table, const v1::Schema& schema) {
-  std::set<std::string> complete;
-  for (const v1::Column& feature : schema.features()) complete.insert(feature.name());
-  for (const v1::Column& feature : schema.features()) {
-    if (feature.marks_missing()) complete.erase(feature.name());
-  }
-  std::set<size_t> rows;
-  for (const TableColumn& column : table.columns) {
-    if (!complete.contains(column.name)) continue;
-    for (size_t row = 0; row < table.rows(); ++row) {
-      if (std::isnan(column.values[row])) rows.insert(row);
-    }
-  }
-  return {rows.begin(), rows.end()};
-}
-
 // The table's columns have the schema's names.
 Examples Encode(const Table& table, const v1::Schema& schema, Target target) {
   Examples examples{.rows = Rows(table.rows(), schema.features().size()),
                     .lines = table.lines,
                     .first_gap_line = table.first_gap_line,
-                    .rows_with_new_gaps = RowsWithNewGaps(table, schema)};
+                    .rows_with_new_gaps = RowsWithNewGaps(table, schema),
+                    .rows_with_new_labels = RowsWithNewLabels(table, schema)};
   for (int index = 0; index < schema.features_size(); ++index) {
     const v1::Column& feature = schema.features(index);
     const TableColumn& column =
@@ -110,6 +94,7 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
   }
   KGP_RETURN_IF_ERROR(At(Printable(path), CheckSchema(data.schema)));
   data.training = TrainingRows(training, data.schema);
+  data.warnings = BlurredColumns(path, training, data.schema);
   if (test.rows() > 0) data.test = Encode(test, data.schema, Target::kRead);
   return data;
 }

@@ -24,8 +24,9 @@ struct Examples {
   std::vector<size_t> lines;
   // The first empty row that has data after it, or zero.
   size_t first_gap_line = 0;
-  // Rows that lack a number in a column where no training row did.
+  // See doubts.h.
   std::vector<size_t> rows_with_new_gaps;
+  std::vector<size_t> rows_with_new_labels;
 };
 
 struct TrainingData {
@@ -40,6 +41,7 @@ struct TrainingData {
   std::string time;
   // Left out, since their weight is zero.
   size_t weightless_rows = 0;
+  std::vector<std::string> warnings;
 };
 
 absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,

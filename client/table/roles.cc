@@ -41,7 +41,7 @@ std::vector<uint32_t> GroupsOf(const Table& table) {
                  group != nullptr ? group->values[row] : 0};
   }
   if (group != nullptr) {
-    std::vector<double> last_times(group->labels.size(), -INFINITY);
+    std::vector<double> last_times(group->labels.size(), -HUGE_VAL);
     const auto last_time = [&](double label) -> double& {
       return last_times[static_cast<size_t>(label)];
     };

@@ -94,6 +94,16 @@ absl::StatusOr<Roles> AssignRoles(const v1::RunSpec& spec, const Rows& training,
                is_honest ? v1::ERROR_KIND_HELD_OUT : v1::ERROR_KIND_VALIDATION};
 }
 
+// With one group or time, a cross-validation would have no rows to predict from.
+absl::Status CheckGroups(const Rows& training, const Roles& roles) {
+  const std::vector<uint32_t> groups = Gather(training.groups(), roles.searched);
+  if (groups.empty() || std::ranges::min(groups) != std::ranges::max(groups))
+    return absl::OkStatus();
+  return BadInput(
+      "too few groups or times: one is left to search on, and kgp needs two to "
+      "cross-validate. Leave out --group and --time, or name a finer column");
+}
+
 void PrepareMeasures(const v1::RunSpec& spec, const Roles& roles, RunData& data,
                      ShardStore& store) {
   if (roles.searched.size() < data.training.count())
@@ -149,6 +159,7 @@ absl::StatusOr<RunData> PrepareRunData(const v1::RunSpec& spec, const v1::Datase
   const Repeats repeats = SearchesKernels(spec) ? FindRepeats(data.training)
                                                 : Repeats{IndicesIn({0, data.training.count()})};
   KGP_ASSIGN_OR_RETURN(const Roles roles, AssignRoles(spec, data.training, repeats.distinct));
+  KGP_RETURN_IF_ERROR(CheckGroups(data.training, roles));
   PrepareMeasures(spec, roles, data, store);
   if (!EndsInPredictor(spec)) return data;
 

@@ -73,6 +73,30 @@ TEST_F(ColumnRolesTest, ATimeMakesEverySplitTestOnLaterRows) {
   EXPECT_GT(result["held_out"]["nmse"], 4);
 }
 
+TEST_F(ColumnRolesTest, OneGroupOrTimeToSearchOnIsRefused) {
+  WriteTable("x,k,y", [](size_t row) { return fmt::format("{},{},{}", row, row % 2, row); });
+  for (const std::string flag : {"--group", "--time"})
+    EXPECT_THAT(Client(fit + Words{flag, "k"}), ExitsWith(2, "too few groups or times"));
+}
+
+TEST_F(ColumnRolesTest, AnExtremeValueThatBlursItsColumnIsNamed) {
+  WriteTable("x,y", [](size_t row) {
+    return fmt::format("{},{}", row == 5 ? 1e14 : static_cast<double>(row), row);
+  });
+  EXPECT_THAT(Client(line_fit), ExitsWith(0, "line 7, column \"x\": 100000000000000 is so far"));
+  WriteTable("x,y", [](size_t row) { return fmt::format("{},{}", 1'000'000'000'000 + row, row); });
+  EXPECT_THAT(Client(line_fit).err, testing::Not(testing::HasSubstr("is so far")));
+}
+
+TEST_F(ColumnRolesTest, AnUnseenLabelGetsAWarningAndNeitherLabelsValue) {
+  WriteTable("c,y", [](size_t row) { return row % 4 == 0 ? "no,0" : "yes,8"; });
+  ASSERT_THAT(Client(line_fit), ExitsWith(0));
+  folder.Write("new.csv", "c\nno\nyes\nmaybe\n");
+  EXPECT_THAT(Predict("t-y.kgp", "new.csv"), Pointwise(DoubleNear(1e-3), {0, 8, 6}));
+  EXPECT_THAT(Client({"predict", "t-y.kgp", "new.csv"}),
+              ExitsWith(0, "1 row, the first on line 4: a label"));
+}
+
 TEST_F(ColumnRolesTest, ABadCellInAnyRoleIsNamed) {
   WriteTable("x,k,y",
              [](size_t row) { return fmt::format("{},{},{}", row, row == 3 ? -1 : 1, row); });

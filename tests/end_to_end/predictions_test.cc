@@ -153,5 +153,12 @@ TEST_F(PredictionsTest, TheStoredModelOfFormat1StillPredicts) {
       Pointwise(DoubleNear(1e-3), std::vector{59.1750, 40.5407, 58.7447, 38.2931, 44.3602}));
 }
 
+// It has every form of a kernel, two cells, a category, missing values and a log target.
+TEST_F(PredictionsTest, TheStoredBlendOfFormat1StillPredicts) {
+  folder.Write("new.csv", "area,age,town\n50,10,a\n150,,c\n100,30,unseen\n");
+  EXPECT_THAT(Predict(KGP_SOURCE_DIR "/tests/samples/model-v1-blend.kgp", "new.csv"),
+              Pointwise(DoubleNear(1e-3), std::vector{89.3843, 334.9733, 180.5155}));
+}
+
 }  // namespace
 }  // namespace kgp

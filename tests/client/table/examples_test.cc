@@ -47,8 +47,10 @@ TEST(ExamplesTest, CategoriesAndGapsBecomeFeaturesThatTakeAnyNewRow) {
     return values;
   };
   EXPECT_THAT(raw(0), testing::Pointwise(testing::DoubleNear(1e-6), {2, 0, 0, 1, 0, 1, 1}));
-  EXPECT_THAT(raw(1), testing::Pointwise(testing::DoubleNear(1e-6), {3, 1, 0, 0, 0, 0, 3}));
+  EXPECT_THAT(raw(1),
+              testing::Pointwise(testing::DoubleNear(1e-6), {3.0, 1.0, 0.0, 0.0, 0.0, 0.6, 3.0}));
   EXPECT_THAT(examples.rows_with_new_gaps, testing::ElementsAre(1));
+  EXPECT_THAT(examples.rows_with_new_labels, testing::ElementsAre(1));
 }
 
 TEST(ExamplesTest, TablesWithNothingToLearnFromAreRefused) {

@@ -27,7 +27,7 @@ TEST(TableTest, ColumnsAreNumbersWithGapsOrCategories) {
   const Table table =
       Read("n,c,z,y\nNA,,7,1\n2,red,07,2\n,NA,7,3\n", R"({"categorical": ["z"]})").value();
   EXPECT_THAT(table.columns[0].values, ElementsAre(testing::IsNan(), 2, testing::IsNan()));
-  EXPECT_THAT(table.columns[1].labels, ElementsAre("", "red", "NA"));
+  EXPECT_THAT(table.columns[1].labels, ElementsAre("", "red"));
   EXPECT_THAT(table.columns[2].labels, ElementsAre("7", "07"));
   EXPECT_THAT(table.columns[2].values, ElementsAre(0, 1, 0));
 

@@ -1,0 +1,79 @@
+#include "client/table/doubts.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "client/table/csv.h"
+#include "client/table/encoding.h"
+#include "common/base/text.h"
+#include "common/data/schema.h"
+
+namespace kgp {
+namespace {
+
+bool IsBlurred(const v1::Column& feature, std::vector<double> values) {
+  std::ranges::sort(values);
+  const auto distinct = std::ranges::unique(values).begin();
+  const auto still_distinct = std::ranges::unique(values.begin(), distinct, {}, [&](double value) {
+                                return static_cast<float>(Standardise(feature, value));
+                              }).begin();
+  return 2 * (still_distinct - values.begin()) <= distinct - values.begin();
+}
+
+}  // namespace
+
+std::vector<size_t> RowsWithNewGaps(const Table& table, const v1::Schema& schema) {
+  std::set<std::string> complete;
+  for (const v1::Column& feature : schema.features()) complete.insert(feature.name());
+  for (const v1::Column& feature : schema.features()) {
+    if (feature.marks_missing()) complete.erase(feature.name());
+  }
+  std::set<size_t> rows;
+  for (const TableColumn& column : table.columns) {
+    if (!complete.contains(column.name)) continue;
+    for (size_t row = 0; row < table.rows(); ++row) {
+      if (std::isnan(column.values[row])) rows.insert(row);
+    }
+  }
+  return {rows.begin(), rows.end()};
+}
+
+std::vector<size_t> RowsWithNewLabels(const Table& table, const v1::Schema& schema) {
+  std::set<size_t> rows;
+  for (const TableColumn& column : table.columns) {
+    std::set<std::string> known;
+    for (const v1::Column& feature : schema.features()) {
+      if (feature.name() != column.name) continue;
+      if (feature.has_label()) known.insert(feature.label());
+      if (feature.has_other_label()) known.insert(feature.other_label());
+    }
+    if (known.empty() || column.reading != Reading::kCategory) continue;
+    for (size_t row = 0; row < table.rows(); ++row) {
+      if (!known.contains(column.labels[static_cast<size_t>(column.values[row])])) rows.insert(row);
+    }
+  }
+  return {rows.begin(), rows.end()};
+}
+
+std::vector<std::string> BlurredColumns(const std::string& path, const Table& table,
+                                        const v1::Schema& schema) {
+  std::vector<std::string> warnings;
+  for (const v1::Column& feature : schema.features()) {
+    if (!feature.has_fill()) continue;
+    const std::vector<double> values = FeatureValues(
+        feature, *std::ranges::find(table.columns, feature.name(), &TableColumn::name));
+    if (!IsBlurred(feature, values)) continue;
+    const auto extreme = std::ranges::max_element(
+        values, {}, [&](double value) { return std::abs(value - feature.fill()); });
+    warnings.push_back(fmt::format(
+        "{}, column {}: {} is so far from the other values that most of them look equal beside it. "
+        "If it means \"unknown\", empty its cells. Otherwise use the column's logarithm",
+        LineOf(path, table.lines[extreme - values.begin()]), Quoted(feature.name()), *extreme));
+  }
+  return warnings;
+}
+
+}  // namespace kgp
