@@ -52,6 +52,10 @@ class Parser {
       return Fault(fmt::format("unexpected {}", Quoted(token_)));
     float value = 0;
     const auto parsed = fast_float::from_chars(token_.begin(), token_.end(), value);
+    if (token_ == "w1")
+      return Fault(
+          "w1 names a column of a printed table. Put its numbers in brackets, or take the "
+          "`measure` that --json gives");
     if (parsed.ec != std::errc() || parsed.ptr != token_.end()) {
       return Fault(fmt::format("{} is not a number, nor one of:{}", Quoted(token_), KnownNames()));
     }

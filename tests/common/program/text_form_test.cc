@@ -42,6 +42,7 @@ TEST(TextFormTest, ErrorsNameThePlaceAndTheCause) {
       {"(add 1)", "character 7: \"add\" takes 2 arguments"},
       {"(exp 1 2)", "character 8: \"exp\" takes 1 argument"},
       {"(div 1 2)", "character 2: \"div\" is not a number, nor one of: x0 x a b acc zip"},
+      {"(mul w1 2)", "w1 names a column of a printed table"},
       {"(add 1 2))", "character 10: \")\" follows the program's end"},
       {"()", "character 2: unexpected \")\""},
       {"(x0)", "\"x0\" is not a function"},
