@@ -82,6 +82,16 @@ Program Retie(Program parent, size_t features, Random& random) {
   return parent;
 }
 
+// A warp mixed with itself only lengthens the formula.
+bool HasIdleMix(const Program& program) {
+  for (size_t node = 0; node < program.size(); ++node) {
+    if (program[node].op != Op::kMix) continue;
+    const Subtree mix = SubtreeAt(program, node);
+    if (std::ranges::equal(Argument(mix, 1), Argument(mix, 2))) return true;
+  }
+  return false;
+}
+
 // Tries `vary` until it makes an acceptable change.
 template <typename Vary>
 Program Persist(const Program& parent, Vary vary) {
@@ -89,7 +99,8 @@ Program Persist(const Program& parent, Vary vary) {
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     Program child = vary();
     if (child != parent && child.size() <= kMaxKernelNodes &&
-        FlattenConstants(child).size() <= kMaxKernelConstants && CheckProgram(child).ok())
+        FlattenConstants(child).size() <= kMaxKernelConstants && CheckProgram(child).ok() &&
+        !HasIdleMix(child))
       return child;
   }
   return parent;

@@ -25,7 +25,7 @@ std::vector<size_t> Suspects(const Program& program, std::span<const double> slo
     const size_t first = place;
     std::vector<double> costs;
     for (const double value : ConstantsOf(program[node])) {
-      costs.push_back(value == 0 ? -INFINITY
+      costs.push_back(value == 0 ? -HUGE_VAL
                                  : value * ((value * curvatures[place] / 2) - slopes[place]));
       ++place;
     }

@@ -24,8 +24,8 @@ constexpr int kDigits = 4;
 // Tuning ends once this many steps have gained less than this in log likelihood.
 constexpr size_t kPatience = 3;
 constexpr double kLeastGain = 0.1;
-// Over all the samples. Six put most curvatures within a factor of two.
-constexpr size_t kProbes = 6;
+// Over all the samples. Each costs nearly as much as an evaluation, and a rough curvature suffices.
+constexpr size_t kProbes = 4;
 
 // The local predictors have no such estimate, and get zeros.
 std::vector<double> SummedCurvatures(const Program& program, std::span<const Rows> samples) {

@@ -50,7 +50,7 @@ constexpr std::string_view kAuto = R"({
   "measure": "",
   "islands": 2,
   "population": 4,
-  "generations": 20,
+  "generations": 18,
   "shard_rows": 0,
   "breeding": {"elites": 1, "tournament": 4, "crossover": 0.2},
   "migration": {"topology": "ring", "interval": 2, "count": 1, "replacement": "worst"},

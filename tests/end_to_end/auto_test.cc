@@ -28,9 +28,10 @@ TEST_F(AutoTest, BeatsTheBaselineAndAnnouncesAboutItsTestError) {
 
 TEST_F(AutoTest, ThreadsAndReplaysGiveTheSameModelAndItsTextPredictsTheSame) {
   folder.Write("t.csv", AsCsv(WithNoise(rows, 1, 0.1, 1)));
-  const nlohmann::json result = Client(fit + Words{"--threads", "1", "--out", "one.kgp"}).Result();
+  const Words open = fit + Words{"--generations", "200"};
+  const nlohmann::json result = Client(open + Words{"--threads", "1", "--out", "one.kgp"}).Result();
   EXPECT_EQ(result["stop_reason"], "stalled");
-  ASSERT_THAT(Client(fit + Words{"--threads", "2", "--out", "two.kgp"}), ExitsWith(0));
+  ASSERT_THAT(Client(open + Words{"--threads", "2", "--out", "two.kgp"}), ExitsWith(0));
   ASSERT_THAT(Client(fit + Words{"--generations", result["generations"].dump()}), ExitsWith(0));
   EXPECT_EQ(folder.Read("one.kgp"), folder.Read("two.kgp"));
   EXPECT_EQ(folder.Read("one.kgp"), folder.Read("t-y.kgp"));
@@ -50,6 +51,19 @@ TEST_F(AutoTest, AwkwardTablesFitOrAreRefusedWithTheCause) {
   EXPECT_THAT(Client(brief), ExitsWith(0, "always predicts that"));
   folder.Write("t.csv", AsCsv(Slice(repeated, {0, 7})));
   EXPECT_THAT(Client(brief), ExitsWith(2, "too few rows: 3 distinct ones"));
+}
+
+TEST_F(AutoTest, ARateIsLearnedFromRowsThatRepeat) {
+  // In each of four classes, the target is 1 in nine rows of ten, or in one.
+  std::string csv = "a,b,y\n";
+  for (int row = 0; row < 200; ++row)
+    csv += fmt::format("{},{},{:d}\n", row % 2, row / 2 % 2, (row % 2 == 1) != (row < 20));
+  folder.Write("t.csv", csv);
+  const nlohmann::json result = Client(brief).Result();
+  EXPECT_EQ(result["held_out"]["rows"], 40);
+  folder.Write("new.csv", "a,b\n0,0\n1,1\n");
+  EXPECT_THAT(Predict("t-y.kgp", "new.csv"),
+              testing::Pointwise(testing::DoubleNear(0.03), {0.1, 0.9}));
 }
 
 // No seed has a direction through several features: each treats the features apart.

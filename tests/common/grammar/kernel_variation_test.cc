@@ -23,11 +23,13 @@ TEST(KernelVariationTest, LongLinesOfDescentStayValidSmallAndReachEveryForm) {
     ASSERT_THAT(CheckProgram(child), IsOk()) << PrintProgram(child);
     ASSERT_THAT(CheckFeatureCount(child, 3), IsOk());
     ASSERT_LE(child.size(), kMaxKernelNodes);
+    ASSERT_THAT(PrintProgram(child), testing::Not(testing::HasSubstr(" value value)")));
     for (const Node& node : child) used.insert(node.op);
     if (child != parent) ++changed;
     parent = child;
   }
-  EXPECT_GT(changed, 2700);
+  // With no selection, lines drift to the size limit, where a variation may find no room.
+  EXPECT_GT(changed, 2500);
   // The forms of kernels, and the plain constant.
   EXPECT_EQ(used.size(),
             static_cast<size_t>(Op::kRidge) - static_cast<size_t>(Op::kPerFeature) + 2);
