@@ -40,6 +40,7 @@ install_debian_packages() {
 }
 
 # install_python_tools [MORE PACKAGES...]
+# shellcheck disable=SC2120
 install_python_tools() {
   local prefix=${PYTHON_TOOLS%/bin} packages=("${PYTHON_PACKAGES[@]}" "$@")
   if [[ $(cat "$prefix/pins" 2>/dev/null) == "${packages[*]}"* ]]; then return; fi
@@ -54,5 +55,6 @@ install_python_tools() {
 
 install_lint_tools() {
   install_debian_packages clang-format-19 clang-tidy-19 git shellcheck
+  # shellcheck disable=SC2119
   install_python_tools
 }
