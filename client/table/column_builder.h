@@ -11,8 +11,8 @@ namespace kgp {
 // A category gets a feature for each of at most this many labels.
 inline constexpr size_t kMaxLabels = 32;
 
-// Gathers one column's cells. Left to infer, it reads a column as categories only if no cell is or
-// resembles a number and there are few labels. Anything in between is an error, never a guess.
+// Gathers one column's cells. Left to infer, it reads a column as categories only if no cell is a
+// number, and the labels are few and mostly words. Anything in between is an error, never a guess.
 class ColumnBuilder {
  public:
   ColumnBuilder(std::string name, Reading reading);
@@ -22,12 +22,16 @@ class ColumnBuilder {
   // An error says what is wrong with the cell, and what to do.
   absl::Status Add(const std::string& cell);
 
-  TableColumn Finish() &&;
+  absl::StatusOr<TableColumn> Finish() &&;
 
  private:
+  // All cells so far must be missing.
+  void BecomeNumbers();
   absl::Status AddNumber(const std::string& cell);
   absl::Status AddTime(const std::string& cell);
   absl::Status AddLabel(const std::string& cell);
+  absl::Status CheckLabelsAreWords() const;
+  absl::Status NotANumber(const std::string& cell) const;
   std::string WaysOut() const;
 
   Reading reading_;

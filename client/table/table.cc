@@ -29,7 +29,13 @@ class TableBuilder {
 
   absl::StatusOr<Table> Finish() && {
     if (width_ == 0) return BadInput("{} is empty", Printable(path_));
-    for (ColumnBuilder& column : columns_) table_.columns.push_back(std::move(column).Finish());
+    for (ColumnBuilder& builder : columns_) {
+      const std::string place =
+          fmt::format("{}, column {}", Printable(path_), Quoted(builder.name()));
+      absl::StatusOr<TableColumn> column = std::move(builder).Finish();
+      if (!column.ok()) return At(place, column.status());
+      table_.columns.push_back(*std::move(column));
+    }
     return std::move(table_);
   }
 

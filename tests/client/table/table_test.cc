@@ -37,6 +37,19 @@ TEST(TableTest, ColumnsAreNumbersWithGapsOrCategories) {
   EXPECT_THAT(Read(names, R"({"categorical": ["name"]})"), IsOk());
 }
 
+TEST(TableTest, ALabelMayStartWithADigitWhereMostAreWords) {
+  EXPECT_THAT(Read("c,y\n<1H SEA,1\nBAY,2\nINLAND,3\n").value().columns[0].labels,
+              ElementsAre("<1H SEA", "BAY", "INLAND"));
+  EXPECT_THAT(Read("c,y\nFWD,1\n4WD,2\nRWD,3\n").value().columns[0].labels,
+              ElementsAre("FWD", "4WD", "RWD"));
+  EXPECT_THAT(Read("c,y\nfree,1\n$3,2\nNA,3\n"),
+              FailsWith(R"(t.csv, column "c": "$3" is not a finite number)"));
+
+  std::string masses = "c,y\n";
+  for (int row = 0; row < 40; ++row) masses += fmt::format("{} kg,1\n", row);
+  EXPECT_THAT(Read(masses), FailsWith(R"("0 kg" is not a finite number)"));
+}
+
 TEST(TableTest, EveryWayToSaveTheSameTableReadsTheSame) {
   for (const char* csv : {
            "a,y\n1.5,2\n-3,40\n",
