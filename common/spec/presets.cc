@@ -58,7 +58,7 @@ constexpr std::string_view kAuto = R"({
     "held_out": 0.2,
     "rows": 600,
     "evaluations": 15,
-    "full_evaluations": 40,
+    "full_evaluations": 120,
     "size_charge": 0.4,
     "stall": 6,
     "blend": 3
