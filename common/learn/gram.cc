@@ -32,6 +32,7 @@ SymmetricMatrix Gram(const Program& program, std::span<const double> constants, 
     }
   });
   for (size_t row = 0; row < rows.count() && IsRidge(program); ++row) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the tiles fill it.
     gram.at(row, row) += (kJitter * gram.at(row, row)) + (constants[kNoise] / rows.weight(row));
   }
   return gram;
