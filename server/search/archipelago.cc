@@ -7,6 +7,7 @@
 
 #include "common/data/sampling.h"
 #include "common/program/simplify.h"
+#include "common/program/wire.h"
 #include "common/spec/spec.h"
 #include "server/search/final_choice.h"
 #include "server/search/migration.h"
@@ -14,7 +15,11 @@
 namespace kgp {
 
 Archipelago::Archipelago(const v1::RunSpec& spec, size_t rows, size_t features)
-    : spec_(spec), breeder_(MakeBreeder(spec, features)), rows_(rows), islands_(spec.islands()) {}
+    : spec_(spec),
+      breeder_(MakeBreeder(spec, features)),
+      rows_(rows),
+      features_(features),
+      islands_(spec.islands()) {}
 
 std::vector<Trial> Archipelago::StartTrials() {
   const uint32_t furthest = std::min(spec_.generations(), finished_generation() + kMaxLead);
@@ -51,8 +56,8 @@ Trial Archipelago::Start(size_t island) {
   Random breeding = StreamFor(Purpose::kBreeding, island);
   Trial trial{island, generation,
               generation == 1 ? breeder_->FirstGeneration(island, breeding)
-                              : NextGeneration(home.population, spec_.breeding().elites(),
-                                               *breeder_, breeding)};
+                              : NextGeneration(home.populations.at(generation - 1),
+                                               spec_.breeding().elites(), *breeder_, breeding)};
   for (const size_t sender : SendersAt(island, generation)) {
     const auto& emigrants = islands_[sender].sent.at(generation - spec_.migration().interval());
     trial.programs.insert(trial.programs.end(), emigrants.begin(), emigrants.end());
@@ -70,21 +75,21 @@ void Archipelago::Record(size_t island, Population scored) {
   home.is_on_trial = false;
   Population immigrants(scored.begin() + spec_.population(), scored.end());
   scored.resize(spec_.population());
-  home.population = std::move(scored);
-  Rank(home.population);
+  Population& population = home.populations[home.next_generation()] = std::move(scored);
+  Rank(population);
   Random replacement = StreamFor(Purpose::kReplacement, island);
-  const size_t settled = Settle(std::move(immigrants), home.population, spec_, replacement);
+  const size_t settled = Settle(std::move(immigrants), population, spec_, replacement);
 
   const uint32_t interval = spec_.migration().interval();
   if (home.next_generation() % interval == 0) {
-    home.sent[home.next_generation()] = Elites(home.population, spec_.migration().count());
+    home.sent[home.next_generation()] = Elites(population, spec_.migration().count());
   }
-  home.history.push_back({Describe(home.population), SearchesKernels(spec_)
-                                                         ? home.population
-                                                         : Population{home.population.front()}});
+  home.history.push_back(
+      {Describe(population), SearchesKernels(spec_) ? population : Population{population.front()}});
   home.history.back().report.set_immigrants(static_cast<uint32_t>(settled));
 
   const uint32_t finished = finished_generation();
+  std::erase_if(home.populations, [&](const auto& entry) { return entry.first < finished; });
   std::erase_if(home.sent, [&](const auto& entry) { return entry.first + interval <= finished; });
 }
 
@@ -138,6 +143,62 @@ std::vector<Program> Archipelago::Finalists(uint32_t last) const {
     }
   }
   return finalists;
+}
+
+v1::Checkpoint Archipelago::Checkpoint() const {
+  v1::Checkpoint checkpoint;
+  const uint32_t generation = finished_generation();
+  if (generation == 0) return checkpoint;
+  checkpoint.set_generation(generation);
+  const uint32_t last_epoch = generation - (generation % spec_.migration().interval());
+  for (const Island& island : islands_) {
+    v1::Checkpoint::Island& saved = *checkpoint.add_islands();
+    *saved.mutable_population() = PopulationToProto(island.populations.at(generation));
+    if (last_epoch == 0) continue;
+    for (const Program& emigrant : island.sent.at(last_epoch)) {
+      *saved.add_emigrants() = ProgramToProto(emigrant);
+    }
+  }
+  return checkpoint;
+}
+
+v1::Chronicle Archipelago::Chronicle(uint32_t generation) const {
+  v1::Chronicle chronicle;
+  for (const Island& island : islands_) {
+    *chronicle.add_kept() = PopulationToProto(island.history[generation - 1].kept);
+  }
+  return chronicle;
+}
+
+absl::Status Archipelago::Restore(const v1::Checkpoint& checkpoint,
+                                  std::span<const v1::Chronicle> chronicles) {
+  if (chronicles.size() != checkpoint.generation()) return BadInput("a generation is missing");
+  if (chronicles.empty()) return absl::OkStatus();
+  const auto count = static_cast<int>(islands_.size());
+  if (checkpoint.islands_size() != count) return BadInput("an island is missing");
+  for (int index = 0; index < count; ++index) {
+    Island& island = islands_[index];
+    for (const v1::Chronicle& chronicle : chronicles) {
+      if (chronicle.kept_size() != count) return BadInput("an island is missing");
+      KGP_ASSIGN_OR_RETURN(island.history.emplace_back().kept,
+                           PopulationFromProto(chronicle.kept(index), features_));
+    }
+    KGP_RETURN_IF_ERROR(RestoreIsland(checkpoint.islands(index), island));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Archipelago::RestoreIsland(const v1::Checkpoint::Island& saved, Island& island) const {
+  const uint32_t generation = island.next_generation() - 1;
+  Population& population = island.populations[generation];
+  KGP_ASSIGN_OR_RETURN(population, PopulationFromProto(saved.population(), features_));
+  if (population.size() != spec_.population()) return BadInput("a program is missing");
+  const uint32_t last_epoch = generation - (generation % spec_.migration().interval());
+  for (const v1::Program& emigrant : saved.emigrants()) {
+    KGP_ASSIGN_OR_RETURN(island.sent[last_epoch].emplace_back(), ProgramFromProto(emigrant));
+  }
+  if (last_epoch > 0 && island.sent.empty()) return BadInput("an emigrant is missing");
+  return absl::OkStatus();
 }
 
 }  // namespace kgp

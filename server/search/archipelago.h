@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "kgp/v1/run.pb.h"
 #include "kgp/v1/spec.pb.h"
+#include "kgp/v1/state.pb.h"
 #include "server/search/breeder.h"
 #include "server/search/population.h"
 
@@ -56,6 +58,16 @@ class Archipelago {
   // kernels, whose errors compare across islands: a Shortlist of all that were tried.
   std::vector<Program> Finalists(uint32_t last) const;
 
+  // The islands as they were at finished_generation(), whatever some have done since.
+  v1::Checkpoint Checkpoint() const;
+
+  // What the final choice needs of a generation that every island has finished.
+  v1::Chronicle Chronicle(uint32_t generation) const;
+
+  // Makes a new archipelago go on from a checkpoint, given the chronicle of each generation so far.
+  // Those generations have no Report.
+  absl::Status Restore(const v1::Checkpoint& checkpoint, std::span<const v1::Chronicle> chronicles);
+
  private:
   struct Chapter {
     v1::IslandReport report;
@@ -64,7 +76,8 @@ class Archipelago {
   };
 
   struct Island {
-    Population population;
+    // By generation, from the last that every island has finished.
+    std::map<uint32_t, Population> populations;
     bool is_on_trial = false;
     // One for each finished generation.
     std::vector<Chapter> history;
@@ -79,11 +92,13 @@ class Archipelago {
   const Individual& BestOf(uint32_t generation) const;
   bool CanStart(size_t island) const;
   Trial Start(size_t island);
+  absl::Status RestoreIsland(const v1::Checkpoint::Island& saved, Island& island) const;
   Random StreamFor(Purpose purpose, size_t island) const;
 
   v1::RunSpec spec_;
   std::unique_ptr<Breeder> breeder_;
   size_t rows_;
+  size_t features_;
   std::vector<Island> islands_;
 };
 

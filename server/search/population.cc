@@ -5,6 +5,7 @@
 
 #include "common/program/print.h"
 #include "common/program/simplify.h"
+#include "common/program/wire.h"
 
 namespace kgp {
 
@@ -43,6 +44,30 @@ v1::IslandReport Describe(const Population& population) {
   report.set_failures(failures);
   report.set_best_measure(PrintProgram(Simplify(population.front().program)));
   return report;
+}
+
+v1::Population PopulationToProto(const Population& population) {
+  v1::Population message;
+  for (const Individual& individual : population) {
+    v1::Individual& member = *message.add_members();
+    *member.mutable_program() = ProgramToProto(individual.program);
+    member.set_error(individual.error);
+    if (individual.nmse) member.set_nmse(*individual.nmse);
+  }
+  return message;
+}
+
+absl::StatusOr<Population> PopulationFromProto(const v1::Population& message, size_t features) {
+  if (message.members().empty()) return BadInput("a population is empty");
+  Population population;
+  for (const v1::Individual& member : message.members()) {
+    Individual& individual = population.emplace_back(Individual{.error = member.error()});
+    KGP_ASSIGN_OR_RETURN(individual.program, ProgramFromProto(member.program()));
+    KGP_RETURN_IF_ERROR(CheckFeatureCount(individual.program, features));
+    if (std::isnan(individual.error)) return BadInput("an error is not a number");
+    if (member.has_nmse()) individual.nmse = member.nmse();
+  }
+  return population;
 }
 
 }  // namespace kgp

@@ -7,6 +7,7 @@
 #include "common/base/random.h"
 #include "common/program/program.h"
 #include "kgp/v1/run.pb.h"
+#include "kgp/v1/state.pb.h"
 
 namespace kgp {
 
@@ -30,5 +31,10 @@ std::vector<Program> Elites(const Population& population, size_t count);
 const Program& Tournament(const Population& population, size_t size, Random& random);
 
 v1::IslandReport Describe(const Population& population);
+
+v1::Population PopulationToProto(const Population& population);
+
+// Refuses an empty population, and a program that does not suit this many features.
+absl::StatusOr<Population> PopulationFromProto(const v1::Population& message, size_t features);
 
 }  // namespace kgp
