@@ -38,6 +38,11 @@ std::string Quoted(std::string_view text) {
 
 std::string Grouped(size_t number) { return fmt::to_string(fmt::group_digits(number)); }
 
+std::string Mebibytes(size_t bytes) {
+  constexpr size_t kMebibyte = size_t{1} << 20;
+  return Grouped((bytes / kMebibyte) + (bytes % kMebibyte > 0 ? 1 : 0)) + " MiB";
+}
+
 std::string Counted(size_t number, std::string_view noun) {
   return fmt::format("{} {}{}", Grouped(number), noun, number == 1 ? "" : "s");
 }

@@ -20,6 +20,9 @@ std::string Quoted(std::string_view text);
 // 1234567 as "1,234,567".
 std::string Grouped(size_t number);
 
+// "1,024 MiB", rounded up.
+std::string Mebibytes(size_t bytes);
+
 // "1 row", "1,200 rows".
 std::string Counted(size_t number, std::string_view noun);
 

@@ -30,6 +30,10 @@ constexpr double kMaxEvaluations = 10'000;
 constexpr double kMaxTuningRows = 4000;
 constexpr double kLeastExactRows = 100;
 constexpr double kMaxSeconds = 365 * 24 * 3600;
+// Room for the longest program's text, and for a dataset's description in the same message.
+constexpr size_t kMaxSpecBytes = size_t{3} << 20;
+// The server holds sums for each program and query row, or constants for each program and feature.
+constexpr size_t kMaxGenerationEntries = 100'000'000;
 // The deepest full binary tree within kMaxProgramNodes.
 constexpr size_t kMaxBredDepth = 10;
 static_assert((size_t{2} << kMaxBredDepth) - 1 <= kMaxProgramNodes);
@@ -158,6 +162,16 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
   return rules.status();
 }
 
+absl::Status CheckGenerationSize(const v1::RunSpec& spec, size_t rows, size_t features) {
+  const size_t programs = size_t{spec.islands()} * spec.population();
+  const size_t queries = spec.queries() == 0 ? rows : std::min<size_t>(spec.queries(), rows);
+  const size_t each = spec.has_tuning() ? features : queries;
+  if (!spec.measure().empty() || programs * each <= kMaxGenerationEntries) return absl::OkStatus();
+  return BadInput(
+      "{} times {} are over the limit of {} for a generation", Counted(programs, "program"),
+      Counted(each, spec.has_tuning() ? "feature" : "query row"), Grouped(kMaxGenerationEntries));
+}
+
 }  // namespace
 
 bool SearchesKernels(const v1::RunSpec& spec) {
@@ -178,6 +192,9 @@ std::vector<std::string> Overlay(const v1::RunSpec& changes, v1::RunSpec& spec) 
 }
 
 absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
+  if (partial.ByteSizeLong() > kMaxSpecBytes) {
+    return BadInput("the spec is over the limit of {}", Mebibytes(kMaxSpecBytes));
+  }
   KGP_ASSIGN_OR_RETURN(v1::RunSpec spec,
                        PresetSpec(partial.has_preset() ? partial.preset() : kDefaultPreset));
   if (spec.has_effort() && partial.has_effort()) {
@@ -210,6 +227,7 @@ absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t feat
     return BadInput("{} are over the limit of {} for the predictor {}", Counted(rows, "row"),
                     Grouped(kMaxPredictorRows), spec.predictor());
   }
+  KGP_RETURN_IF_ERROR(CheckGenerationSize(spec, rows - held_out, features));
   const size_t fewest = (rows + kMaxShards - 1) / kMaxShards;
   const size_t most = RowsThatFit(kMaxShardBytes, features);
   const size_t shard_rows = std::min(rows, ShardRows(spec, features));
