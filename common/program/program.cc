@@ -80,6 +80,18 @@ absl::Status CheckNode(const Node& node, const Slot& slot) {
   return absl::OkStatus();
 }
 
+// No table could suit such a program, and the wire form has one length for all.
+absl::Status CheckEqualLengths(const Program& program) {
+  const auto first = std::ranges::find(program, Op::kPerFeature, &Node::op);
+  for (const Node& node : program) {
+    if (node.op == Op::kPerFeature && node.per_feature.size() != first->per_feature.size()) {
+      return BadInput("one per-feature constant has {}, and another has {}",
+                      Counted(first->per_feature.size(), "value"), node.per_feature.size());
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 std::span<const float> ConstantsOf(const Node& node) {
@@ -114,7 +126,7 @@ absl::Status CheckProgram(const Program& program) {
     KGP_RETURN_IF_ERROR(CheckNode(node, slot));
     OpenArguments(slot, node.op, open);
   }
-  return open.empty() ? absl::OkStatus() : BadInput("the program is incomplete");
+  return open.empty() ? CheckEqualLengths(program) : BadInput("the program is incomplete");
 }
 
 absl::Status CheckFeatureCount(const Program& program, size_t features) {

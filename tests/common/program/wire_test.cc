@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "common/program/parse.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
 
@@ -22,6 +23,12 @@ TEST(WireTest, CodesKeepTheirMeaning) {
       "b))))))");
   EXPECT_THAT(ProgramToProto(program).ops(),
               testing::ElementsAre(7, 6, 1, 2, 8, 9, 3, 4, 10, 11, 5, 0, 12, 13, 14, 3, 15, 16, 4));
+}
+
+TEST(WireTest, NoProgramHasPerFeatureConstantsOfTwoLengths) {
+  EXPECT_THAT(ParseProgram("(reduce x (add [1 2] [3 4]))"), IsOk());
+  EXPECT_THAT(ParseProgram("(reduce x (add [1 2] [3]))"),
+              FailsWith("one per-feature constant has 2 values, and another has 1"));
 }
 
 TEST(WireTest, MalformedTreesAreRefused) {
