@@ -7,6 +7,13 @@
 #include "common/data/limits.h"
 
 namespace kgp {
+namespace {
+
+// Standardising gives at most the root of the rows' count over the least weight, which is under
+// 1e9. Up to here, no weighted sum of squares overflows.
+constexpr double kLargestTarget = 1e12;
+
+}  // namespace
 
 double Rows::TotalWeight() const {
   if (weights_.empty()) return static_cast<double>(count());
@@ -77,6 +84,10 @@ absl::StatusOr<Rows> RowsFromProto(const v1::Rows& message) {
   if (!std::ranges::all_of(message.features(), is_finite) ||
       !std::ranges::all_of(message.targets(), is_finite)) {
     return BadInput("a row holds a value that is not finite");
+  }
+  for (const double target : message.targets()) {
+    if (std::abs(target) > kLargestTarget)
+      return BadInput("a target is {}, which is too large to be a standardised one", target);
   }
   for (const int size : {message.weights_size(), message.groups_size()}) {
     if (size > 0 && std::cmp_not_equal(size, count))

@@ -81,7 +81,8 @@ Rows Slice(const Rows& rows, Range range);
 
 v1::Rows RowsToProto(const Rows& rows);
 
-// Refuses an empty or ragged message, any value that is not finite, and a weight out of range.
+// Refuses an empty or ragged message, any value that is not finite, and a target or a weight out of
+// range.
 absl::StatusOr<Rows> RowsFromProto(const v1::Rows& message);
 
 }  // namespace kgp

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/base/hash.h"
+#include "common/data/limits.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
 
@@ -48,6 +49,15 @@ TEST(ShardTest, BrokenShardsAreRefused) {
   EXPECT_THAT(RowsFromProto(message), FailsWith("not finite"));
   message.add_features(1);
   EXPECT_THAT(RowsFromProto(message), FailsWith("do not make 4 rows"));
+}
+
+TEST(ShardTest, ATargetMustBeOneThatStandardisingCanGive) {
+  v1::Rows message = RowsToProto(RandomRows(4, 2, 1));
+  const double farthest = std::sqrt(kMaxDatasetBytes / kLeastWeight);
+  message.set_targets(2, farthest);
+  EXPECT_EQ(RowsFromProto(message).value().targets()[2], farthest);
+  message.set_targets(2, -1e200);
+  EXPECT_THAT(RowsFromProto(message), FailsWith("a target is -1e+200, which is too large"));
 }
 
 }  // namespace
