@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <functional>
 #include <utility>
 
 #include "common/learn/gram.h"
@@ -34,6 +36,7 @@ absl::StatusOr<Cells> Cells::Load(const v1::Model& model, const Program& program
   for (const v1::Cut& cut : model.cuts()) {
     if (cut.feature() >= training.features())
       return BadInput("the model cuts a feature that it lacks");
+    if (!std::isfinite(cut.threshold())) return BadInput("the model has a cut that is not finite");
     cells.partition_.cuts.push_back({cut.feature(), cut.threshold()});
   }
   const int64_t ridges = std::ranges::count(program, Op::kRidge, &Node::op);
@@ -42,6 +45,12 @@ absl::StatusOr<Cells> Cells::Load(const v1::Model& model, const Program& program
         cell.coefficients_size() != ridges * cell.rows_size()) {
       return BadInput("the model's cells do not match its rows");
     }
+    // With repeats, a small file could ask for any amount of memory.
+    if (std::ranges::adjacent_find(cell.rows(), std::greater_equal()) != cell.rows().end())
+      return BadInput("the model has a cell whose rows are not in rising order");
+    if (!std::ranges::all_of(cell.coefficients(),
+                             [](double value) { return std::isfinite(value); }))
+      return BadInput("the model has a coefficient that is not finite");
     cells.partition_.cells.emplace_back(cell.rows().begin(), cell.rows().end());
     cells.coefficients_.emplace_back(cell.coefficients().begin(), cell.coefficients().end());
   }

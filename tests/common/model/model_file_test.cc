@@ -1,5 +1,7 @@
 #include "common/model/model_file.h"
 
+#include <cmath>
+
 #include "common/base/files.h"
 #include "common/model/predictor.h"
 #include "tests/support/matchers.h"
@@ -37,6 +39,31 @@ TEST(ModelFileTest, APredictorRefusesAModelThatContradictsItself) {
   EXPECT_THAT(Predictor::Create(model, {}), FailsWith("the model's measure"));
   model.mutable_schema()->mutable_features()->RemoveLast();
   EXPECT_THAT(Predictor::Create(model, model.summary().fit()), FailsWith("do not match"));
+}
+
+TEST(ModelFileTest, APredictorRefusesAModelThatWouldPredictWrongly) {
+  const auto after = [](auto damage) {
+    v1::Model model = ReadModel(KGP_SOURCE_DIR "/tests/samples/model-v1-blend.kgp").value();
+    damage(model);
+    return Predictor::Create(model, model.summary().fit()).status();
+  };
+  EXPECT_THAT(after([](auto&) {}), IsOk());
+  EXPECT_THAT(after([](auto& model) { model.mutable_cuts(0)->set_threshold(NAN); }),
+              FailsWith("a cut that is not finite"));
+  EXPECT_THAT(after([](auto& model) { model.mutable_cells(0)->set_coefficients(1, INFINITY); }),
+              FailsWith("a coefficient that is not finite"));
+  EXPECT_THAT(
+      after([](auto& model) { model.mutable_cells(0)->set_rows(1, model.cells(0).rows(0)); }),
+      FailsWith("not in rising order"));
+  EXPECT_THAT(after([](auto& model) {
+                v1::Transform& transform =
+                    *model.mutable_schema()->mutable_target()->mutable_transform();
+                transform.set_deviation(1);
+                v1::Transform::GetReflection()->SetEnumValue(
+                    &transform, v1::Transform::descriptor()->FindFieldByName("kind"),
+                    v1::Transform::Kind_MAX + 1);
+              }),
+              FailsWith("the target has no valid scale"));
 }
 
 }  // namespace
