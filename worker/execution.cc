@@ -1,5 +1,6 @@
 #include "worker/execution.h"
 
+#include <string_view>
 #include <utility>
 
 #include "common/data/limits.h"
@@ -14,7 +15,37 @@
 namespace kgp {
 namespace {
 
+// Each is well beyond what a server asks. They bound a task's time and memory.
+constexpr double kMaxTaskPrograms = 1000;
+constexpr double kMaxTaskWidths = 1000;
+constexpr double kMaxTaskFolds = 32;
+constexpr double kMaxTaskBlocks = 32;
+// A sum takes 24 bytes, and a result must stay under gRPC's 4 MiB.
+constexpr double kMaxTaskSums = 170'000;
+// The evaluator multiplies by a width's reciprocal, as a float.
+constexpr double kMaxTaskWidth = 1e30;
+// As in a spec.
+constexpr double kMaxTaskBlockRows = 4000;
+constexpr double kMaxTaskSizeCharge = 1000;
+
+// NaN is within nothing.
+absl::Status CheckWithin(std::string_view what, double value, double least, double most) {
+  if (value >= least && value <= most) return absl::OkStatus();
+  return BadInput("{} is {}, but must be from {} to {}", what, value, least, most);
+}
+
+absl::Status CheckShardShape(const Rows& rows, size_t most_rows, size_t most_features) {
+  if (rows.count() <= most_rows && rows.features() <= most_features) return absl::OkStatus();
+  return BadInput("the shard is {} by {}, but this task takes at most {} rows by {} columns",
+                  rows.count(), rows.features(), most_rows, most_features);
+}
+
 absl::Status RunSmooth(const v1::SmoothTask& task, const Shard& shard, v1::SmoothResult& result) {
+  KGP_RETURN_IF_ERROR(
+      CheckWithin("the number of programs", task.programs_size(), 1, kMaxTaskPrograms));
+  KGP_RETURN_IF_ERROR(CheckWithin(
+      "programs times queries", static_cast<double>(task.programs_size()) * task.queries().count(),
+      1, kMaxTaskSums));
   KGP_ASSIGN_OR_RETURN(const Rows queries, RowsFromProto(task.queries()));
   const std::span<const uint32_t> query_rows(task.query_rows().data(), task.query_rows_size());
   if (queries.features() != shard.rows.features()) {
@@ -39,7 +70,11 @@ absl::Status RunSmooth(const v1::SmoothTask& task, const Shard& shard, v1::Smoot
 }
 
 absl::Status RunWidths(const v1::WidthTask& task, const Shard& shard, v1::WidthResult& result) {
+  KGP_RETURN_IF_ERROR(CheckShardShape(shard.rows, kSampleRows, kMaxFeatures));
   KGP_ASSIGN_OR_RETURN(const Fold fold, FoldFromProto(task.fold(), shard.rows.count()));
+  KGP_RETURN_IF_ERROR(CheckWithin("the number of widths", task.widths_size(), 1, kMaxTaskWidths));
+  for (const double width : task.widths())
+    KGP_RETURN_IF_ERROR(CheckWithin("a width", width, 1 / kMaxTaskWidth, kMaxTaskWidth));
   const std::vector<double> errors =
       FoldErrorsByWidth(shard.rows, fold, std::span(task.widths().data(), task.widths_size()));
   result.mutable_squared_errors()->Add(errors.begin(), errors.end());
@@ -50,9 +85,8 @@ absl::StatusOr<Program> PredictorFor(const v1::Program& message, const Rows& ran
   KGP_ASSIGN_OR_RETURN(Program program, ProgramFromProto(message));
   if (!IsPredictor(program) || program.front().op == Op::kBlend)
     return BadInput("the task needs one predictor");
-  if (ranked.features() % 2 != 0 || ranked.count() > kMaxExactRows + kSampleRows) {
-    return BadInput("the shard does not suit a predictor");
-  }
+  if (ranked.features() % 2 != 0) return BadInput("the shard's rows have no ranks");
+  KGP_RETURN_IF_ERROR(CheckShardShape(ranked, kMaxExactRows + kSampleRows, 2 * kMaxFeatures));
   KGP_RETURN_IF_ERROR(CheckFeatureCount(program, FeaturesOfRanked(ranked)));
   return program;
 }
@@ -68,8 +102,11 @@ absl::Status RunFit(const v1::FitTask& task, const Shard& shard, v1::FitResult& 
 absl::Status RunValidate(const v1::ValidateTask& task, const Shard& shard,
                          v1::ValidateResult& result) {
   KGP_ASSIGN_OR_RETURN(const Program program, PredictorFor(task.program(), shard.rows));
+  KGP_RETURN_IF_ERROR(CheckWithin("the number of folds", task.folds_size(), 0, kMaxTaskFolds));
   std::vector<Fold> folds;
   for (const v1::Fold& fold : task.folds()) {
+    if (!folds.empty() && fold.begin() < folds.back().rows.end)
+      return BadInput("the folds overlap, or are out of order");
     KGP_ASSIGN_OR_RETURN(folds.emplace_back(), FoldFromProto(fold, shard.rows.count()));
   }
   KGP_ASSIGN_OR_RETURN(const std::vector<double> predictions,
@@ -81,15 +118,18 @@ absl::Status RunValidate(const v1::ValidateTask& task, const Shard& shard,
 absl::Status RunTune(const v1::TuneTask& task, const Shard& shard, v1::TuneResult& result) {
   KGP_ASSIGN_OR_RETURN(const Program program, PredictorFor(task.program(), shard.rows));
   if (TypeOf(LastArgument(program)) == Type::kNumber) return BadInput("a measure cannot be tuned");
+  KGP_RETURN_IF_ERROR(CheckWithin("evaluations", task.evaluations(), 0, kMaxTaskEvaluations));
+  KGP_RETURN_IF_ERROR(CheckWithin("size_charge", task.size_charge(), 0, kMaxTaskSizeCharge));
+  KGP_RETURN_IF_ERROR(
+      CheckWithin("the number of blocks", task.block_rows_size(), 1, kMaxTaskBlocks));
   std::vector<Rows> blocks;
   size_t next = 0;
-  for (const size_t rows : task.block_rows()) {
-    if (rows == 0 || next + rows > shard.rows.count())
-      return BadInput("a block lies outside the shard");
+  for (const uint32_t rows : task.block_rows()) {
+    KGP_RETURN_IF_ERROR(CheckWithin("a block's size", rows, 1, kMaxTaskBlockRows));
+    if (next + rows > shard.rows.count()) return BadInput("a block lies outside the shard");
     blocks.push_back(Slice(shard.rows, {next, next + rows}));
     next += rows;
   }
-  if (blocks.empty()) return BadInput("there are no rows to tune on");
   const Tuned tuned = TuneConstants(program, blocks, task.evaluations(), task.size_charge());
   *result.mutable_constants() = ProgramToProto(tuned.program).constants();
   result.set_loss(tuned.loss);

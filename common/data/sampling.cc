@@ -76,6 +76,7 @@ v1::Fold FoldToProto(const Fold& fold) {
 absl::StatusOr<Fold> FoldFromProto(const v1::Fold& message, size_t rows) {
   if (message.begin() > message.end() || message.end() > rows)
     return BadInput("a fold lies outside the shard");
+  if (message.begin() == message.end()) return BadInput("a fold is empty");
   return Fold{{message.begin(), message.end()}, message.from_earlier_rows()};
 }
 

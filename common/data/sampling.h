@@ -42,7 +42,7 @@ struct Fold {
 
 v1::Fold FoldToProto(const Fold& fold);
 
-// Refuses a fold that does not lie within `rows` rows.
+// Refuses a fold that is empty, or does not lie within `rows` rows.
 absl::StatusOr<Fold> FoldFromProto(const v1::Fold& message, size_t rows);
 
 struct FoldedSample {

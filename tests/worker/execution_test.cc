@@ -1,8 +1,15 @@
 #include "worker/execution.h"
 
+#include <cmath>
+#include <initializer_list>
+
 #include <gmock/gmock.h>
 
+#include "common/data/limits.h"
+#include "common/data/sampling.h"
+#include "common/learn/euclidean.h"
 #include "common/program/wire.h"
+#include "common/spec/spec.h"
 #include "tests/support/fixtures.h"
 
 namespace kgp {
@@ -50,6 +57,95 @@ TEST(ExecutionTest, TuningRefusesWhatDoesNotSuitItsShard) {
   EXPECT_THAT(error_of(kManhattan, 10), HasSubstr("needs one predictor"));
   EXPECT_THAT(error_of("(average 1)", 10), HasSubstr("cannot be tuned"));
   EXPECT_THAT(error_of("(ridge 1 (each (gain [1 2 3] same)))", 10), HasSubstr("3 values"));
+}
+
+TEST(ExecutionTest, SmoothingIsBoundedInProgramsAndSums) {
+  const auto result_of = [](size_t programs, size_t queries) {
+    v1::Task task;
+    *task.mutable_smooth()->mutable_queries() = RowsToProto(RandomRows(queries, 1, 2));
+    for (size_t program = 0; program < programs; ++program)
+      *task.mutable_smooth()->add_programs() = ProgramToProto(Parsed("1"));
+    return Execute(task, {0, RandomRows(2, 1, 1)});
+  };
+  const v1::TaskResult largest = result_of(1000, 170);
+  EXPECT_EQ(largest.smooth().weights_size(), 170'000);
+  EXPECT_LT(largest.ByteSizeLong(), size_t{4} << 20);
+  using testing::HasSubstr;
+  EXPECT_THAT(result_of(0, 1).error(), HasSubstr("the number of programs is 0"));
+  EXPECT_THAT(result_of(1001, 1).error(), HasSubstr("the number of programs is 1001"));
+  EXPECT_THAT(result_of(1000, 171).error(), HasSubstr("programs times queries is 171000"));
+}
+
+TEST(ExecutionTest, WidthsMustBeFewAndPositive) {
+  const auto error_of = [](const std::vector<double>& widths, size_t rows = kSampleRows) {
+    v1::Task task;
+    task.mutable_width()->mutable_fold()->set_end(1);
+    task.mutable_width()->mutable_widths()->Add(widths.begin(), widths.end());
+    return Execute(task, {0, RandomRows(rows, 1, 1)}).error();
+  };
+  using testing::HasSubstr;
+  EXPECT_EQ(error_of(BaselineWidths()), "");
+  for (const double width : std::initializer_list<double>{0, -1, 1e-300, 1e300, INFINITY, NAN})
+    EXPECT_THAT(error_of({1, width}), HasSubstr("a width is")) << width;
+  EXPECT_THAT(error_of({}), HasSubstr("the number of widths is 0"));
+  EXPECT_THAT(error_of(std::vector(1001, 1.0)), HasSubstr("the number of widths is 1001"));
+  EXPECT_THAT(error_of({1}, kSampleRows + 1), HasSubstr("the shard is 2001 by 1"));
+}
+
+TEST(ExecutionTest, FoldsMustBeFewAndApart) {
+  const auto result_of = [](const std::vector<Range>& folds) {
+    v1::Task task;
+    *task.mutable_validate()->mutable_program() = ProgramToProto(Parsed("(ridge 1 same)"));
+    for (const Range& rows : folds) *task.mutable_validate()->add_folds() = FoldToProto({rows});
+    return Execute(task, {0, WithRanks(RandomRows(40, 1, 1))});
+  };
+  using testing::HasSubstr;
+  EXPECT_EQ(result_of({{2, 5}, {5, 9}}).validate().predictions_size(), 7);
+  EXPECT_THAT(result_of({{2, 5}, {4, 9}}).error(), HasSubstr("overlap"));
+  EXPECT_THAT(result_of({{2, 2}}).error(), HasSubstr("a fold is empty"));
+  EXPECT_THAT(result_of(Blocks({0, 33}, 1)).error(), HasSubstr("the number of folds is 33"));
+}
+
+v1::Task TaskToTune(const std::vector<uint32_t>& block_rows) {
+  v1::Task task;
+  *task.mutable_tune()->mutable_program() = ProgramToProto(Parsed("(average (sum (gap value)))"));
+  task.mutable_tune()->mutable_block_rows()->Add(block_rows.begin(), block_rows.end());
+  return task;
+}
+
+TEST(ExecutionTest, TuningTakesWhatASpecMayAskAndNoMore) {
+  const auto expect = [](bool is_taken, uint32_t evaluations, double size_charge) {
+    v1::RunSpec spec;
+    spec.mutable_tuning()->set_full_evaluations(evaluations);
+    spec.mutable_tuning()->set_size_charge(size_charge);
+    EXPECT_EQ(ResolveSpec(spec).ok(), is_taken) << evaluations << ' ' << size_charge;
+    v1::Task task = TaskToTune({5});
+    task.mutable_tune()->set_evaluations(evaluations);
+    task.mutable_tune()->set_size_charge(size_charge);
+    EXPECT_EQ(Execute(task, {0, WithRanks(RandomRows(5, 1, 1))}).has_tune(), is_taken)
+        << evaluations << ' ' << size_charge;
+  };
+  expect(true, 1, 0);
+  expect(true, 10'000, 1000);
+  expect(false, 10'001, 0);
+  for (const double size_charge : std::initializer_list<double>{-1, 1001, INFINITY, NAN})
+    expect(false, 1, size_charge);
+}
+
+TEST(ExecutionTest, TuningIsBoundedInBlocksRowsAndFeatures) {
+  const auto error_of = [](const std::vector<uint32_t>& block_rows, size_t features = 1) {
+    return Execute(TaskToTune(block_rows), {0, Rows(40, 2 * features)}).error();
+  };
+  using testing::HasSubstr;
+  EXPECT_THAT(error_of({}), HasSubstr("the number of blocks is 0"));
+  EXPECT_THAT(error_of(std::vector(33, 1U)), HasSubstr("the number of blocks is 33"));
+  EXPECT_THAT(error_of({5, 0}), HasSubstr("a block's size is 0"));
+  EXPECT_THAT(error_of({4001}), HasSubstr("a block's size is 4001, but must be from 1 to 4000"));
+  v1::RunSpec spec;
+  spec.mutable_tuning()->set_rows(4001);
+  EXPECT_FALSE(ResolveSpec(spec).ok());
+  EXPECT_EQ(error_of({2}, kMaxFeatures), "");
+  EXPECT_THAT(error_of({2}, kMaxFeatures + 1), HasSubstr("the shard is 40 by 4002"));
 }
 
 TEST(ExecutionTest, ADistanceWithNoConstantIsScoredAsItIs) {
