@@ -58,7 +58,9 @@ HWY_INLINE Floats Apply(Form<Op::kLog>, Floats u) {
 HWY_INLINE Floats Apply(Form<Op::kSqrt>, Floats u) { return hn::Sqrt(hn::Abs(u)); }
 
 HWY_INLINE Floats Apply(Form<Op::kSin>, Floats u) {
-  return hn::IfThenElse(hn::Le(hn::Abs(u), Splat(kSinLimit)), hn::Sin(FloatTag(), u),
+  // Highway's scalar form would cast a NaN to an integer, which is undefined.
+  const auto is_in_range = hn::Le(hn::Abs(u), Splat(kSinLimit));
+  return hn::IfThenElse(is_in_range, hn::Sin(FloatTag(), hn::IfThenElseZero(is_in_range, u)),
                         Splat(std::numeric_limits<float>::quiet_NaN()));
 }
 
