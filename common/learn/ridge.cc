@@ -1,5 +1,6 @@
 #include "common/learn/ridge.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -13,7 +14,9 @@ namespace {
 // Besides a near-singular matrix, this catches a BLAS that miscomputes on a processor newer than
 // it. Either fault shows in any few hundred rows.
 bool SolvesTheSystem(const Program& program, const Rows& rows, std::span<const double> solution) {
-  constexpr double kTolerance = 1e-4;
+  // Rounding grows with the targets, and a row of little weight may have a huge one.
+  const auto [least, most] = std::ranges::minmax(rows.targets());
+  const double tolerance = 1e-4 + (1e-10 * std::max(-least, most));
   std::vector<uint32_t> checked;
   for (const Range& stride : Blocks({0, rows.count()}, 1 + (rows.count() / 256))) {
     checked.push_back(static_cast<uint32_t>(stride.end - 1));
@@ -25,9 +28,10 @@ bool SolvesTheSystem(const Program& program, const Rows& rows, std::span<const d
   const std::vector<double> sums = KernelSums(program, some, rows, solution);
   for (size_t place = 0; place < checked.size(); ++place) {
     const size_t row = checked[place];
-    const double ridge = (kJitter * own.at(place, place)) + (noise / rows.weight(row));
+    const double row_noise = noise / rows.weight(row);
+    const double ridge = (kJitter * (own.at(place, place) - row_noise)) + row_noise;
     const double residual = sums[place] + (ridge * solution[row]) - rows.targets()[row];
-    if (std::isnan(residual) || std::abs(residual) > kTolerance) return false;
+    if (std::isnan(residual) || std::abs(residual) > tolerance) return false;
   }
   return true;
 }

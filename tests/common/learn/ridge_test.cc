@@ -37,5 +37,16 @@ TEST(RidgeTest, FitsOnManyThreadsAtOnceGiveTheSameBits) {
   for (auto& future : fits) EXPECT_EQ(future.get(), alone);
 }
 
+TEST(RidgeTest, AFarTargetOfLittleWeightIsNoFailure) {
+  Rows rows = WithRanks(RandomRows(4, 1, 1));
+  rows.weights() = {1, 1, 1e-9, 1};
+  for (const double target : {1e8, 1e12}) {
+    rows.targets()[2] = target;
+    const absl::StatusOr<std::vector<double>> fit = FitRidge(Parsed("(ridge 1 same)"), rows);
+    ASSERT_TRUE(fit.ok()) << target;
+    EXPECT_NEAR((*fit)[2] * (1 + 1e9) / target, 1, 1e-12);
+  }
+}
+
 }  // namespace
 }  // namespace kgp
