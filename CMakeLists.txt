@@ -3,6 +3,7 @@ project(kgp VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KGP_BUILD_TESTS "Build the tests and benchmarks" ON)
 option(KGP_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+option(KGP_FUZZ "Build for libFuzzer, which needs Clang" OFF)
 set(KGP_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 include(cmake/Toolchain.cmake)
@@ -18,4 +19,5 @@ add_subdirectory(client)
 if(KGP_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -23,6 +23,12 @@ if(KGP_SANITIZE)
   add_link_options(-fsanitize=${KGP_SANITIZE})
 endif()
 
+if(KGP_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Clang finds a deprecated call inside libstdc++'s own stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
+
 # g++ 12 reports -Wrestrict falsely inside std::string (GCC bug 105329).
 set(KGP_WARNINGS -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
     -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

@@ -9,6 +9,9 @@ BUILD_PACKAGES=(
   libbenchmark-dev libgmock-dev libgtest-dev
 )
 
+# g++ has no libFuzzer. llvm-19 puts names to the addresses in a report.
+FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev llvm-19)
+
 # Debian has no ruff, and its NumPy is too old to be a fair peer.
 PYTHON_PACKAGES=(python=3.12 mypy=1.20.0 numpy=2.5.4 pandas=3.0.6 ruff=0.16.9)
 PYTHON_TOOLS=$PWD/build/python/bin

@@ -1,0 +1,74 @@
+// A model that loads predicts a finite value for each row.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "common/base/files.h"
+#include "common/base/hash.h"
+#include "common/model/cells.h"
+#include "common/model/model_file.h"
+#include "common/model/predictor.h"
+#include "common/program/print.h"
+#include "tests/fuzz/target.h"
+#include "tests/support/fixtures.h"
+
+namespace kgp::fuzz {
+namespace {
+
+void LoadAndPredict(const std::string& file) {
+  const absl::StatusOr<v1::Model> model = DecodeModel(file);
+  if (!model.ok()) return;
+  for (const v1::Fit& fit : {model->summary().fit(), model->summary().baseline()}) {
+    const absl::StatusOr<Predictor> predictor = Predictor::Create(*model, fit);
+    if (!predictor.ok()) continue;
+    Rows queries = RandomRows(3, model->schema().features_size(), 1);
+    queries.column(0)[0] = std::numeric_limits<float>::max();
+    const std::vector<double> values = predictor->Predict(queries).values;
+    Require(std::ranges::count_if(values, [](double value) { return std::isfinite(value); }) == 3,
+            "each row has a finite prediction");
+  }
+}
+
+// No mutation keeps a hash right, so each input also goes behind a header of its own.
+void RunModel(const std::string& input) {
+  LoadAndPredict(input);
+  LoadAndPredict(
+      fmt::format("kgp-model {} {}\n{}", kModelFormatVersion, ContentHash(input), input));
+}
+
+v1::Model ModelInTwoCells(const Program& program) {
+  v1::Model model;
+  for (size_t feature = 0; feature < kSeedFeatures; ++feature)
+    model.mutable_schema()->add_features()->set_deviation(1);
+  v1::Column& target = *model.mutable_schema()->mutable_target();
+  target.set_deviation(1);
+  target.mutable_transform()->set_kind(v1::Transform::KIND_LOG);
+  target.mutable_transform()->set_deviation(2);
+  *model.mutable_rows() = RowsToProto(RandomRows(6, kSeedFeatures, 2));
+  model.mutable_summary()->mutable_fit()->set_measure(PrintProgram(program));
+  const std::vector<double> coefficients(4 * std::ranges::count(program, Op::kRidge, &Node::op), 1);
+  StoreCells({{{0, 0}}, {{0, 1, 2, 3}, {2, 3, 4, 5}}}, {coefficients, coefficients}, model);
+  return model;
+}
+
+std::vector<std::string> ModelSeeds() {
+  std::vector<std::string> seeds;
+  for (const std::string_view name : {"model-v1.kgp", "model-v1-blend.kgp"}) {
+    const std::string file =
+        ReadFile(fmt::format(KGP_SOURCE_DIR "/tests/samples/{}", name), kMaxModelBytes).value();
+    seeds.push_back(file);
+    seeds.push_back(DecodeModel(file).value().SerializeAsString());
+  }
+  for (const Program& program : SeedPrograms()) {
+    const v1::Model model = ModelInTwoCells(program);
+    RequireOk(Predictor::Create(model, model.summary().fit()).status());
+    seeds.push_back(model.SerializeAsString());
+  }
+  return seeds;
+}
+
+}  // namespace
+
+Target ModelTarget() { return {"model", ModelSeeds, RunModel, &v1::Model::default_instance()}; }
+
+}  // namespace kgp::fuzz

@@ -1,0 +1,109 @@
+// A worker answers any task soon, with an error or with numbers that the server can use.
+#include <cmath>
+
+#include "common/data/shard.h"
+#include "common/program/wire.h"
+#include "inputs.pb.h"
+#include "server/dispatch/job.h"
+#include "tests/fuzz/target.h"
+#include "tests/support/fixtures.h"
+#include "worker/execution.h"
+
+namespace kgp::fuzz {
+namespace {
+
+void RequireSums(const v1::SmoothTask& task, const v1::SmoothResult& result) {
+  const size_t count = size_t{task.queries().count()} * task.programs_size();
+  Require(AreFinite(result.weights(), count) && AreFinite(result.weighted_targets(), count),
+          "each program and query has finite sums");
+  for (int index = 0; index < result.weights_size(); ++index) {
+    Require(result.weights(index) == 0 ||
+                (result.weights(index) > 0 && std::isfinite(result.log_scales(index))),
+            "a sum of weights is zero, or positive with a finite scale");
+  }
+}
+
+void RequireTuned(v1::Program program, const v1::TuneResult& result) {
+  Require(result.loss() > -HUGE_VAL && result.nmse() >= 0, "a tuned program has a loss");
+  *program.mutable_constants() = result.constants();
+  RequireOk(ProgramFromProto(program).status());
+}
+
+void RequireAnswer(const v1::Task& task, size_t rows, const v1::TaskResult& result) {
+  if (task.has_smooth()) {
+    RequireSums(task.smooth(), result.smooth());
+  } else if (task.has_width()) {
+    Require(AreFinite(result.width().squared_errors(), task.width().widths_size()),
+            "each width has a finite error");
+  } else if (task.has_fit()) {
+    Require(AreFinite(result.fit().coefficients(), rows), "each row has a finite coefficient");
+  } else if (task.has_validate()) {
+    size_t count = task.validate().folds().empty() ? rows : 0;
+    for (const v1::Fold& fold : task.validate().folds()) count += fold.end() - fold.begin();
+    Require(count <= rows && AreFinite(result.validate().predictions(), count),
+            "no row has more than one prediction, and that is finite");
+  } else {
+    RequireTuned(task.tune().program(), result.tune());
+  }
+}
+
+void RunAssignment(const std::string& input) {
+  Assignment assignment;
+  if (!assignment.ParseFromString(input)) return;
+  const absl::StatusOr<Shard> shard = DecodeShard(assignment.shard().SerializeAsString());
+  if (!shard.ok()) return;
+  // So many are allowed, but would pass for a hang under the sanitizers.
+  const uint32_t evaluations = assignment.task().tune().evaluations();
+  if (evaluations > 100 && evaluations <= kMaxTaskEvaluations) return;
+  const v1::TaskResult result = Execute(assignment.task(), *shard);
+  Require(result.id() == assignment.task().id(), "a result has its task's id");
+  if (!result.has_error()) RequireAnswer(assignment.task(), shard->rows.count(), result);
+}
+
+std::vector<v1::Task> TasksFor(const Program& program) {
+  std::vector<v1::Task> tasks(IsPredictor(program) ? 4 : 2);
+  const v1::Program wire = ProgramToProto(program);
+  if (!IsPredictor(program)) {
+    v1::SmoothTask& smooth = *tasks[0].mutable_smooth();
+    *smooth.add_programs() = wire;
+    *smooth.mutable_queries() = RowsToProto(RandomRows(1, kSeedFeatures, 2));
+    smooth.add_query_rows(3);
+    tasks[1].mutable_width()->mutable_fold()->set_end(3);
+    tasks[1].mutable_width()->add_widths(0.5);
+    return tasks;
+  }
+  *tasks[0].mutable_fit()->mutable_program() = wire;
+  *tasks[1].mutable_validate()->mutable_program() = wire;
+  tasks[2] = tasks[1];
+  tasks[2].mutable_validate()->add_folds()->set_end(3);
+  v1::TuneTask& tune = *tasks[3].mutable_tune();
+  *tune.mutable_program() = wire;
+  tune.add_block_rows(5);
+  tune.set_evaluations(3);
+  tune.set_size_charge(0.4);
+  return tasks;
+}
+
+std::vector<std::string> AssignmentSeeds() {
+  Rows rows = RandomRows(8, kSeedFeatures, 1);
+  rows.weights().assign(rows.count(), 1);
+  std::vector<std::string> seeds;
+  for (const Program& program : SeedPrograms()) {
+    Assignment assignment;
+    *assignment.mutable_shard()->mutable_rows() =
+        RowsToProto(IsPredictor(program) ? WithRanks(rows) : rows);
+    for (const v1::Task& task : TasksFor(program)) {
+      *assignment.mutable_task() = task;
+      seeds.push_back(assignment.SerializeAsString());
+    }
+  }
+  return seeds;
+}
+
+}  // namespace
+
+Target TaskTarget() {
+  return {"task", AssignmentSeeds, RunAssignment, &Assignment::default_instance()};
+}
+
+}  // namespace kgp::fuzz
