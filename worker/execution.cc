@@ -24,9 +24,6 @@ constexpr double kMaxTaskBlocks = 32;
 constexpr double kMaxTaskSums = 170'000;
 // The evaluator multiplies by a width's reciprocal, as a float.
 constexpr double kMaxTaskWidth = 1e30;
-// As in a spec.
-constexpr double kMaxTaskBlockRows = 4000;
-constexpr double kMaxTaskSizeCharge = 1000;
 
 // NaN is within nothing.
 absl::Status CheckWithin(std::string_view what, double value, double least, double most) {
@@ -118,14 +115,14 @@ absl::Status RunValidate(const v1::ValidateTask& task, const Shard& shard,
 absl::Status RunTune(const v1::TuneTask& task, const Shard& shard, v1::TuneResult& result) {
   KGP_ASSIGN_OR_RETURN(const Program program, PredictorFor(task.program(), shard.rows));
   if (TypeOf(LastArgument(program)) == Type::kNumber) return BadInput("a measure cannot be tuned");
-  KGP_RETURN_IF_ERROR(CheckWithin("evaluations", task.evaluations(), 0, kMaxTaskEvaluations));
-  KGP_RETURN_IF_ERROR(CheckWithin("size_charge", task.size_charge(), 0, kMaxTaskSizeCharge));
+  KGP_RETURN_IF_ERROR(CheckWithin("evaluations", task.evaluations(), 0, kMaxEvaluations));
+  KGP_RETURN_IF_ERROR(CheckWithin("size_charge", task.size_charge(), 0, kMaxSizeCharge));
   KGP_RETURN_IF_ERROR(
       CheckWithin("the number of blocks", task.block_rows_size(), 1, kMaxTaskBlocks));
   std::vector<Rows> blocks;
   size_t next = 0;
   for (const uint32_t rows : task.block_rows()) {
-    KGP_RETURN_IF_ERROR(CheckWithin("a block's size", rows, 1, kMaxTaskBlockRows));
+    KGP_RETURN_IF_ERROR(CheckWithin("a block's size", rows, 1, kMaxTuningRows));
     if (next + rows > shard.rows.count()) return BadInput("a block lies outside the shard");
     blocks.push_back(Slice(shard.rows, {next, next + rows}));
     next += rows;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace kgp {
 
@@ -18,6 +19,11 @@ inline constexpr size_t kMaxPredictorRows = 2'000'000;
 
 // The most rows on which the baseline's width is tuned, and on which the final scores are taken.
 inline constexpr size_t kSampleRows = 2000;
+
+// What a spec may ask of one tuning, and so what a worker accepts.
+inline constexpr uint32_t kMaxEvaluations = 10'000;
+inline constexpr uint32_t kMaxTuningRows = 4000;
+inline constexpr double kMaxSizeCharge = 1000;
 
 // Relative to the mean weight. Ridge divides by it.
 inline constexpr double kLeastWeight = 1e-9;

@@ -26,8 +26,6 @@ constexpr double kMaxGenerations = 100'000;
 constexpr double kMaxHeldOutShare = 0.9;
 constexpr double kMaxTournament = 1000;
 constexpr double kMaxRates = 100;
-constexpr double kMaxEvaluations = 10'000;
-constexpr double kMaxTuningRows = 4000;
 constexpr double kLeastExactRows = 100;
 constexpr double kMaxSeconds = 365 * 24 * 3600;
 // Room for the longest program's text, and for a dataset's description in the same message.
@@ -81,6 +79,14 @@ class Rules {
   absl::Status status_;
 };
 
+void CheckMutationRates(const v1::RunSpec::Breeding& breeding, double fewest, Rules& rules) {
+  rules.Within("the number of breeding.point_mutation_rates", breeding.point_mutation_rates_size(),
+               fewest, kMaxRates);
+  for (const double rate : breeding.point_mutation_rates()) {
+    rules.Within("one of breeding.point_mutation_rates", rate, 0, 1);
+  }
+}
+
 void CheckMeasureBreeding(const v1::RunSpec::Breeding& breeding, Rules& rules) {
   rules.Within("breeding.max_depth", breeding.max_depth(), 1, kMaxBredDepth);
   rules.Within("breeding.max_initial_depth", breeding.max_initial_depth(), 1, kMaxBredDepth);
@@ -97,11 +103,7 @@ void CheckMeasureBreeding(const v1::RunSpec::Breeding& breeding, Rules& rules) {
         sum));
   }
   rules.Within("breeding.inner_node_bias", breeding.inner_node_bias(), 0, 1);
-  rules.Within("the number of breeding.point_mutation_rates", breeding.point_mutation_rates_size(),
-               1, kMaxRates);
-  for (const double rate : breeding.point_mutation_rates()) {
-    rules.Within("one of breeding.point_mutation_rates", rate, 0, 1);
-  }
+  CheckMutationRates(breeding, 1, rules);
 }
 
 void CheckTuning(const v1::RunSpec::Tuning& tuning, Rules& rules) {
@@ -109,7 +111,7 @@ void CheckTuning(const v1::RunSpec::Tuning& tuning, Rules& rules) {
   rules.Within("tuning.rows", tuning.rows(), kMinTrainingRows, kMaxTuningRows);
   rules.Within("tuning.evaluations", tuning.evaluations(), 1, kMaxEvaluations);
   rules.Within("tuning.full_evaluations", tuning.full_evaluations(), 1, kMaxEvaluations);
-  rules.Within("tuning.size_charge", tuning.size_charge(), 0, 1000);
+  rules.Within("tuning.size_charge", tuning.size_charge(), 0, kMaxSizeCharge);
   rules.Within("tuning.stall", tuning.stall(), 1, kMaxGenerations);
   rules.Within("tuning.blend", tuning.blend(), 1, kMaxMembers);
 }
@@ -154,6 +156,8 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
   rules.Within("breeding.crossover", spec.breeding().crossover(), 0, 1);
   if (spec.has_tuning()) {
     CheckTuning(spec.tuning(), rules);
+    // The preset auto has no use for them, but a spec may carry them along.
+    CheckMutationRates(spec.breeding(), 0, rules);
   } else {
     CheckMeasureBreeding(spec.breeding(), rules);
   }

@@ -26,4 +26,7 @@ if(KGP_FUZZ)
   add_executable(kgp-fuzz)
   target_link_libraries(kgp-fuzz PRIVATE kgp_fuzz_targets)
   target_link_options(kgp-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  # Nothing runs them.
+  target_compile_options(kgp_fuzz_targets PRIVATE -O0)
 endif()

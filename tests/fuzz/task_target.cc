@@ -1,6 +1,7 @@
 // A worker answers any task soon, with an error or with numbers that the server can use.
 #include <cmath>
 
+#include "common/data/limits.h"
 #include "common/data/shard.h"
 #include "common/program/wire.h"
 #include "inputs.pb.h"
@@ -54,7 +55,7 @@ void RunAssignment(const std::string& input) {
   if (!shard.ok()) return;
   // So many are allowed, but would pass for a hang under the sanitizers.
   const uint32_t evaluations = assignment.task().tune().evaluations();
-  if (evaluations > 100 && evaluations <= kMaxTaskEvaluations) return;
+  if (evaluations > 100 && evaluations <= kMaxEvaluations) return;
   const v1::TaskResult result = Execute(assignment.task(), *shard);
   Require(result.id() == assignment.task().id(), "a result has its task's id");
   if (!result.has_error()) RequireAnswer(assignment.task(), shard->rows.count(), result);

@@ -69,6 +69,11 @@ TEST(SpecTest, TheDataMustSuitTheSpec) {
   EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"shard_rows": 1})"), 50'000, 3),
               FailsWith("from 5 to"));
   EXPECT_THAT(CheckSpecFitsData(SpecWith("{}"), 1'000'000, 1000), FailsWith("limit of 1024 MiB"));
+  EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"queries": 0})"), 100'000, 3), IsOk());
+  EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"queries": 0})"), 100'001, 3),
+              FailsWith("1,000 programs times 100,001 query rows are over the limit"));
+  EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"preset": "auto", "population": 100000})"), 100, 501),
+              FailsWith("times 501 features are over the limit"));
 }
 
 TEST(SpecTest, AutoIsTheDefaultAndAnEffortFillsOnlyWhatIsAbsent) {
