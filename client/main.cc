@@ -9,13 +9,14 @@
 #include "client/commands/run_commands.h"
 #include "client/commands/submit.h"
 #include "common/base/command_line.h"
+#include "common/rpc/credential_flags.h"
 
 namespace kgp {
 namespace {
 
-// An empty value is most often an unset shell variable, and must not pass for an absent flag.
-std::string RefuseEmpty(const std::string& value) {
-  return value.empty() ? "the value is empty" : "";
+// Protobuf refuses any other.
+std::string RefuseNonUtf8(const std::string& value) {
+  return IsUtf8(value) ? "" : "the value is not UTF-8 text";
 }
 
 CLI::Option* AddFileFlag(CLI::App& command, const std::string& flag, std::string& path,
@@ -78,11 +79,33 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
       ->allow_extra_args(false);
 }
 
-CLI::Option* AddServerFlag(CLI::App& command, std::string& server, const std::string& help) {
-  return command.add_option("--server", server, help)
-      ->type_name("ADDRESS")
-      ->envname("KGP_SERVER")
-      ->check(RefuseEmpty);
+void AddLinkFlags(CLI::App& command, LinkOptions& link) {
+  const std::string group = "Server";
+  // KGP_SERVER is read later, so that --state-dir can overrule it.
+  CLI::Option* server = command.add_option("--server", link.server, "HOST:PORT; or set KGP_SERVER")
+                            ->type_name("ADDRESS")
+                            ->check(RefuseEmpty)
+                            ->group(group);
+  command.add_option("--state-dir", link.state_folder, "Or: a folder that keeps local runs")
+      ->type_name("DIR")
+      ->check(RefuseEmpty)
+      ->excludes(server)
+      ->group(group);
+  command
+      .add_option("--reconnect-seconds", link.reconnect_seconds, "How long to call a lost server")
+      ->envname("KGP_RECONNECT_SECONDS")
+      ->capture_default_str()
+      ->group(group);
+  AddCredentialFlags(command, Side::kCaller, link.credentials);
+}
+
+void AddThreadsFlag(CLI::App& command, LinkOptions& link) {
+  command.add_option("--threads", link.threads, "For a local run; default: all cores")
+      ->check(CLI::Range(1, kMaxThreads));
+}
+
+CLI::Option* AddDetachFlag(CLI::App& command, bool& detach) {
+  return command.add_flag("--detach", detach, "Print the run's id, and return at once");
 }
 
 void AddJsonFlag(CLI::App& command, bool& json) {
@@ -100,13 +123,22 @@ CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
   CLI::App& command = *app.add_subcommand("submit", "Learn a model from a table, and save it");
   command.footer("Example:\n  kgp-client submit houses.csv --target price --test-fraction 0.3");
   command.add_option("DATA", options.data_path, "A CSV file with a header")->required();
-  AddOutFlags(command, options.out_path, options.force, "The model; default: DATA-TARGET.kgp");
-  AddServerFlag(command, options.server, "Default: a private one, for this run alone");
-  command.add_option("--threads", options.threads, "For a local run; default: all cores")
-      ->check(CLI::Range(1, kMaxThreads));
+  CLI::Option* out =
+      AddOutFlags(command, options.out_path, options.force, "The model; default: DATA-TARGET.kgp");
+  command.add_option("--name", options.name, "For list, and for use in place of the run's id")
+      ->check(RefuseEmpty)
+      ->check(RefuseNonUtf8);
+  CLI::Option* detach = AddDetachFlag(command, options.detach)->excludes(out);
+  command
+      .add_option("--request-id", options.request_id, "Repeats with this id start no second run")
+      ->check(RefuseEmpty)
+      ->check(RefuseNonUtf8);
+  AddThreadsFlag(command, options.link);
   AddJsonFlag(command, options.json);
   command.add_flag("--dry-run", options.dry_run, "Check the input, and print the spec as a config");
+  AddLinkFlags(command, options.link);
   AddTableFlags(command, options);
+  detach->excludes("--test");
   AddSearchFlags(command, options.spec);
   return &command;
 }
@@ -121,14 +153,53 @@ CLI::App* AddModelCommand(CLI::App& app, const std::string& name, const std::str
   return &command;
 }
 
-CLI::App* AddRunCommand(CLI::App& app, const std::string& name, const std::string& help,
-                        RunOptions& options) {
-  CLI::App& command = *app.add_subcommand(name, help);
-  command.add_option("RUN", options.run, "The id that submit showed")
-      ->required()
-      ->check([](const std::string& id) { return IsUtf8(id) ? "" : "the id is not UTF-8 text"; });
-  AddServerFlag(command, options.server, "The server that holds the run")->required();
-  return &command;
+using RunCommand = absl::Status (*)(const RunOptions&, Console&);
+
+std::map<const CLI::App*, RunCommand> AddRunCommands(CLI::App& app, RunOptions& options) {
+  std::map<const CLI::App*, RunCommand> commands;
+  const auto add = [&](const char* name, RunCommand body, const char* help) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help);
+    commands[&command] = body;
+    if (body != ListCommand && body != WorkersCommand) {
+      command.add_option("RUN", options.run, "The run's id, or its name")
+          ->required()
+          ->check(RefuseNonUtf8);
+    }
+    AddLinkFlags(command, options.link);
+    return command;
+  };
+
+  CLI::App& watch = add("watch", WatchCommand, "Follow a run to its end");
+  watch.add_option("--from", options.first_generation, "The first generation to show");
+  CLI::App& show = add("show", ShowCommand, "Describe a run, and its result");
+  CLI::App& list = add("list", ListCommand, "List the runs");
+  CLI::App& workers = add("workers", WorkersCommand, "List the workers that are connected");
+  CLI::App& stop = add("stop", StopCommand, "Finish a run with the best so far");
+
+  CLI::App& resume = add("resume", ResumeCommand, "Go on with a run from its checkpoint");
+  resume
+      .add_option("--more-generations", options.more_generations,
+                  "Default: those that its spec has left")
+      ->check(CLI::Range(uint32_t{1}, UINT32_MAX));
+  AddDetachFlag(resume, options.detach)
+      ->excludes(AddOutFlags(resume, options.out_path, options.force, "Save the new model"));
+
+  add("delete", DeleteCommand, "Remove a run, and the data that no other run uses")
+      .add_flag("--force", options.force, "Even if it has not ended");
+
+  CLI::App& fetch = add("fetch", FetchCommand, "Save a run's model, or write a table of it as CSV");
+  AddOutFlags(fetch, options.out_path, options.force,
+              "The model; or the table, in place of stdout");
+  CLI::Option* history = fetch.add_flag("--history", options.history, "Each generation and island");
+  CLI::Option* front =
+      fetch.add_flag("--front", options.front, "Error against size")->excludes(history);
+  fetch.add_flag("--population", options.population, "The last generation's programs")
+      ->excludes(history, front);
+
+  for (CLI::App* command : {&watch, &show, &list, &workers, &resume})
+    AddJsonFlag(*command, options.json);
+  for (CLI::App* command : {&watch, &stop, &resume}) AddThreadsFlag(*command, options.link);
+  return commands;
 }
 
 int ClientMain(int argc, char** argv) {
@@ -146,21 +217,16 @@ int ClientMain(int argc, char** argv) {
       [&] { return PredictCommand(model, console); };
   commands[AddModelCommand(app, "score", "Measure a model's error on rows with a target", model)] =
       [&] { return ScoreCommand(model, console); };
-  CLI::App* watch = AddRunCommand(app, "watch", "Follow a server's run to its end", run);
-  AddJsonFlag(*watch, run.json);
-  commands[watch] = [&] { return WatchCommand(run, console); };
-  commands[AddRunCommand(app, "stop", "Finish a server's run with the best so far", run)] = [&] {
-    return StopCommand(run, console);
-  };
-  CLI::App* fetch = AddRunCommand(app, "fetch", "Save the model of a server's run", run);
-  AddOutFlags(*fetch, run.out_path, run.force, "The model")->required();
-  commands[fetch] = [&] { return FetchCommand(run, console); };
+  for (const auto& [command, body] : AddRunCommands(app, run)) {
+    commands[command] = std::bind_front(body, std::cref(run), std::ref(console));
+  }
 
   if (const auto exit_status = ParseCommandLine(app, argc, argv)) return *exit_status;
   if (app.get_subcommands().empty()) {
     std::fputs(app.help().c_str(), stderr);
     return kExitBadInput;
   }
+  for (LinkOptions* link : {&submit.link, &run.link}) ReadServerVariable(*link);
   absl::Status status = commands.at(app.get_subcommands().front())();
   status.Update(console.status());
   if (!status.ok()) console.Note("kgp-client: " + MessageOf(status));

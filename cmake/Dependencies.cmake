@@ -1,5 +1,6 @@
 find_package(Threads REQUIRED)
 find_package(Protobuf MODULE REQUIRED)
+find_package(SQLite3 MODULE REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)

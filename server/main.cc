@@ -1,48 +1,117 @@
+#include <chrono>
+#include <cmath>
+#include <csignal>
 #include <string>
 
 #include "common/base/command_line.h"
 #include "common/base/logging.h"
 #include "common/base/signals.h"
+#include "common/rpc/credential_flags.h"
 #include "common/rpc/transport.h"
 #include "server/service/server.h"
 
 namespace kgp {
 namespace {
 
-int Serve(const std::string& address, bool insecure) {
-  if (!insecure && !IsLocalAddress(address)) {
-    Log(LogLevel::kError,
-        "anyone who can reach {} could read the data and submit runs. Listen on 127.0.0.1, or pass "
-        "--insecure on a network that you trust",
-        address);
-    return kExitBadInput;
+struct Flags {
+  ServerOptions server{.address = std::string(kDefaultAddress)};
+  double lease_seconds = std::chrono::duration<double>(kDefaultLeaseTime).count();
+  CredentialFiles credentials;
+  std::string worker_token_file;
+  bool insecure = false;
+  LogOptions log;
+};
+
+void AddFlags(CLI::App& app, Flags& flags) {
+  app.add_option("--listen", flags.server.address, "HOST:PORT or unix:PATH")->capture_default_str();
+  app.add_option("--state-dir", flags.server.state_folder,
+                 "Keeps runs, data and models; without it they end with the server")
+      ->type_name("DIR")
+      ->check(RefuseEmpty);
+  app.add_option("--max-active-runs", flags.server.limits.active_runs,
+                 "Runs that are in memory and share the workers; with 0, none goes on")
+      ->check(CLI::Range(0, 1000))
+      ->capture_default_str();
+  app.add_option("--max-queued-runs", flags.server.limits.queued_runs,
+                 "Runs that wait behind those")
+      ->check(CLI::Range(0, 100'000))
+      ->capture_default_str();
+  app.add_option("--lease-seconds", flags.lease_seconds, "How long a silent worker keeps a task")
+      ->check(CLI::Range(0.1, 3600.0))
+      ->capture_default_str();
+  AddLogFlags(app, flags.log);
+  AddCredentialFlags(app, Side::kServer, flags.credentials);
+  app.add_option("--worker-token-file", flags.worker_token_file,
+                 "Holds a token that only workers can use; or set KGP_WORKER_TOKEN")
+      ->type_name("FILE")
+      ->check(RefuseEmpty)
+      ->group("Access");
+  app.add_flag("--insecure", flags.insecure, "Let other machines in with no token")
+      ->group("Access");
+  ReadFlagsFromEnvironment(app, "KGP_SERVER_");
+}
+
+absl::Status CheckAccess(const ServerOptions& options, bool insecure) {
+  const Credentials& credentials = options.credentials;
+  if (credentials.uses_tls && credentials.certificate.empty()) {
+    return BadInput("--tls-ca needs --tls-cert and --tls-key, for the server's own certificate");
   }
-  const auto server = Server::Start(address);
-  if (!server.ok()) {
-    Log(LogLevel::kError, "{}", MessageOf(server.status()));
-    return kExitFailed;
+  if (!options.worker_token.empty() &&
+      (credentials.token.empty() || credentials.token == options.worker_token)) {
+    return BadInput(
+        "a worker token needs a different token for clients, in KGP_TOKEN or --token-file");
   }
-  Log(LogLevel::kInfo, "listening on {}", (*server)->address());
+  if (IsLocalAddress(options.address)) return absl::OkStatus();
+  if (credentials.token.empty() && !insecure) {
+    return BadInput(
+        "with no token, anyone who can reach {} could read the data and submit runs. Set "
+        "KGP_TOKEN, "
+        "listen on 127.0.0.1, or pass --insecure on a network that you trust",
+        options.address);
+  }
+  if (!credentials.uses_tls) {
+    Log(LogLevel::kWarning, "no_tls", "without --tls-cert, rows and tokens travel unencrypted");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Serve(const Flags& flags) {
+  // CLI11's range lets NaN through.
+  if (std::isnan(flags.lease_seconds)) return BadInput("--lease-seconds is not a number");
+  ServerOptions options = flags.server;
+  options.lease_time =
+      std::chrono::ceil<Duration>(std::chrono::duration<double>(flags.lease_seconds));
+  KGP_ASSIGN_OR_RETURN(options.credentials, ReadCredentials(flags.credentials));
+  KGP_ASSIGN_OR_RETURN(options.worker_token,
+                       ReadToken(flags.worker_token_file, "KGP_WORKER_TOKEN"));
+  KGP_RETURN_IF_ERROR(CheckAccess(options, flags.insecure));
+
+  KGP_ASSIGN_OR_RETURN(const auto server, Server::Start(options));
+  Log(LogLevel::kInfo, "listening", "listening on {address}", {{"address", server->address()}});
+  if (options.state_folder.empty()) {
+    Log(LogLevel::kWarning, "no_state_dir", "without --state-dir, all runs end with this server");
+  }
   AwaitStopSignal();
-  return kExitDone;
+  KGP_RETURN_IF_ERROR(At("cannot save the runs' last steps", server->Shutdown()));
+  Log(LogLevel::kInfo, "stopped", "stopped");
+  return absl::OkStatus();
 }
 
 int ServerMain(int argc, char** argv) {
   HoldStopSignals();
-  std::string address(kDefaultAddress);
-  bool insecure = false;
-  std::string log_level = "info";
-
+  // A limit on file sizes should fail a write, as a full disk does, and not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
   CLI::App app("Holds kgp's runs, breeds their programs, and hands tasks to workers.",
                "kgp-server");
-  app.add_option("--listen", address, "HOST:PORT or unix:PATH")->capture_default_str();
-  app.add_flag("--insecure", insecure, "Allow an address that other machines can reach");
-  AddLogLevelFlag(app, log_level);
-  ReadFlagsFromEnvironment(app, "KGP_SERVER_");
+  Flags flags;
+  AddFlags(app, flags);
   if (const auto exit_status = ParseCommandLine(app, argc, argv)) return *exit_status;
 
-  StartLogging(app.get_name(), log_level);
-  return Serve(address, insecure);
+  StartLogging(app.get_name(), flags.log);
+  LogGrpcMessages();
+  const absl::Status status = Serve(flags);
+  if (!status.ok()) Log(LogLevel::kError, "fatal", "{cause}", {{"cause", MessageOf(status)}});
+  return ExitStatusOf(status);
 }
 
 }  // namespace

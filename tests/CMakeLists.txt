@@ -21,9 +21,13 @@ kgp_tests(common kgp_rpc)
 kgp_tests(server kgp_service kgp_worker)
 kgp_tests(worker kgp_worker)
 kgp_tests(client kgp_commands)
-kgp_tests(end_to_end kgp_rpc)
+kgp_tests(end_to_end kgp_worker)
 add_dependencies(end_to_end_tests kgp-client)
 
 kgp_executable(kgp-evaluator-benchmark
   SOURCES benchmarks/evaluator_benchmark.cc
   PRIVATE kgp_learn kgp_table benchmark::benchmark)
+
+kgp_executable(kgp-sleeping-workers
+  SOURCES benchmarks/sleeping_workers.cc
+  PRIVATE kgp_worker CLI11::CLI11)

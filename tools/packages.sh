@@ -5,8 +5,9 @@ BUILD_PACKAGES=(
   ccache cmake g++ ninja-build pkg-config
   libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libcli11-dev libcsv-dev libeigen3-dev libfast-float-dev libfmt-dev libhwy-dev libspdlog-dev
-  liblbfgs-dev libopenblas-pthread-dev libssl-dev libtbb-dev libutfcpp-dev nlohmann-json3-dev
-  libbenchmark-dev libgmock-dev libgtest-dev
+  liblbfgs-dev libopenblas-pthread-dev libsqlite3-dev libssl-dev libtbb-dev libutfcpp-dev
+  nlohmann-json3-dev
+  libbenchmark-dev libgmock-dev libgtest-dev openssl
 )
 
 # g++ has no libFuzzer. llvm-19 puts names to the addresses in a report.

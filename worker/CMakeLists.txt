@@ -1,5 +1,6 @@
 kgp_library(kgp_worker
-  SOURCES execution.cc shard_cache.cc worker.cc
-  PUBLIC kgp_learn kgp_rpc)
+  SOURCES allowance.cc execution.cc shard_cache.cc worker.cc
+  PUBLIC kgp_learn kgp_rpc
+  PRIVATE absl::cleanup TBB::tbb)
 
-kgp_executable(kgp-worker SOURCES main.cc PRIVATE kgp_worker CLI11::CLI11 TBB::tbb)
+kgp_executable(kgp-worker SOURCES main.cc PRIVATE kgp_worker CLI11::CLI11)

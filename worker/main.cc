@@ -1,50 +1,98 @@
+#include <algorithm>
 #include <array>
+#include <chrono>
+#include <cstdlib>
 #include <string>
 
-#include <oneapi/tbb/info.h>
 #include <unistd.h>
 
 #include "common/base/command_line.h"
 #include "common/base/logging.h"
 #include "common/base/signals.h"
+#include "common/rpc/credential_flags.h"
 #include "common/rpc/transport.h"
+#include "worker/allowance.h"
 #include "worker/worker.h"
 
 namespace kgp {
 namespace {
 
-std::string DefaultName() {
+constexpr size_t kDefaultCacheMib = 1024;
+// A task that takes longer to end is abandoned, since it has been handed back.
+constexpr std::chrono::milliseconds kStopTime(500);
+
+struct Flags {
+  WorkerOptions worker{.server = std::string(kDefaultAddress)};
+  size_t memory_mib = 0;
+  // Zero for the default.
+  size_t cache_mib = 0;
+  CredentialFiles credentials;
+  LogOptions log;
+};
+
+Flags DefaultFlags() {
+  const Allowance allowance = WithinControlGroups(MachineAllowance());
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  return fmt::format("{}:{}", host.data(), getpid());
+  Flags flags;
+  flags.worker.name = fmt::format("{}:{}", host.data(), getpid());
+  flags.worker.threads = allowance.cores;
+  // The rest is for the program itself, and for estimates that fall short.
+  flags.memory_mib = (allowance.memory_bytes >> 20) * 4 / 5;
+  return flags;
+}
+
+void AddFlags(CLI::App& app, Flags& flags) {
+  app.add_option("--server", flags.worker.server, "HOST:PORT or unix:PATH")->capture_default_str();
+  app.add_option("--threads", flags.worker.threads,
+                 "Tasks at a time; default: the cores it may use")
+      ->check(CLI::Range(1, kMaxThreads));
+  app.add_option("--memory-mib", flags.memory_mib,
+                 "For tasks and the cache; default: 80% of the memory it may use")
+      ->check(CLI::Range(16, 1 << 30));
+  app.add_option("--cache-mib", flags.cache_mib,
+                 "For shards, up to half of that; default: a quarter, up to 1024")
+      ->check(CLI::Range(1, 1 << 20));
+  app.add_option("--name", flags.worker.name, "For logs and lists; default: HOST:PID");
+  AddLogFlags(app, flags.log);
+  AddCredentialFlags(app, Side::kCaller, flags.credentials);
+  ReadFlagsFromEnvironment(app, "KGP_WORKER_");
+}
+
+absl::Status Work(const Flags& flags) {
+  WorkerOptions options = flags.worker;
+  const size_t cache_mib = flags.cache_mib > 0 ? std::min(flags.cache_mib, flags.memory_mib / 2)
+                                               : std::min(kDefaultCacheMib, flags.memory_mib / 4);
+  options.cache_bytes = cache_mib << 20;
+  options.task_bytes = (flags.memory_mib - cache_mib) << 20;
+  const char* own_token = std::getenv("KGP_WORKER_TOKEN");
+  const bool has_own_token = own_token != nullptr && *own_token != '\0';
+  KGP_ASSIGN_OR_RETURN(
+      options.credentials,
+      ReadCredentials(flags.credentials, has_own_token ? "KGP_WORKER_TOKEN" : "KGP_TOKEN"));
+
+  Worker worker(options);
+  Bell ended;
+  const SignalWatcher watcher([&] {
+    worker.Stop();
+    if (!ended.Await(0, kStopTime)) std::quick_exit(kExitDone);
+  });
+  absl::Status status = worker.Run();
+  ended.Ring();
+  return status;
 }
 
 int WorkerMain(int argc, char** argv) {
   HoldStopSignals();
-  WorkerOptions options{.server = std::string(kDefaultAddress),
-                        .name = DefaultName(),
-                        .threads = static_cast<size_t>(tbb::info::default_concurrency())};
-  size_t cache_mib = 1024;
-  std::string log_level = "info";
-
   CLI::App app("Evaluates programs for a kgp-server. Start as many as you like.", "kgp-worker");
-  app.add_option("--server", options.server, "HOST:PORT or unix:PATH")->capture_default_str();
-  app.add_option("--threads", options.threads, "Tasks at a time; default: all cores")
-      ->check(CLI::Range(1, kMaxThreads));
-  app.add_option("--cache-mib", cache_mib, "Memory for shards")
-      ->check(CLI::Range(1, 1 << 20))
-      ->capture_default_str();
-  app.add_option("--name", options.name, "For the server's log; default: HOST:PID");
-  AddLogLevelFlag(app, log_level);
-  ReadFlagsFromEnvironment(app, "KGP_WORKER_");
+  Flags flags = DefaultFlags();
+  AddFlags(app, flags);
   if (const auto exit_status = ParseCommandLine(app, argc, argv)) return *exit_status;
-  options.cache_bytes = cache_mib << 20;
 
-  StartLogging(app.get_name(), log_level);
-  Worker worker(options);
-  const SignalWatcher watcher([&worker] { worker.Stop(); });
-  const absl::Status status = worker.Run();
-  if (!status.ok()) Log(LogLevel::kError, "{}", MessageOf(status));
+  StartLogging(app.get_name(), flags.log);
+  LogGrpcMessages();
+  const absl::Status status = Work(flags);
+  if (!status.ok()) Log(LogLevel::kError, "fatal", "{cause}", {{"cause", MessageOf(status)}});
   return ExitStatusOf(status);
 }
 

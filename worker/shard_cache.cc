@@ -13,6 +13,7 @@ absl::StatusOr<std::shared_ptr<const Shard>> ShardCache::Get(const std::string& 
   fetched_.wait(lock, [&] { return !fetching_.contains(address); });
   if (!entries_.contains(address)) {
     fetching_.insert(address);
+    dropped_.erase(address);
     lock.unlock();
     absl::StatusOr<Entry> loaded = Load(address, fetch);
     lock.lock();
@@ -26,6 +27,12 @@ absl::StatusOr<std::shared_ptr<const Shard>> ShardCache::Get(const std::string& 
   Entry& entry = entries_[address];
   entry.last_use = ++uses_;
   return entry.shard;
+}
+
+std::vector<std::string> ShardCache::TakeDropped() {
+  const std::scoped_lock lock(mutex_);
+  const std::set<std::string> dropped = std::exchange(dropped_, {});
+  return {dropped.begin(), dropped.end()};
 }
 
 absl::StatusOr<ShardCache::Entry> ShardCache::Load(const std::string& address, const Fetch& fetch) {
@@ -42,6 +49,7 @@ void ShardCache::MakeRoom(size_t bytes) {
     const auto oldest = std::ranges::min_element(
         entries_, {}, [](const auto& entry) { return entry.second.last_use; });
     bytes_ -= oldest->second.bytes;
+    dropped_.insert(oldest->first);
     entries_.erase(oldest);
   }
 }

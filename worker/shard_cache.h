@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "common/data/shard.h"
 
@@ -25,6 +26,9 @@ class ShardCache {
   // the address are a DataLoss error. A shard stays valid for its holders after it is dropped.
   absl::StatusOr<std::shared_ptr<const Shard>> Get(const std::string& address, const Fetch& fetch);
 
+  // The addresses dropped since the last call, but for those that are back.
+  std::vector<std::string> TakeDropped();
+
  private:
   struct Entry {
     std::shared_ptr<const Shard> shard;
@@ -40,6 +44,7 @@ class ShardCache {
   std::condition_variable fetched_;
   std::map<std::string, Entry> entries_;
   std::set<std::string> fetching_;
+  std::set<std::string> dropped_;
   size_t bytes_ = 0;
   uint64_t uses_ = 0;
 };

@@ -1,28 +1,56 @@
 #include "worker/worker.h"
 
+#include <algorithm>
 #include <chrono>
 #include <future>
+#include <new>
+#include <thread>
 #include <vector>
 
+#include <absl/cleanup/cleanup.h>
 #include <grpcpp/channel.h>
 
 #include "common/base/logging.h"
+#include "common/base/random.h"
 #include "common/base/version.h"
 #include "common/data/limits.h"
 #include "common/eval/instruction_sets.h"
 #include "common/learn/cholesky.h"
 #include "common/rpc/chunks.h"
 #include "common/rpc/transport.h"
-#include "worker/execution.h"
 
 namespace kgp {
+namespace {
+
+constexpr std::chrono::milliseconds kLeastRetryTime(50);
+constexpr std::chrono::milliseconds kRetryTime(200);
+constexpr std::chrono::seconds kLeaveTime(2);
+constexpr std::chrono::seconds kRenewTime(5);
+constexpr int kRenewalsInALease = 4;
+
+// Calling again would not help.
+bool IsRefusal(const absl::Status& status) {
+  return absl::IsFailedPrecondition(status) || absl::IsUnimplemented(status) ||
+         absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status) ||
+         absl::IsInvalidArgument(status);
+}
+
+v1::TaskResult Failure(const v1::Task& task, const std::string& cause) {
+  v1::TaskResult failure;
+  failure.set_id(task.id());
+  failure.set_error(cause);
+  return failure;
+}
+
+}  // namespace
 
 class Worker::Call {
  public:
   explicit Call(Worker& worker) : worker_(worker) {
+    Sign(worker_.options_.credentials, context_);
     const std::scoped_lock lock(worker_.mutex_);
     worker_.calls_.insert(&context_);
-    if (worker_.is_stopped_) context_.TryCancel();
+    if (worker_.stopped_.rings() > 0) context_.TryCancel();
   }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
@@ -40,13 +68,24 @@ class Worker::Call {
 
 Worker::Worker(const WorkerOptions& options)
     : options_(options),
-      stub_(v1::WorkService::NewStub(Dial(options.server))),
+      id_(UnseededNumber()),
+      channel_(Dial(options.server, options.credentials)),
+      stub_(v1::WorkService::NewStub(channel_)),
       cache_(options.cache_bytes) {}
 
 absl::Status Worker::Run() {
-  Log(LogLevel::kInfo, "working for {} on {}, with {}", options_.server,
-      Counted(options_.threads, "thread"), AvailableInstructionSets().front().name);
+  Log(LogLevel::kInfo, "working",
+      "working for {server} with {instruction_set}; threads: {threads}, for tasks: {task_mib} MiB, "
+      "cache: {cache_mib} MiB",
+      {{"server", options_.server},
+       {"instruction_set", AvailableInstructionSets().front().name},
+       {"threads", options_.threads},
+       {"task_mib", options_.task_bytes >> 20},
+       {"cache_mib", options_.cache_bytes >> 20}});
+  const std::jthread renewer(&Worker::KeepRenewing, this);
   std::vector<std::future<absl::Status>> threads;
+  // Without this, a failure to start a thread would wait for the others for ever.
+  const absl::Cleanup cancel = [this] { CancelCalls(); };
   threads.reserve(options_.threads);
   for (size_t thread = 0; thread < options_.threads; ++thread) {
     threads.push_back(std::async(std::launch::async, &Worker::WorkUntilStopped, this, thread));
@@ -57,41 +96,79 @@ absl::Status Worker::Run() {
 }
 
 void Worker::Stop() {
-  const std::scoped_lock lock(mutex_);
-  is_stopped_ = true;
-  for (grpc::ClientContext* call : calls_) call->TryCancel();
-  stopping_.notify_all();
+  grpc::ClientContext context;
+  Sign(options_.credentials, context);
+  context.set_deadline(std::chrono::system_clock::now() + kLeaveTime);
+  v1::LeaveRequest request;
+  request.set_worker(id_);
+  v1::LeaveResponse response;
+  // If this fails, the streams' ending frees the tasks all the same.
+  stub_->Leave(&context, request, &response);
+  CancelCalls();
 }
 
-absl::Status Worker::WorkUntilStopped(size_t thread) {
-  constexpr std::chrono::milliseconds kPause(200);
-  std::string last_complaint;
-  while (true) {
-    absl::Status ending = WorkOneStream(thread);
-    if (absl::IsFailedPrecondition(ending) || absl::IsUnimplemented(ending)) {
-      Stop();
-      return At(options_.server + " refused this worker", ending);
+void Worker::CancelCalls() {
+  const std::scoped_lock lock(mutex_);
+  stopped_.Ring();
+  for (grpc::ClientContext* call : calls_) call->TryCancel();
+}
+
+void Worker::KeepRenewing() {
+  std::chrono::duration<double> pause(0);
+  while (!stopped_.Await(0, std::chrono::ceil<std::chrono::milliseconds>(pause))) {
+    v1::RenewRequest request;
+    request.set_worker(id_);
+    {
+      const std::scoped_lock lock(mutex_);
+      request.mutable_tasks()->Add(tasks_in_hand_.begin(), tasks_in_hand_.end());
     }
-    std::unique_lock lock(mutex_);
-    if (stopping_.wait_for(lock, kPause, [this] { return is_stopped_; })) return absl::OkStatus();
-    if (thread == 0 && MessageOf(ending) != last_complaint) {
-      last_complaint = MessageOf(ending);
-      Log(LogLevel::kWarning, "waiting for {}: {}", options_.server, last_complaint);
+    Call call(*this);
+    call.context().set_deadline(std::chrono::system_clock::now() + kRenewTime);
+    v1::RenewResponse response;
+    const bool is_renewed = stub_->Renew(&call.context(), request, &response).ok();
+    pause = kRetryTime;
+    if (is_renewed && response.lease_seconds() > 0) {
+      pause = std::chrono::duration<double>(
+          std::clamp(response.lease_seconds() / kRenewalsInALease, 0.01, 5.0));
     }
   }
 }
 
-absl::Status Worker::WorkOneStream(size_t thread) {
+absl::Status Worker::WorkUntilStopped(size_t thread) {
+  std::string last_complaint;
+  while (true) {
+    const absl::Status ending = WorkOneStream();
+    if (IsRefusal(ending)) {
+      CancelCalls();
+      return At(options_.server + " refused this worker", ending);
+    }
+    if (stopped_.Await(0, kLeastRetryTime)) return absl::OkStatus();
+    if (thread == 0 && MessageOf(ending) != last_complaint) {
+      last_complaint = MessageOf(ending);
+      Log(LogLevel::kWarning, "waiting", "waiting for {server}: {cause}",
+          {{"server", options_.server}, {"cause", last_complaint}});
+    }
+    // A channel that nobody waits on makes progress only every five seconds.
+    channel_->WaitForConnected(std::chrono::system_clock::now() + kRetryTime);
+  }
+}
+
+v1::WorkerHello Worker::Hello() const {
+  v1::WorkerHello hello;
+  hello.set_name(Printable(options_.name));
+  hello.set_numerics_version(kNumericsVersion);
+  hello.set_instruction_set(AvailableInstructionSets().front().name);
+  hello.set_blas_core(BlasCore());
+  hello.set_worker(id_);
+  hello.set_memory_bytes(options_.task_bytes);
+  return hello;
+}
+
+absl::Status Worker::WorkOneStream() {
   Call call(*this);
   const auto stream = stub_->Work(&call.context());
   v1::WorkRequest request;
-  v1::WorkerHello& hello = *request.mutable_hello();
-  hello.set_name(fmt::format("{}/{}", Printable(options_.name), thread));
-  hello.set_numerics_version(kNumericsVersion);
-  hello.set_instruction_set(AvailableInstructionSets().front().name);
-
-  hello.set_blas_core(BlasCore());
-
+  *request.mutable_hello() = Hello();
   v1::Task task;
   while (stream->Write(request) && stream->Read(&task)) {
     absl::StatusOr<v1::TaskResult> result = Answer(task);
@@ -100,22 +177,39 @@ absl::Status Worker::WorkOneStream(size_t thread) {
       stream->Finish();
       return result.status();
     }
+    request.Clear();
     *request.mutable_result() = *std::move(result);
+    for (const std::string& address : cache_.TakeDropped()) request.add_dropped_shards(address);
   }
   return FromGrpc(stream->Finish());
 }
 
-// A shard that cannot be had fails the task. Any other trouble is the connection's, and hands the
-// task back.
+// A shard that cannot be had fails the task. Other trouble is the connection's or this machine's,
+// and drops the task, for another worker to try.
 absl::StatusOr<v1::TaskResult> Worker::Answer(const v1::Task& task) {
-  const auto shard =
-      cache_.Get(task.shard(), [this](const std::string& address) { return FetchShard(address); });
-  if (shard.ok()) return Execute(task, **shard);
-  if (!absl::IsDataLoss(shard.status()) && !absl::IsNotFound(shard.status())) return shard.status();
-  v1::TaskResult failure;
-  failure.set_id(task.id());
-  failure.set_error(MessageOf(shard.status()));
-  return failure;
+  if (options_.task_bytes > 0 && task.memory_bytes() > options_.task_bytes) {
+    return Failure(task, "the task needs more memory than this worker has");
+  }
+  std::unique_lock lock(mutex_);
+  const auto in_hand = tasks_in_hand_.insert(task.id());
+  lock.unlock();
+  const absl::Cleanup put_down = [&] {
+    lock.lock();
+    tasks_in_hand_.erase(in_hand);
+  };
+
+  const auto shard = cache_.Get(task.shard(), std::bind_front(&Worker::FetchShard, this));
+  if (absl::IsDataLoss(shard.status()) || absl::IsNotFound(shard.status())) {
+    return Failure(task, MessageOf(shard.status()));
+  }
+  KGP_RETURN_IF_ERROR(shard.status());
+  try {
+    return options_.execute(task, **shard);
+  } catch (const std::bad_alloc&) {
+    Log(LogLevel::kError, "out_of_memory", "no memory for a task that needs about {task_mib} MiB",
+        {{"task_mib", task.memory_bytes() >> 20}});
+    return absl::ResourceExhaustedError("out of memory");
+  }
 }
 
 absl::StatusOr<std::string> Worker::FetchShard(const std::string& address) {

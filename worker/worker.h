@@ -1,23 +1,32 @@
 #pragma once
 
-#include <condition_variable>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <set>
 #include <string>
 
+#include "common/base/bell.h"
 #include "common/base/status.h"
+#include "common/rpc/credentials.h"
 #include "kgp/v1/work_service.grpc.pb.h"
+#include "worker/execution.h"
 #include "worker/shard_cache.h"
 
 namespace kgp {
 
 struct WorkerOptions {
   std::string server;
+  Credentials credentials;
   std::string name;
   size_t threads = 1;
   size_t cache_bytes = 0;
+  // For the tasks in hand, together. Zero is no limit.
+  size_t task_bytes = 0;
+  // Called on several threads at once. A benchmark of the server stands something else in.
+  std::function<v1::TaskResult(const v1::Task&, const Shard&)> execute = Execute;
 };
 
 // Pulls tasks from a server, one at a time on each thread, and keeps nothing but a cache.
@@ -26,29 +35,35 @@ class Worker {
   explicit Worker(const WorkerOptions& options);
 
   // Works until Stop, and waits for the server whenever it is away. Fails if the server refuses
-  // this worker.
+  // this worker. A task cannot be interrupted, so this returns only when those in hand are done.
   absl::Status Run();
 
-  // Thread-safe. The server reissues the tasks that were in hand.
+  // Hands back the tasks in hand, and takes no more. Thread-safe.
   void Stop();
 
  private:
   // A call that Stop can cancel.
   class Call;
 
+  void CancelCalls();
+  void KeepRenewing();
   absl::Status WorkUntilStopped(size_t thread);
-  absl::Status WorkOneStream(size_t thread);
+  absl::Status WorkOneStream();
+  v1::WorkerHello Hello() const;
   absl::StatusOr<v1::TaskResult> Answer(const v1::Task& task);
   absl::StatusOr<std::string> FetchShard(const std::string& address);
 
-  WorkerOptions options_;
+  const WorkerOptions options_;
+  const uint64_t id_;
+  std::shared_ptr<grpc::Channel> channel_;
   std::unique_ptr<v1::WorkService::Stub> stub_;
   ShardCache cache_;
+  Bell stopped_;
 
   std::mutex mutex_;
-  std::condition_variable stopping_;
-  bool is_stopped_ = false;
   std::set<grpc::ClientContext*> calls_;
+  // A restarted server may repeat an id that a thread is still busy with.
+  std::multiset<uint64_t> tasks_in_hand_;
 };
 
 }  // namespace kgp

@@ -1,5 +1,6 @@
 #include "client/cluster/child_process.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -20,7 +21,7 @@ constexpr int kCannotRun = 127;
 constexpr int kSignalBase = 128;
 
 // Runs between fork and exec, where only async-signal-safe calls are allowed.
-[[noreturn]] void BecomeChild(pid_t parent, char* const* arguments) {
+[[noreturn]] void BecomeChild(pid_t parent, char* const* arguments, char* const* variables) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(kCannotRun);
   setpgid(0, 0);
@@ -28,22 +29,30 @@ constexpr int kSignalBase = 128;
   if (nothing < 0) _exit(kCannotRun);
   dup2(nothing, STDIN_FILENO);
   dup2(nothing, STDOUT_FILENO);
-  execv(arguments[0], arguments);
+  execve(arguments[0], arguments, variables);
   _exit(kCannotRun);
 }
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
-    std::vector<std::string> command) {
+    std::vector<std::string> command, const std::vector<std::string>& withheld) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (std::string& word : command) arguments.push_back(word.data());
   arguments.push_back(nullptr);
+  std::vector<char*> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const auto names_it = [variable](const std::string& start) {
+      return std::string_view(*variable).starts_with(start);
+    };
+    if (std::ranges::none_of(withheld, names_it)) variables.push_back(*variable);
+  }
+  variables.push_back(nullptr);
 
   const pid_t parent = getpid();
   const pid_t pid = access(arguments[0], X_OK) == 0 ? fork() : -1;
-  if (pid == 0) BecomeChild(parent, arguments.data());
+  if (pid == 0) BecomeChild(parent, arguments.data(), variables.data());
   if (pid < 0) {
     const std::string cause = std::generic_category().message(errno);
     return Error(absl::StatusCode::kInternal, "cannot start {}: {}", Printable(command[0]), cause);

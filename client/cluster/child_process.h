@@ -15,8 +15,10 @@ namespace kgp {
 // does not reach it, and the kernel kills it if the thread that started it ends. Not thread-safe.
 class ChildProcess {
  public:
-  // command[0] is a path. The child shares stderr, and has no stdin or stdout.
-  static absl::StatusOr<std::unique_ptr<ChildProcess>> Start(std::vector<std::string> command);
+  // command[0] is a path. The child shares stderr, and has no stdin or stdout. It does not get the
+  // variables whose names start with one of `withheld`.
+  static absl::StatusOr<std::unique_ptr<ChildProcess>> Start(
+      std::vector<std::string> command, const std::vector<std::string>& withheld = {});
 
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;

@@ -1,20 +1,22 @@
 #include "client/cluster/local_cluster.h"
 
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
-#include <vector>
+#include <utility>
 
 #include <sys/un.h>
 
+#include "common/base/exit_status.h"
 #include "common/base/text.h"
 
 namespace kgp {
 namespace {
 
-constexpr int kMaxWorkerStarts = 10;
+// More than it takes the server to find a task that kills workers, and to fail its run.
+constexpr size_t kMostRecentDeaths = 10;
+constexpr std::chrono::minutes kRecently(10);
 
 std::string Sibling(const std::string& program) {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
@@ -37,70 +39,90 @@ absl::StatusOr<std::filesystem::path> MakePrivateFolder() {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<LocalCluster>> LocalCluster::Start(size_t threads) {
+LocalCluster::LocalCluster(std::filesystem::path folder, LocalOptions options)
+    : folder_(std::move(folder)),
+      options_(std::move(options)),
+      supervisor_(&LocalCluster::Supervise, this) {}
+
+absl::StatusOr<std::unique_ptr<LocalCluster>> LocalCluster::Start(const LocalOptions& options) {
   KGP_ASSIGN_OR_RETURN(const std::filesystem::path folder, MakePrivateFolder());
-  std::unique_ptr<LocalCluster> cluster(new LocalCluster(folder));
-  KGP_RETURN_IF_ERROR(cluster->StartServer());
-  cluster->supervisor_ = std::thread(&LocalCluster::KeepWorkerAlive, cluster.get(), threads);
+  std::unique_ptr<LocalCluster> cluster(new LocalCluster(folder, options));
+  while (!cluster->started_.Await(0, std::chrono::minutes(1))) {
+  }
+  KGP_RETURN_IF_ERROR(cluster->status());
   return cluster;
 }
 
-absl::Status LocalCluster::StartServer() {
-  KGP_ASSIGN_OR_RETURN(server_, ChildProcess::Start({Sibling("kgp-server"), "--listen", address(),
-                                                     "--log-level", "error"}));
-  while (!exists(socket_)) {
-    if (server_->Poll()) return Failure();
+absl::Status LocalCluster::KeepAlive(Child& child) {
+  if (child.process && !child.process->Poll()) return absl::OkStatus();
+  if (child.process) {
+    const auto now = std::chrono::steady_clock::now();
+    std::erase_if(child.recent_deaths, [now](auto death) { return now - death > kRecently; });
+    child.recent_deaths.push_back(now);
+    if (child.recent_deaths.size() == kMostRecentDeaths) {
+      return Error(absl::StatusCode::kInternal,
+                   "the local {} died {} times, the last with status {}", child.role,
+                   kMostRecentDeaths, child.process->Wait());
+    }
+  }
+  // These are meant for a shared server. The worker's threads and memory still apply.
+  const std::vector<std::string> withheld = {"KGP_SERVER_", "KGP_TOKEN", "KGP_WORKER_TOKEN",
+                                             "KGP_WORKER_TLS"};
+  KGP_ASSIGN_OR_RETURN(child.process, ChildProcess::Start(child.command, withheld));
+  return absl::OkStatus();
+}
+
+absl::Status LocalCluster::AwaitSocket(Child& server) {
+  KGP_RETURN_IF_ERROR(KeepAlive(server));
+  std::error_code unknown;
+  while (!exists(folder_ / "socket", unknown)) {
+    // It has refused to start, and said why on the same stderr.
+    const std::optional<int> ending = server.process->Poll();
+    if (ending == kExitBadInput) return BadInput("the local server could not start");
+    if (ending == kExitFailed) return absl::InternalError("the local server could not start");
+    if (ending) KGP_RETURN_IF_ERROR(KeepAlive(server));
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   return absl::OkStatus();
 }
 
-void LocalCluster::KeepWorkerAlive(size_t threads) {
-  std::vector<std::string> command = {Sibling("kgp-worker"), "--server", address(), "--log-level",
-                                      "error"};
-  if (threads > 0) command.insert(command.end(), {"--threads", std::to_string(threads)});
+void LocalCluster::Supervise() {
+  const bool is_kept = !options_.state_folder.empty();
+  Child server{"server",
+               {Sibling("kgp-server"), "--listen", address(), "--log-level", "error",
+                "--state-dir=" + (is_kept ? options_.state_folder : folder_.string())}};
+  if (!options_.works) server.command.emplace_back("--max-active-runs=0");
+  Child worker{"worker", {Sibling("kgp-worker"), "--server", address(), "--log-level", "error"}};
+  if (options_.threads > 0) worker.command.push_back(fmt::format("--threads={}", options_.threads));
 
-  std::unique_lock lock(mutex_);
-  for (int start = 1; start <= kMaxWorkerStarts; ++start) {
-    const auto worker = ChildProcess::Start(command);
-    if (!worker.ok()) {
-      worker_failure_ = worker.status();
-      break;
-    }
-    while (!(*worker)->Poll()) {
-      if (ending_.wait_for(lock, std::chrono::milliseconds(100), [this] { return is_ending_; })) {
-        // It holds nothing, and may be deep in a task.
-        (*worker)->Signal(SIGKILL);
-        return;
-      }
-    }
-    if (start == kMaxWorkerStarts) {
-      worker_failure_ = Error(absl::StatusCode::kInternal,
-                              "the local worker died {} times, the last with status {}", start,
-                              (*worker)->Wait());
-    }
+  absl::Status status = AwaitSocket(server);
+  if (status.ok()) started_.Ring();
+  while (status.ok()) {
+    status = KeepAlive(server);
+    if (options_.works) status.Update(KeepAlive(worker));
+    if (ending_.Await(0, std::chrono::milliseconds(100))) break;
   }
-  // The run cannot go on, and this ends the wait for it.
-  server_->Signal(SIGTERM);
+  {
+    const std::scoped_lock lock(mutex_);
+    status_ = status;
+  }
+  started_.Ring();
+  // Only a server whose state is kept has anything to save.
+  if (worker.process) worker.process->Signal(SIGKILL);
+  if (server.process && !is_kept) server.process->Signal(SIGKILL);
 }
 
-absl::Status LocalCluster::Failure() {
+absl::Status LocalCluster::status() {
   const std::scoped_lock lock(mutex_);
-  if (!worker_failure_.ok()) return worker_failure_;
-  return absl::InternalError("the local server ended before the run did");
+  return status_;
 }
 
 void LocalCluster::End() {
   std::call_once(ended_, [this] {
-    {
-      const std::scoped_lock lock(mutex_);
-      is_ending_ = true;
-    }
-    ending_.notify_all();
-    if (supervisor_.joinable()) supervisor_.join();
-    server_ = nullptr;
+    ending_.Ring();
+    supervisor_.join();
     std::error_code ignored;
-    remove_all(socket_.parent_path(), ignored);
+    remove_all(folder_, ignored);
   });
 }
 

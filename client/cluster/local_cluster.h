@@ -1,52 +1,72 @@
 #pragma once
 
-#include <condition_variable>
+#include <chrono>
 #include <cstddef>
+#include <deque>
 #include <filesystem>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "client/cluster/child_process.h"
+#include "common/base/bell.h"
 #include "common/base/status.h"
 
 namespace kgp {
 
+struct LocalOptions {
+  // With none, the state is in a temporary folder.
+  std::string state_folder;
+  // If not, there is no worker, and no run goes on.
+  bool works = true;
+  // Zero means every core.
+  size_t threads = 0;
+};
+
 // A private kgp-server and kgp-worker, taken from beside this program, on a Unix socket that only
-// this user can open. A worker that dies is started again. Thread-safe.
+// this user can open. One that dies is started again. Thread-safe.
 class LocalCluster {
  public:
-  // With no threads given, the worker uses every core.
-  static absl::StatusOr<std::unique_ptr<LocalCluster>> Start(size_t threads);
+  static absl::StatusOr<std::unique_ptr<LocalCluster>> Start(const LocalOptions& options);
 
   LocalCluster(const LocalCluster&) = delete;
   LocalCluster& operator=(const LocalCluster&) = delete;
   ~LocalCluster() { End(); }
 
-  std::string address() const { return "unix:" + socket_.string(); }
+  std::string address() const { return "unix:" + (folder_ / "socket").string(); }
 
-  // Why the server is gone, for a caller that has lost its connection.
-  absl::Status Failure();
+  // An error once it has given up on a child. The server is then gone.
+  absl::Status status();
 
-  // Ends both children, waits for them and removes the socket.
+  // Ends both children, waits for them and removes the temporary folder.
   void End();
 
  private:
-  explicit LocalCluster(const std::filesystem::path& folder) : socket_(folder / "socket") {}
+  struct Child {
+    std::string role;
+    std::vector<std::string> command;
+    std::unique_ptr<ChildProcess> process;
+    std::deque<std::chrono::steady_clock::time_point> recent_deaths;
+  };
 
-  absl::Status StartServer();
-  void KeepWorkerAlive(size_t threads);
+  LocalCluster(std::filesystem::path folder, LocalOptions options);
 
-  std::filesystem::path socket_;
+  static absl::Status KeepAlive(Child& child);
+  absl::Status AwaitSocket(Child& server);
+  void Supervise();
+
+  const std::filesystem::path folder_;
+  const LocalOptions options_;
   std::once_flag ended_;
+  Bell started_;
+  Bell ending_;
 
   std::mutex mutex_;
-  std::condition_variable ending_;
-  bool is_ending_ = false;
-  std::unique_ptr<ChildProcess> server_;
-  absl::Status worker_failure_;
+  absl::Status status_;
 
+  // It starts the children, since the kernel ties them to a thread.
   std::thread supervisor_;
 };
 

@@ -1,133 +1,170 @@
 #include "client/cluster/run_client.h"
 
-#include <chrono>
-#include <map>
+#include <algorithm>
 #include <utility>
 
-#include <grpcpp/channel.h>
-
+#include "client/cluster/connection.h"
 #include "common/base/hash.h"
+#include "common/base/random.h"
 #include "common/data/limits.h"
 #include "common/data/shard.h"
 #include "common/model/model_file.h"
 #include "common/rpc/chunks.h"
-#include "common/rpc/transport.h"
-#include "kgp/v1/run_service.grpc.pb.h"
 
 namespace kgp {
 namespace {
 
-constexpr std::chrono::seconds kConnectTime(3);
-// Enough for the largest dataset to be prepared. Streams rely on keepalive pings instead.
-constexpr std::chrono::minutes kCallTime(5);
+using Stub = Connection::Stub;
+
+// Deleting another run may free a shard between its upload and the submission.
+constexpr int kMostUploads = 3;
+
+std::string NewRequestId() {
+  return fmt::format("{:016x}{:016x}", UnseededNumber(), UnseededNumber());
+}
+
+template <typename Request>
+Request About(const std::string& run) {
+  Request request;
+  request.set_run(run);
+  return request;
+}
 
 }  // namespace
-
-class RunClient::Connection {
- public:
-  using Stub = v1::RunService::Stub;
-
-  Connection(std::string address, const std::shared_ptr<grpc::Channel>& channel)
-      : address_(std::move(address)), stub_(channel) {}
-
-  Stub& stub() { return stub_; }
-
-  // Says which server an error came from, unless it is about the request.
-  absl::Status Explain(const absl::Status& status) const {
-    if (!absl::IsUnavailable(status) && !absl::IsCancelled(status)) return status;
-    return Error(absl::StatusCode::kUnavailable, "lost the server at {}: {}", Printable(address_),
-                 MessageOf(status));
-  }
-
-  template <typename Request, typename Response>
-  absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                             Response*),
-                                const Request& request) {
-    grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + kCallTime);
-    Response response;
-    KGP_RETURN_IF_ERROR(Explain(FromGrpc((stub_.*method)(&context, request, &response))));
-    return response;
-  }
-
-  absl::Status PutShard(const std::string& bytes) {
-    grpc::ClientContext context;
-    v1::PutShardResponse response;
-    const auto writer = stub_.PutShard(&context, &response);
-    WriteChunks(bytes, *writer);
-    writer->WritesDone();
-    return Explain(FromGrpc(writer->Finish()));
-  }
-
- private:
-  std::string address_;
-  Stub stub_;
-};
 
 RunClient::RunClient(std::unique_ptr<Connection> connection) : connection_(std::move(connection)) {}
 
 RunClient::~RunClient() = default;
 
-absl::StatusOr<std::unique_ptr<RunClient>> RunClient::Connect(const std::string& address) {
-  const std::shared_ptr<grpc::Channel> channel = Dial(address);
-  if (!channel->WaitForConnected(std::chrono::system_clock::now() + kConnectTime)) {
-    return Error(absl::StatusCode::kUnavailable,
-                 "no kgp-server answers at {}. Check --server or KGP_SERVER", Quoted(address));
+absl::StatusOr<std::unique_ptr<RunClient>> RunClient::Connect(const std::string& address,
+                                                              const Credentials& credentials,
+                                                              const Redial& redial) {
+  auto connection = std::make_unique<Connection>(address, credentials, redial);
+  KGP_RETURN_IF_ERROR(connection->AwaitServer());
+  return std::unique_ptr<RunClient>(new RunClient(std::move(connection)));
+}
+
+absl::Status RunClient::Upload(const v1::Dataset& dataset,
+                               const std::vector<std::string>& shards) const {
+  v1::FindMissingShardsRequest inquiry;
+  *inquiry.mutable_shards() = dataset.shards();
+  KGP_ASSIGN_OR_RETURN(const auto missing, connection_->Call(&Stub::FindMissingShards, inquiry));
+  for (int index = 0; index < dataset.shards_size(); ++index) {
+    if (std::ranges::count(missing.shards(), dataset.shards(index)) == 0) continue;
+    v1::PutShardResponse response;
+    KGP_RETURN_IF_ERROR(connection_->Persist([&](grpc::ClientContext& context) {
+      const auto writer = connection_->stub().PutShard(&context, &response);
+      WriteChunks(shards[index], *writer);
+      writer->WritesDone();
+      return FromGrpc(writer->Finish());
+    }));
+    if (response.shard() != dataset.shards(index)) {
+      return absl::DataLossError("a shard was corrupted on its way to the server");
+    }
   }
-  return std::unique_ptr<RunClient>(new RunClient(std::make_unique<Connection>(address, channel)));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> RunClient::Submit(const v1::RunSpec& spec, const v1::Schema& schema,
-                                              const Rows& rows) const {
+                                              const Rows& rows, const RunLabels& labels) const {
   v1::SubmitRequest request;
   *request.mutable_spec() = spec;
+  request.set_name(labels.name);
+  request.set_owner(labels.owner);
+  request.set_request_id(labels.request_id.empty() ? NewRequestId() : labels.request_id);
   *request.mutable_dataset()->mutable_schema() = schema;
-  std::map<std::string, std::string> shards;
-  for (std::string& bytes : CutIntoShards(rows, RowsThatFit(kDefaultShardBytes, rows.features()))) {
-    const std::string address = ContentHash(bytes);
-    request.mutable_dataset()->add_shards(address);
-    shards[address] = std::move(bytes);
-  }
+  const std::vector<std::string> shards =
+      CutIntoShards(rows, RowsThatFit(kDefaultShardBytes, rows.features()));
+  for (const std::string& bytes : shards) request.mutable_dataset()->add_shards(ContentHash(bytes));
 
-  v1::FindMissingShardsRequest inquiry;
-  *inquiry.mutable_shards() = request.dataset().shards();
-  KGP_ASSIGN_OR_RETURN(const auto missing,
-                       connection_->Call(&Connection::Stub::FindMissingShards, inquiry));
-  for (const std::string& address : missing.shards()) {
-    KGP_RETURN_IF_ERROR(connection_->PutShard(shards[address]));
+  for (int upload = 1;; ++upload) {
+    KGP_RETURN_IF_ERROR(Upload(request.dataset(), shards));
+    const auto response = connection_->Call(&Stub::Submit, request);
+    if (response.ok()) return response->run();
+    if (!absl::IsNotFound(response.status()) || upload == kMostUploads) return response.status();
   }
-  KGP_ASSIGN_OR_RETURN(const auto response, connection_->Call(&Connection::Stub::Submit, request));
-  return response.run();
 }
 
-absl::StatusOr<v1::RunResult> RunClient::Watch(
-    const std::string& run, const std::function<void(const v1::RunEvent&)>& on_event) const {
-  grpc::ClientContext context;
-  v1::WatchRequest request;
-  request.set_run(run);
-  const auto reader = connection_->stub().Watch(&context, request);
-  v1::RunEvent last;
-  for (v1::RunEvent event; reader->Read(&event); last = event) on_event(event);
-  KGP_RETURN_IF_ERROR(connection_->Explain(FromGrpc(reader->Finish())));
-  if (last.has_result()) return last.result();
-  return Error(absl::StatusCode::kInternal, "run {} failed: {}", run, last.failure().cause());
+absl::Status RunClient::ReadEvents(v1::WatchRequest request, const OnEvent& on_event) const {
+  return connection_->Persist([&](grpc::ClientContext& context) {
+    const auto reader = connection_->stub().Watch(&context, request);
+    for (v1::RunEvent event; reader->Read(&event);) {
+      connection_->NoteAnswer();
+      if (!event.has_waiting()) request.set_first_event(request.first_event() + 1);
+      on_event(event);
+    }
+    return FromGrpc(reader->Finish());
+  });
+}
+
+absl::StatusOr<v1::RunResult> RunClient::Watch(const std::string& run, const OnEvent& on_event,
+                                               uint32_t first_event) const {
+  auto request = About<v1::WatchRequest>(run);
+  request.set_first_event(first_event);
+  request.set_with_notices(true);
+  v1::RunEvent outcome;
+  KGP_RETURN_IF_ERROR(ReadEvents(request, [&](const v1::RunEvent& event) {
+    if (event.has_result() || event.has_failure()) outcome = event;
+    on_event(event);
+  }));
+  if (outcome.has_result()) return outcome.result();
+  return Error(absl::StatusCode::kInternal, "run {} failed: {}", run, outcome.failure().cause());
+}
+
+absl::Status RunClient::History(const std::string& run, const OnEvent& on_event) const {
+  auto request = About<v1::WatchRequest>(run);
+  request.set_past_only(true);
+  return ReadEvents(request, on_event);
 }
 
 absl::Status RunClient::Stop(const std::string& run) const {
-  v1::StopRequest request;
-  request.set_run(run);
-  return connection_->Call(&Connection::Stub::Stop, request).status();
+  return connection_->Call(&Stub::Stop, About<v1::StopRequest>(run)).status();
+}
+
+absl::StatusOr<uint32_t> RunClient::Resume(const std::string& run,
+                                           uint32_t more_generations) const {
+  auto request = About<v1::ResumeRequest>(run);
+  request.set_more_generations(more_generations);
+  request.set_request_id(NewRequestId());
+  KGP_ASSIGN_OR_RETURN(const auto response, connection_->Call(&Stub::Resume, request));
+  return response.first_event();
+}
+
+absl::Status RunClient::Delete(const std::string& run, bool force) const {
+  // Once the run is known to exist, its absence can only be the work of an earlier try.
+  KGP_ASSIGN_OR_RETURN(const v1::GetRunResponse found, Describe(run));
+  auto request = About<v1::DeleteRequest>(found.info().run());
+  request.set_force(force);
+  const absl::Status status = connection_->Call(&Stub::Delete, request).status();
+  return absl::IsNotFound(status) ? absl::OkStatus() : status;
+}
+
+absl::StatusOr<v1::GetRunResponse> RunClient::Describe(const std::string& run) const {
+  return connection_->Call(&Stub::GetRun, About<v1::GetRunRequest>(run));
+}
+
+absl::StatusOr<std::vector<v1::RunInfo>> RunClient::Runs() const {
+  return connection_->Collect(&Stub::ListRuns, v1::ListRunsRequest());
+}
+
+absl::StatusOr<std::vector<v1::WorkerInfo>> RunClient::Workers() const {
+  return connection_->Collect(&Stub::ListWorkers, v1::ListWorkersRequest());
+}
+
+absl::StatusOr<std::vector<v1::PopulationMember>> RunClient::Population(
+    const std::string& run) const {
+  return connection_->Collect(&Stub::GetPopulation, About<v1::GetPopulationRequest>(run));
 }
 
 absl::StatusOr<ModelFile> RunClient::FetchModel(const std::string& run) const {
-  grpc::ClientContext context;
-  v1::GetModelRequest request;
-  request.set_run(run);
-  absl::StatusOr<std::string> bytes =
-      Download(context, *connection_->stub().GetModel(&context, request), kMaxModelBytes);
-  if (!bytes.ok()) return connection_->Explain(bytes.status());
-  KGP_ASSIGN_OR_RETURN(v1::Model model, At("the server's model", DecodeModel(*bytes)));
-  return ModelFile{*std::move(bytes), std::move(model)};
+  ModelFile file;
+  KGP_RETURN_IF_ERROR(connection_->Persist([&](grpc::ClientContext& context) {
+    const auto reader = connection_->stub().GetModel(&context, About<v1::GetModelRequest>(run));
+    KGP_ASSIGN_OR_RETURN(file.bytes, Download(context, *reader, kMaxModelBytes));
+    return absl::OkStatus();
+  }));
+  KGP_ASSIGN_OR_RETURN(file.model, At("the server's model", DecodeModel(file.bytes)));
+  return file;
 }
 
 }  // namespace kgp

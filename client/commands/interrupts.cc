@@ -13,32 +13,28 @@ void ExitOnInterrupt() {
   std::signal(SIGINT, [](int) { _exit(kExitInterrupted); });
 }
 
-Interrupts::Interrupts(Console& console, std::string address, LocalCluster* local)
+Interrupts::Interrupts(Console& console, const ServerLink& link, LocalRun local_run)
     : console_(console),
-      address_(std::move(address)),
-      local_(local),
+      link_(link),
+      stops_runs_(link.local() != nullptr && local_run == LocalRun::kStop),
       watcher_([this] { Handle(); }) {}
 
-void Interrupts::SetRun(const RunClient& client, std::string run) {
+void Interrupts::SetRun(std::string run) {
   const std::scoped_lock lock(mutex_);
-  client_ = &client;
   run_ = std::move(run);
 }
 
 void Interrupts::Handle() {
   const std::scoped_lock lock(mutex_);
-  if (local_ != nullptr && client_ != nullptr && !stopped_the_run_.exchange(true)) {
+  if (stops_runs_ && !run_.empty() && !stopped_the_run_.exchange(true)) {
     console_.Note("Stopping, to save the best so far. Press Ctrl-C again to quit at once.");
-    if (client_->Stop(run_).ok()) return;
+    const absl::Status status = link_.client().Stop(run_);
+    if (status.ok()) return;
+    console_.Note("Cannot stop the run: " + MessageOf(status));
   }
   console_.ShowPanel({});
-  if (local_ == nullptr && client_ != nullptr) {
-    console_.Note(
-        fmt::format("Run {} goes on. To watch it again, and then to save its model:", run_));
-    console_.Note(fmt::format("  kgp-client watch {} --server {}", run_, address_));
-    console_.Note(fmt::format("  kgp-client fetch {} --server {} --out FILE", run_, address_));
-  }
-  if (local_ != nullptr) local_->End();
+  if (!run_.empty()) link_.ExplainDetached(run_);
+  if (link_.local() != nullptr) link_.local()->End();
   _exit(kExitInterrupted);
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <mutex>
 #include <string>
 
-#include "client/cluster/local_cluster.h"
-#include "client/cluster/run_client.h"
+#include "client/commands/server_link.h"
 #include "client/output/console.h"
 #include "common/base/signals.h"
 
@@ -14,30 +14,30 @@ namespace kgp {
 // Makes SIGINT end the program at once, with status 130, until HoldStopSignals is called.
 void ExitOnInterrupt();
 
-// Handles Ctrl-C, and the other stop signals, while a command talks to a server. It needs
-// HoldStopSignals.
-//
-// A local run is stopped, so that it finishes with the best so far, and a second Ctrl-C quits. A
-// server's run is left running.
+// Handles Ctrl-C, and the other stop signals, while a command follows a run. It needs
+// HoldStopSignals. A server's run is left running.
 class Interrupts {
  public:
-  // `local` is null when the server is someone else's.
-  Interrupts(Console& console, std::string address, LocalCluster* local);
+  // A stopped run finishes with the best so far, and a second Ctrl-C quits.
+  enum class LocalRun : uint8_t { kStop, kLeave };
 
-  // The client must outlive this.
-  void SetRun(const RunClient& client, std::string run);
+  Interrupts(Console& console, const ServerLink& link, LocalRun local_run);
 
-  bool stopped_the_run() const { return stopped_the_run_; }
+  void SetRun(std::string run);
+
+  // Aborted if it has stopped the run.
+  absl::Status status() const {
+    return stopped_the_run_ ? absl::AbortedError("interrupted") : absl::OkStatus();
+  }
 
  private:
   void Handle();
 
   Console& console_;
-  std::string address_;
-  LocalCluster* local_;
+  const ServerLink& link_;
+  bool stops_runs_;
 
   std::mutex mutex_;
-  const RunClient* client_ = nullptr;
   std::string run_;
   std::atomic<bool> stopped_the_run_ = false;
 

@@ -4,11 +4,14 @@
 #include <memory>
 #include <utility>
 
-#include "client/cluster/local_cluster.h"
+#include <pwd.h>
+#include <unistd.h>
+
 #include "client/commands/interrupts.h"
 #include "client/commands/model_commands.h"
 #include "client/commands/out_file.h"
 #include "client/commands/run_commands.h"
+#include "common/base/text.h"
 #include "common/spec/spec.h"
 #include "common/spec/spec_json.h"
 
@@ -54,29 +57,64 @@ absl::Status Save(const ModelFile& file, const Submission& submission, FinishedR
   return status;
 }
 
-absl::Status RunOn(const std::string& address, LocalCluster* local, const Submission& submission,
-                   Reporter& reporter, Console& console) {
-  const TrainingData& data = submission.data;
-  KGP_ASSIGN_OR_RETURN(const auto client, RunClient::Connect(address));
-  Interrupts interrupts(console, address, local);
-  FinishedRun finished;
-  KGP_ASSIGN_OR_RETURN(finished.run, client->Submit(submission.spec, data.schema, data.training));
-  interrupts.SetRun(*client, finished.run);
+// For `list`. It proves nothing.
+std::string Owner() {
+  const passwd* user = getpwuid(geteuid());
+  return user != nullptr ? Printable(user->pw_name) : std::to_string(geteuid());
+}
 
-  KGP_ASSIGN_OR_RETURN(finished.result, Follow(*client, finished.run, reporter, console));
-  KGP_ASSIGN_OR_RETURN(const ModelFile file, client->FetchModel(finished.run));
+absl::StatusOr<std::string> Send(const ServerLink& link, const Submission& submission,
+                                 const SubmitOptions& options) {
+  const TrainingData& data = submission.data;
+  return link.client().Submit(submission.spec, data.schema, data.training,
+                              {options.name, Owner(), options.request_id});
+}
+
+absl::Status Detach(const Submission& submission, const SubmitOptions& options, Console& console) {
+  MakeTextReporter(console)->ReportData(submission.data);
+  if (submission.data.test) {
+    console.Warn("the test rows are left out of the run, but nobody will score them");
+  }
+  KGP_ASSIGN_OR_RETURN(const auto link, ServerLink::Open(options.link, Errand::kAdd, console));
+  KGP_ASSIGN_OR_RETURN(const std::string run, Send(*link, submission, options));
+  MakeReporter(options.json, console)->ReportSubmitted(run);
+  link->ExplainDetached(run);
+  return absl::OkStatus();
+}
+
+absl::Status RunToTheEnd(const Submission& submission, const SubmitOptions& options,
+                         Console& console) {
+  HoldStopSignals();
+  // A reader that goes away must not cost the model.
+  std::signal(SIGPIPE, SIG_IGN);
+  const TrainingData& data = submission.data;
+  const auto reporter = MakeReporter(options.json, console);
+  reporter->ReportData(data);
+  KGP_ASSIGN_OR_RETURN(const auto link,
+                       ServerLink::Open(options.link, Errand::kAddAndWork, console));
+  Interrupts interrupts(console, *link, Interrupts::LocalRun::kStop);
+  FinishedRun finished;
+  KGP_ASSIGN_OR_RETURN(finished.run, Send(*link, submission, options));
+  interrupts.SetRun(finished.run);
+
+  KGP_ASSIGN_OR_RETURN(finished.result,
+                       Follow(link->client(), finished.run, {}, *reporter, console));
+  KGP_ASSIGN_OR_RETURN(const ModelFile file, link->client().FetchModel(finished.run));
   const absl::Status saving = Save(file, submission, finished);
   if (data.test) {
     KGP_ASSIGN_OR_RETURN(finished.test, Compare(file.model, *data.test, console));
   }
-  reporter.ReportResult(finished);
+  reporter->ReportResult(finished);
   KGP_RETURN_IF_ERROR(saving);
-  return interrupts.stopped_the_run() ? absl::AbortedError("interrupted") : absl::OkStatus();
+  return interrupts.status();
 }
 
 }  // namespace
 
 absl::Status SubmitCommand(const SubmitOptions& options, Console& console) {
+  if (options.detach && options.link.server.empty() && options.link.state_folder.empty()) {
+    return BadInput("--detach needs somewhere to leave the run: --server, or --state-dir");
+  }
   KGP_ASSIGN_OR_RETURN(const Submission submission, Prepare(options));
   for (const std::string& warning : submission.data.warnings) console.Warn(warning);
   const absl::Status can_save =
@@ -84,23 +122,14 @@ absl::Status SubmitCommand(const SubmitOptions& options, Console& console) {
                    {options.data_path, options.test_path, options.spec.config_path});
   if (options.dry_run) {
     MakeTextReporter(console)->ReportData(submission.data);
-    if (!can_save.ok()) console.Warn("a real run would be refused: " + MessageOf(can_save));
+    if (!can_save.ok() && !options.detach)
+      console.Warn("a real run would be refused: " + MessageOf(can_save));
     console.Result(SpecToJson(submission.spec));
     return absl::OkStatus();
   }
+  if (options.detach) return Detach(submission, options, console);
   KGP_RETURN_IF_ERROR(can_save);
-
-  HoldStopSignals();
-  // A reader that goes away must not cost the model.
-  std::signal(SIGPIPE, SIG_IGN);
-  const auto reporter = MakeReporter(options.json, console);
-  reporter->ReportData(submission.data);
-  if (!options.server.empty())
-    return RunOn(options.server, nullptr, submission, *reporter, console);
-
-  KGP_ASSIGN_OR_RETURN(const auto local, LocalCluster::Start(options.threads));
-  const absl::Status status = RunOn(local->address(), local.get(), submission, *reporter, console);
-  return absl::IsUnavailable(status) ? local->Failure() : status;
+  return RunToTheEnd(submission, options, console);
 }
 
 }  // namespace kgp

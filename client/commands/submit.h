@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 
+#include "client/commands/server_link.h"
 #include "client/commands/spec_flags.h"
 #include "client/output/console.h"
 
@@ -15,10 +15,11 @@ struct SubmitOptions {
   // Empty for the default.
   std::string out_path;
   bool force = false;
-  // Empty for a local run.
-  std::string server;
-  // For a local run. Zero means every core.
-  size_t threads = 0;
+  LinkOptions link;
+  std::string name;
+  // Empty for a new one.
+  std::string request_id;
+  bool detach = false;
   bool json = false;
   bool dry_run = false;
 };

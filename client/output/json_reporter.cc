@@ -2,6 +2,8 @@
 
 #include "client/output/formula.h"
 #include "client/output/reporter.h"
+#include "client/output/run_tables.h"
+#include "common/spec/spec_json.h"
 
 namespace kgp {
 namespace {
@@ -44,6 +46,25 @@ Json GenerationJson(const v1::GenerationReport& report) {
   return {{"generation", report.generation()}, {"islands", islands}};
 }
 
+Json RunJson(const v1::RunInfo& info) {
+  const auto maybe = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  const bool is_cut = info.stop_reason() != v1::STOP_REASON_UNSPECIFIED;
+  return {{"run", info.run()},
+          {"name", info.name()},
+          {"owner", info.owner()},
+          {"state", StateName(info.state())},
+          {"submitted_at", UtcTime(info.submitted_at())},
+          {"preset", info.preset()},
+          {"target", info.target()},
+          {"rows", info.rows()},
+          {"features", info.features()},
+          {"generation", info.generation()},
+          {"generations", info.generations()},
+          {"stop_reason", is_cut ? Json(StopReasonName(info.stop_reason())) : Json()},
+          {"failure", maybe(info.failure())},
+          {"waiting_for", maybe(info.waiting_for())}};
+}
+
 class JsonReporter : public Reporter {
  public:
   explicit JsonReporter(Console& console) : console_(console) {}
@@ -68,11 +89,14 @@ class JsonReporter : public Reporter {
                        {"islands", started.islands()},
                        {"population", started.population()},
                        {"generations", started.generations()},
-                       {"shards", started.shards()}});
+                       {"shards", started.shards()},
+                       {"resumed_after", started.resumed_after()}});
     } else if (event.has_generation()) {
       Emit("generation", GenerationJson(event.generation()));
     } else if (event.has_finishing()) {
       Emit("finishing", Json::object());
+    } else if (!event.waiting().what().empty()) {
+      Emit("waiting", {{"run", run}, {"waiting_for", event.waiting().what()}});
     }
   }
 
@@ -103,6 +127,34 @@ class JsonReporter : public Reporter {
     Json fields = ScoresJson(scores.model);
     fields["baseline"] = ScoresJson(scores.baseline);
     Emit("score", fields);
+  }
+
+  void ReportSubmitted(const std::string& run) override { Emit("submitted", {{"run", run}}); }
+
+  void ReportRun(const v1::RunInfo& info, const v1::RunSpec& spec) override {
+    Json fields = RunJson(info);
+    fields["spec"] = Json::parse(SpecToJson(spec));
+    Emit("run", fields);
+  }
+
+  void ReportRuns(const std::vector<v1::RunInfo>& runs) override {
+    for (const v1::RunInfo& info : runs) Emit("run", RunJson(info));
+  }
+
+  void ReportWorkers(const std::vector<v1::WorkerInfo>& workers) override {
+    for (const v1::WorkerInfo& worker : workers) {
+      Emit("worker",
+           {{"name", worker.name()},
+            {"peer", worker.peer()},
+            {"threads", worker.threads()},
+            {"tasks", worker.tasks()},
+            {"tasks_done", worker.tasks_done()},
+            {"memory_bytes", worker.memory_bytes() > 0 ? Json(worker.memory_bytes()) : Json()},
+            {"cached_shards", worker.cached_shards()},
+            {"instruction_set", worker.instruction_set()},
+            {"blas_core", worker.blas_core()},
+            {"silent", worker.is_silent()}});
+    }
   }
 
  private:

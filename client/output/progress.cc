@@ -23,13 +23,14 @@ std::string Duration(double seconds) {
 }
 
 // A search may stall before its last generation.
-std::string Bar(const v1::RunStarted& run, uint32_t done, double seconds) {
-  const uint32_t total = run.generations();
+std::string Bar(const v1::RunStarted& run, uint32_t reported, double seconds) {
+  const uint32_t done = std::max(reported, run.resumed_after());
+  const uint32_t total = std::max({run.generations(), done, 1U});
   const std::string bar =
       fmt::format("[{:-<{}}] generation {}/{}", std::string(kBarWidth * done / total, '#'),
                   kBarWidth, done, total);
-  if (done == 0) return bar + ", waiting for workers' results";
-  double left = seconds * (total - done) / done;
+  if (done == run.resumed_after()) return bar + ", waiting for workers' results";
+  double left = seconds * (total - done) / (done - run.resumed_after());
   if (run.time_limit() > 0) left = std::clamp(run.time_limit() - seconds, 0.0, left);
   return fmt::format("{}, up to {} left", bar, Duration(left));
 }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "client/output/console.h"
 #include "client/table/examples.h"
@@ -37,6 +38,12 @@ class Reporter {
   virtual void ReportEvent(const std::string& run, const v1::RunEvent& event) = 0;
   virtual void ReportResult(const FinishedRun& finished) = 0;
   virtual void ReportScores(const Comparison& scores) = 0;
+
+  // Of a run that goes on without this client.
+  virtual void ReportSubmitted(const std::string& run) = 0;
+  virtual void ReportRun(const v1::RunInfo& info, const v1::RunSpec& spec) = 0;
+  virtual void ReportRuns(const std::vector<v1::RunInfo>& runs) = 0;
+  virtual void ReportWorkers(const std::vector<v1::WorkerInfo>& workers) = 0;
 };
 
 std::unique_ptr<Reporter> MakeTextReporter(Console& console);

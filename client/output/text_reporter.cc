@@ -5,6 +5,7 @@
 #include "client/output/formula.h"
 #include "client/output/progress.h"
 #include "client/output/reporter.h"
+#include "client/output/run_tables.h"
 #include "common/base/text.h"
 #include "common/program/parse.h"
 
@@ -102,6 +103,8 @@ class TextReporter : public Reporter {
       console_.ShowPanel({});
       if (console_.is_live() && last_.generation() > 0) console_.Note(ProgressLine(run_, last_));
       console_.Note("Finishing: the Euclidean baseline, the final fit and the scores");
+    } else if (!event.waiting().what().empty()) {
+      console_.Note(fmt::format("Run {} is waiting for {}", run, event.waiting().what()));
     }
   }
 
@@ -129,6 +132,21 @@ class TextReporter : public Reporter {
                     ScoreRows("", scores));
   }
 
+  void ReportSubmitted(const std::string& run) override { console_.Result(Printable(run) + '\n'); }
+
+  void ReportRun(const v1::RunInfo& info, const v1::RunSpec& spec) override {
+    console_.Result(RunSheet(info, spec) + (info.state() == v1::RUN_STATE_FINISHED ? "\n" : ""));
+  }
+
+  void ReportRuns(const std::vector<v1::RunInfo>& runs) override {
+    runs.empty() ? console_.Note("There are no runs") : console_.Result(RunTable(runs));
+  }
+
+  void ReportWorkers(const std::vector<v1::WorkerInfo>& workers) override {
+    workers.empty() ? console_.Note("No worker is connected")
+                    : console_.Result(WorkerTable(workers));
+  }
+
  private:
   void Start(const std::string& run, const v1::RunStarted& started) {
     run_ = started;
@@ -140,6 +158,9 @@ class TextReporter : public Reporter {
     console_.Note(fmt::format(
         "Run {}: seed {}, {} of {}, {}", run, started.seed(), Counted(started.islands(), "island"),
         Counted(started.population(), "program"), Counted(started.shards(), "shard")));
+    if (started.resumed_after() > 0) {
+      console_.Note(fmt::format("Resumed after generation {}", started.resumed_after()));
+    }
     if (console_.is_live()) Progress({});
   }
 

@@ -11,6 +11,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "common/base/exit_status.h"
+#include "common/base/logging.h"
 #include "common/base/text.h"
 #include "common/base/version.h"
 
@@ -18,9 +19,17 @@ namespace kgp {
 
 inline constexpr int kMaxThreads = 1024;
 
-inline void AddLogLevelFlag(CLI::App& app, std::string& level) {
-  app.add_option("--log-level", level, "The least important messages to show")
+// An empty value is most often an unset shell variable, and must not pass for an absent flag.
+inline std::string RefuseEmpty(const std::string& value) {
+  return value.empty() ? "the value is empty" : "";
+}
+
+inline void AddLogFlags(CLI::App& app, LogOptions& options) {
+  app.add_option("--log-level", options.level, "The least important messages to show")
       ->check(CLI::IsMember({"info", "warning", "error"}))
+      ->capture_default_str();
+  app.add_option("--log-format", options.format, "Lines for people, or JSON Lines with fields")
+      ->check(CLI::IsMember({"text", "json"}))
       ->capture_default_str();
 }
 

@@ -31,4 +31,9 @@ std::vector<uint32_t> Random::Sample(size_t count, size_t bound) {
   return sample;
 }
 
+uint64_t UnseededNumber() {
+  std::random_device system;
+  return std::uniform_int_distribution<uint64_t>(1)(system);
+}
+
 }  // namespace kgp

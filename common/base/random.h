@@ -46,4 +46,7 @@ class Random {
   std::mt19937_64 engine_;
 };
 
+// From the system, for ids, and never zero. Nothing that shapes a model may use it.
+uint64_t UnseededNumber();
+
 }  // namespace kgp

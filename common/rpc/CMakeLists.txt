@@ -1,3 +1,4 @@
 kgp_library(kgp_rpc
-  SOURCES transport.cc
-  PUBLIC kgp_base kgp_services)
+  SOURCES credentials.cc transport.cc
+  PUBLIC kgp_base kgp_services
+  PRIVATE OpenSSL::Crypto)

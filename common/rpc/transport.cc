@@ -1,8 +1,13 @@
 #include "common/rpc/transport.h"
 
 #include <arpa/inet.h>
+#include <grpc/support/log.h>
+#include <grpcpp/client_context.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/server_builder.h>
+#include <grpcpp/server_context.h>
+
+#include "common/base/logging.h"
 
 namespace kgp {
 namespace {
@@ -14,9 +19,25 @@ constexpr int kPingTimeoutMs = 20'000;
 constexpr int kFirstRetryMs = 100;
 constexpr int kLongestRetryMs = 2000;
 
+// A report on hundreds of islands with long programs may pass gRPC's default of 4 MiB.
+constexpr int kMaxAnswerBytes = 64 << 20;
+
+constexpr const char* kTokenKey = "authorization";
+constexpr const char* kTokenPrefix = "Bearer ";
+
+std::shared_ptr<grpc::ServerCredentials> ServerSecurity(const Credentials& credentials) {
+  if (!credentials.uses_tls) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options(
+      credentials.authority.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                                    : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = credentials.authority;
+  options.pem_key_cert_pairs.push_back({credentials.key, credentials.certificate});
+  return grpc::SslServerCredentials(options);
+}
+
 }  // namespace
 
-std::shared_ptr<grpc::Channel> Dial(const std::string& address) {
+std::shared_ptr<grpc::Channel> Dial(const std::string& address, const Credentials& credentials) {
   grpc::ChannelArguments arguments;
   // Otherwise http_proxy captures even loopback connections.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -26,10 +47,27 @@ std::shared_ptr<grpc::Channel> Dial(const std::string& address) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingTimeoutMs);
   // Otherwise pings stop on a quiet stream.
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  arguments.SetMaxReceiveMessageSize(kMaxAnswerBytes);
+  const auto security =
+      credentials.uses_tls
+          ? grpc::SslCredentials({credentials.authority, credentials.key, credentials.certificate})
+          : grpc::InsecureChannelCredentials();
+  return grpc::CreateCustomChannel(address, security, arguments);
 }
 
-void ConfigureServer(grpc::ServerBuilder& builder) {
+void Sign(const Credentials& credentials, grpc::ClientContext& call) {
+  if (!credentials.token.empty()) call.AddMetadata(kTokenKey, kTokenPrefix + credentials.token);
+}
+
+std::string TokenOf(const grpc::ServerContext& call) {
+  const auto found = call.client_metadata().find(kTokenKey);
+  if (found == call.client_metadata().end() || !found->second.starts_with(kTokenPrefix)) return "";
+  return {found->second.begin() + std::string_view(kTokenPrefix).size(), found->second.end()};
+}
+
+void Listen(const std::string& address, const Credentials& credentials,
+            grpc::ServerBuilder& builder, int& port) {
+  builder.AddListeningPort(address, ServerSecurity(credentials), &port);
   // Otherwise two servers share a port in silence.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingEveryMs);
@@ -38,6 +76,12 @@ void ConfigureServer(grpc::ServerBuilder& builder) {
   // Otherwise clients' pings earn them "too_many_pings".
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              kPingEveryMs / 2);
+}
+
+void LogGrpcMessages() {
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    Log(LogLevel::kWarning, "grpc", "gRPC: {cause}", {{"cause", entry->message}});
+  });
 }
 
 bool IsLocalAddress(std::string_view address) {

@@ -12,6 +12,10 @@ FitJob::FitJob(std::vector<Program> programs, std::vector<CellShard> cells)
   for (const CellShard& cell : cells_) coefficients_.emplace_back(programs_.size() * cell.rows);
 }
 
+size_t FitJob::MatrixBytes() const {
+  return SquareMatrixBytes(std::ranges::max(cells_, {}, &CellShard::rows).rows);
+}
+
 v1::Task FitJob::MakeTask(size_t index) const {
   v1::Task task;
   task.set_shard(cells_[index / programs_.size()].address);

@@ -21,6 +21,9 @@ class FitJob : public Job {
   FitJob(std::vector<Program> programs, std::vector<CellShard> cells);
 
   size_t task_count() const override { return programs_.size() * cells_.size(); }
+  size_t shard_count() const override { return cells_.size(); }
+  const std::string& ShardAt(size_t place) const override { return cells_[place].address; }
+  size_t MatrixBytes() const override;
   v1::Task MakeTask(size_t index) const override;
   absl::Status Accept(size_t index, const v1::TaskResult& result) override;
 

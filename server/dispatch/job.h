@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <string>
 #include <utility>
 
 #include "common/base/status.h"
@@ -21,12 +22,24 @@ class Job {
   // At least one.
   virtual size_t task_count() const = 0;
 
+  // Tasks are numbered shard after shard, and each shard has equally many.
+  virtual size_t shard_count() const = 0;
+  virtual const std::string& ShardAt(size_t place) const = 0;
+
+  // The most memory that one task takes in matrices.
+  virtual size_t MatrixBytes() const { return 0; }
+
   // Made on demand, so that a large job takes little memory. The queue sets the id.
   virtual v1::Task MakeTask(size_t index) const = 0;
 
   // Called once for each task. Refuses a result that does not answer the task.
   virtual absl::Status Accept(size_t index, const v1::TaskResult& result) = 0;
 };
+
+// Far above any true answer, and low enough that sums and squares of answers stay finite.
+inline constexpr double kLargestAnswer = 1e100;
+
+constexpr size_t SquareMatrixBytes(size_t rows) { return rows * rows * sizeof(double); }
 
 // Whether a list from a worker has `count` numbers, all finite.
 inline bool AreFinite(const google::protobuf::RepeatedField<double>& numbers, size_t count) {

@@ -29,9 +29,10 @@ absl::StatusOr<std::vector<WeightedSums>> SumsOf(const v1::SmoothResult& result,
   for (int index = 0; index < result.weights_size(); ++index) {
     const WeightedSums sums{result.log_scales(index), result.weights(index),
                             result.weighted_targets(index)};
-    if (sums.weights != 0 && !(sums.HasWeight() && std::isfinite(sums.weights) &&
+    if (sums.weights != 0 && !(sums.HasWeight() && sums.weights <= kLargestAnswer &&
+                               std::abs(sums.weighted_targets) <= kLargestAnswer &&
                                std::isfinite(sums.log_scale) && std::isfinite(sums.Average()))) {
-      return BadInput("a sum is negative or not finite");
+      return BadInput("a sum is negative or not finite, or is too large to merge");
     }
     all.push_back(sums.HasWeight() ? sums : WeightedSums{});
   }
@@ -63,7 +64,6 @@ ScoringJob::ScoringJob(const std::vector<Program>& programs, Queries queries, Sh
   }
 }
 
-// Tasks go out shard by shard, so that a small cache still hits.
 v1::Task ScoringJob::MakeTask(size_t index) const {
   const Cell& cell = cells_[index % cells_.size()];
   v1::Task task;

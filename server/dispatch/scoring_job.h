@@ -45,6 +45,8 @@ class ScoringJob : public Job {
   ScoringJob(const std::vector<Program>& programs, Queries queries, ShardList shards);
 
   size_t task_count() const override { return shards_.addresses.size() * cells_.size(); }
+  size_t shard_count() const override { return shards_.addresses.size(); }
+  const std::string& ShardAt(size_t place) const override { return shards_.addresses[place]; }
   v1::Task MakeTask(size_t index) const override;
   absl::Status Accept(size_t index, const v1::TaskResult& result) override;
 

@@ -1,71 +1,286 @@
 #include "server/dispatch/task_queue.h"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
-namespace kgp {
+#include "common/base/text.h"
 
-void TaskQueue::Add(const std::string& run, std::shared_ptr<Job> job, OnDone on_done) {
-  entries_.push_back({run, std::move(job), std::move(on_done)});
+namespace kgp {
+namespace {
+
+// For the evaluator's tiles, the task and its result.
+constexpr size_t kBaseTaskBytes = size_t{8} << 20;
+// A shard is held as bytes, as a message and as rows while it loads, and tasks copy parts of it.
+constexpr size_t kShardCopies = 4;
+
+// A task is slow once it has taken this many times its run's mean for its kind, and this long.
+constexpr int kSlowFactor = 4;
+constexpr std::chrono::seconds kLeastSlowTime(1);
+// With no mean to go by, it is slow after this many leases.
+constexpr int kSlowLeases = 3;
+
+// A worker's error ends up in a gRPC status and in every list of runs.
+constexpr size_t kMaxErrorBytes = 1000;
+
+}  // namespace
+
+void TaskQueue::Add(const std::string& run, std::shared_ptr<Job> job, OnDone on_done,
+                    size_t shard_bytes) {
+  if (!shares_.contains(run)) {
+    // A newcomer starts level with the others, and has no claim on the time before it came.
+    const auto least =
+        std::ranges::min_element(shares_, {}, [](const auto& other) { return other.second.used; });
+    const Duration used = shares_.empty() ? Duration() : least->second.used;
+    shares_[run] = {.run = run, .used = used};
+  }
+  Share& share = shares_[run];
+  const size_t task_bytes = kBaseTaskBytes + (kShardCopies * shard_bytes) + job->MatrixBytes();
+  const Job& added = *job;
+  share.entries.push_back({&share, std::move(job), std::move(on_done), task_bytes, Backlog(added)});
 }
 
 void TaskQueue::Cancel(const std::string& run) {
-  for (auto next = entries_.begin(); next != entries_.end();) {
-    const auto entry = next++;
-    if (entry->run == run) Remove(entry);
+  for (auto& [id, loan] : loans_) {
+    if (loan.entry != nullptr && loan.entry->share->run == run) loan.entry = nullptr;
+  }
+  shares_.erase(run);
+}
+
+void TaskQueue::Pause(const std::string& run, bool is_paused) {
+  if (is_paused) {
+    paused_.insert(run);
+  } else {
+    paused_.erase(run);
   }
 }
 
-void TaskQueue::Remove(std::list<Entry>::iterator entry) {
-  std::erase_if(leases_, [entry](const auto& lease) { return lease.second.entry == entry; });
-  entries_.erase(entry);
+std::vector<uint64_t> TaskQueue::HeldBy(uint64_t worker) const {
+  const auto held = loans_by_worker_.find(worker);
+  if (held == loans_by_worker_.end()) return {};
+  return {held->second.begin(), held->second.end()};
 }
 
-// A list's sort is stable, and keeps the leases' iterators valid.
-void TaskQueue::SendToBack(const std::string& run) {
-  entries_.sort([&run](const Entry& left, const Entry& right) {
-    return left.run != run && right.run == run;
+size_t TaskQueue::LeastMemoryNeeded(const std::string& run) const {
+  const auto share = shares_.find(run);
+  if (share == shares_.end() || share->second.entries.empty()) return 0;
+  return std::ranges::min_element(share->second.entries, {}, &Entry::task_bytes)->task_bytes;
+}
+
+bool TaskQueue::Load::Has(const Entry& entry, size_t index) const {
+  return std::ranges::any_of(
+      loans, [&](const Loan* loan) { return loan->entry == &entry && loan->index == index; });
+}
+
+TaskQueue::Load TaskQueue::LoadOf(uint64_t worker) const {
+  Load load;
+  for (const uint64_t task_id : HeldBy(worker)) {
+    const Loan& loan = loans_.at(task_id);
+    load.loans.push_back(&loan);
+    load.bytes += loan.bytes;
+    load.largest_bytes = std::max(load.largest_bytes, loan.bytes);
+    load.is_alone |= loan.is_alone;
+  }
+  return load;
+}
+
+std::vector<TaskQueue::Share*> TaskQueue::SharesInTurn() {
+  std::vector<Share*> order;
+  for (auto& [run, share] : shares_) {
+    if (!paused_.contains(run)) order.push_back(&share);
+  }
+  if (order.size() < 2) return order;
+  std::map<const Share*, size_t> out;
+  for (const auto& [id, loan] : loans_) {
+    if (loan.entry != nullptr && !loan.has_expired) ++out[loan.entry->share];
+  }
+  std::ranges::stable_sort(order, {}, [&out](const Share* share) {
+    return std::tuple(out[share], share->used, share->last_task_id);
   });
+  return order;
 }
 
-std::optional<v1::Task> TaskQueue::Lease() {
-  for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
-    size_t index = entry->issued;
-    if (!entry->released.empty()) {
-      index = entry->released.back();
-      entry->released.pop_back();
-    } else if (entry->issued < entry->job->task_count()) {
-      ++entry->issued;
-    } else {
+std::optional<TaskQueue::Offer> TaskQueue::OfferOf(Share& share, const Lessee& worker,
+                                                   const Load& load) {
+  std::optional<Offer> second_copy;
+  for (Entry& entry : share.entries) {
+    // A task that does not fit yet is worth waiting for, or small ones would keep it out for ever.
+    // But if one of its own size is in the way, the end of that one will make the room.
+    const bool lacks_room = load.bytes + entry.task_bytes > worker.memory_bytes;
+    if (entry.task_bytes > worker.memory_bytes ||
+        (lacks_room && load.largest_bytes >= entry.task_bytes)) {
       continue;
     }
-    v1::Task task = entry->job->MakeTask(index);
-    task.set_id(++last_task_id_);
-    leases_[task.id()] = {entry, index};
-    SendToBack(entry->run);
-    return task;
+    const auto is_new_here = [&](size_t index) { return !load.Has(entry, index); };
+    if (const auto orphan = std::ranges::find_if(entry.orphans, is_new_here);
+        orphan != entry.orphans.end()) {
+      return Offer{&entry, *orphan};
+    }
+    if (!entry.backlog.empty()) return Offer{&entry};
+    if (const auto straggler = std::ranges::find_if(entry.stragglers, is_new_here);
+        straggler != entry.stragglers.end() && !second_copy && !lacks_room) {
+      second_copy = Offer{&entry, *straggler};
+    }
+  }
+  return second_copy;
+}
+
+bool TaskQueue::IsSuspect(const Offer& offer) {
+  if (!offer.index) return false;
+  const auto trouble = offer.entry->troubles.find(*offer.index);
+  return trouble != offer.entry->troubles.end() && trouble->second.losses >= kLossesToSuspect;
+}
+
+std::optional<v1::Task> TaskQueue::Lease(const Lessee& worker, Time now) {
+  const Load load = LoadOf(worker.id);
+  if (load.is_alone) return std::nullopt;
+  for (Share* share : SharesInTurn()) {
+    const std::optional<Offer> offer = OfferOf(*share, worker, load);
+    if (!offer) continue;
+    if (load.bytes + offer->entry->task_bytes > worker.memory_bytes ||
+        (IsSuspect(*offer) && !load.loans.empty())) {
+      return std::nullopt;
+    }
+    return Issue(*offer, worker, now);
   }
   return std::nullopt;
 }
 
-void TaskQueue::Release(uint64_t task_id) {
-  const auto lease = leases_.extract(task_id);
-  if (lease) lease.mapped().entry->released.push_back(lease.mapped().index);
+v1::Task TaskQueue::Issue(const Offer& offer, const Lessee& worker, Time now) {
+  Entry& entry = *offer.entry;
+  const size_t index = offer.index ? *offer.index : entry.backlog.Take(worker);
+  entry.orphans.erase(index);
+  entry.stragglers.erase(index);
+  v1::Task task = entry.job->MakeTask(index);
+  task.set_id(entry.share->last_task_id = ++last_task_id_);
+  task.set_memory_bytes(entry.task_bytes);
+  loans_[task.id()] = {.entry = &entry,
+                       .index = index,
+                       .kind = task.kind_case(),
+                       .worker = worker.id,
+                       .worker_name = worker.name,
+                       .bytes = entry.task_bytes,
+                       .is_alone = IsSuspect(offer),
+                       .start = now,
+                       .deadline = worker.renews ? now + lease_time_ : Time::max()};
+  loans_by_worker_[worker.id].insert(task.id());
+  return task;
 }
 
-bool TaskQueue::Complete(const v1::TaskResult& result, const std::string& instruction_set) {
-  const auto lease = leases_.extract(result.id());
-  if (!lease) return false;
-  const auto [entry, index] = lease.mapped();
-  entry->outcome.instruction_sets.insert(instruction_set);
-  entry->outcome.status =
-      result.has_error() ? absl::InternalError("a worker failed: " + result.error())
-                         : At("a worker's result is invalid", entry->job->Accept(index, result));
-  if (entry->outcome.status.ok() && ++entry->accepted < entry->job->task_count()) return false;
+void TaskQueue::Renew(uint64_t worker, uint64_t task_id, Time now) {
+  const auto loan = loans_.find(task_id);
+  if (loan != loans_.end() && loan->second.worker == worker) {
+    loan->second.deadline = now + lease_time_;
+  }
+}
 
-  const Entry done = std::move(*entry);
-  Remove(entry);
-  done.on_done(done.outcome);
+bool TaskQueue::IsSlow(const Loan& loan, Time now) const {
+  const Pace pace = loan.entry->share->paces[loan.kind];
+  const Duration usual =
+      pace.tasks == 0 ? kSlowLeases * lease_time_ : kSlowFactor * pace.total / pace.tasks;
+  return now - loan.start > std::max<Duration>(usual, kLeastSlowTime);
+}
+
+std::vector<std::string> TaskQueue::Review(Time now) {
+  std::vector<std::string> defaulters;
+  for (auto& [id, loan] : loans_) {
+    if (loan.entry == nullptr || loan.has_expired) continue;
+    if (now >= loan.deadline) {
+      loan.has_expired = true;
+      OfferAgain(loan);
+      defaulters.push_back(loan.worker_name);
+    } else if (!loan.is_alone && IsSlow(loan, now) &&
+               !std::exchange(loan.entry->troubles[loan.index].was_slow, true)) {
+      loan.entry->stragglers.insert(loan.index);
+    }
+  }
+  return defaulters;
+}
+
+std::optional<TaskQueue::Loan> TaskQueue::End(uint64_t task_id) {
+  auto ended = loans_.extract(task_id);
+  if (!ended) return std::nullopt;
+  const auto held = loans_by_worker_.find(ended.mapped().worker);
+  held->second.erase(task_id);
+  if (held->second.empty()) loans_by_worker_.erase(held);
+  if (ended.mapped().entry == nullptr) return std::nullopt;
+  return std::move(ended.mapped());
+}
+
+void TaskQueue::OfferAgain(const Loan& loan) {
+  Trouble& trouble = loan.entry->troubles[loan.index];
+  // A copy that is still out may be the slow one, and may then be doubled again.
+  trouble.was_slow = false;
+  loan.entry->stragglers.erase(loan.index);
+  const bool is_in_hand = std::ranges::any_of(loans_, [&](const auto& other) {
+    return other.second.entry == loan.entry && other.second.index == loan.index &&
+           !other.second.has_expired;
+  });
+  if (!is_in_hand) loan.entry->orphans.insert(loan.index);
+}
+
+void TaskQueue::Release(uint64_t task_id) {
+  if (const std::optional<Loan> loan = End(task_id)) OfferAgain(*loan);
+}
+
+void TaskQueue::Lose(uint64_t task_id) {
+  const std::optional<Loan> loan = End(task_id);
+  if (!loan) return;
+  Trouble& trouble = loan->entry->troubles[loan->index];
+  ++trouble.losses;
+  if (!loan->is_alone || ++trouble.losses_alone < kLossesAloneToFail) {
+    OfferAgain(*loan);
+    return;
+  }
+  loan->entry->outcome.status = Error(
+      absl::StatusCode::kInternal,
+      "one of its tasks was lost with {} workers, and the last {} had no other task. The last "
+      "was {}. The task needs about {} of memory",
+      trouble.losses, trouble.losses_alone, Quoted(loan->worker_name), Mebibytes(loan->bytes));
+  Finish(*loan->entry);
+}
+
+bool TaskQueue::Complete(const v1::TaskResult& result, const std::string& instruction_set,
+                         Time now) {
+  const std::optional<Loan> loan = End(result.id());
+  if (!loan) return false;
+  Entry& entry = *loan->entry;
+  if (!loan->has_expired) {
+    entry.share->used += now - loan->start;
+    Pace& pace = entry.share->paces[loan->kind];
+    pace = {pace.total + (now - loan->start), pace.tasks + 1};
+  }
+  if (entry.troubles.erase(loan->index) > 0) {
+    entry.orphans.erase(loan->index);
+    entry.stragglers.erase(loan->index);
+    for (auto& [id, copy] : loans_) {
+      if (copy.entry == &entry && copy.index == loan->index) copy.entry = nullptr;
+    }
+  }
+  entry.outcome.instruction_sets.insert(instruction_set);
+  const absl::Status status =
+      result.has_error() ? absl::InternalError(Printable(result.error().substr(0, kMaxErrorBytes)))
+                         : entry.job->Accept(loan->index, result);
+  if (status.ok() && ++entry.accepted < entry.job->task_count()) return false;
+  const char* fault = result.has_error() ? "a worker failed" : "a worker's result is invalid";
+  entry.outcome.status = At(fmt::format("{} ({})", fault, Quoted(loan->worker_name)), status);
+  Finish(entry);
   return true;
+}
+
+void TaskQueue::Finish(Entry& entry) {
+  for (auto& [id, loan] : loans_) {
+    if (loan.entry == &entry) loan.entry = nullptr;
+  }
+  const std::string run = entry.share->run;
+  const Entry done = std::move(entry);
+  done.share->entries.remove_if([&entry](const Entry& other) { return &other == &entry; });
+  done.on_done(done.outcome);
+  // Not before, so that a run keeps its account from one job to the next.
+  if (const auto share = shares_.find(run);
+      share != shares_.end() && share->second.entries.empty()) {
+    shares_.erase(share);
+  }
 }
 
 }  // namespace kgp

@@ -11,7 +11,9 @@
 #include <string>
 #include <vector>
 
+#include "server/dispatch/backlog.h"
 #include "server/dispatch/job.h"
+#include "server/dispatch/lessee.h"
 
 namespace kgp {
 
@@ -21,50 +23,145 @@ struct JobOutcome {
   std::set<std::string> instruction_sets;
 };
 
-// Leases out the tasks of jobs, and gathers their results. Runs take turns, and within a run the
-// oldest job goes first. Not thread-safe.
+inline constexpr std::chrono::seconds kDefaultLeaseTime(10);
+
+// Leases out the tasks of jobs, and gathers their results. Not thread-safe.
+//
+// The next task is from the run with the fewest out or, among those, with the least worker time so
+// far. Within a run the oldest job goes first. A task may be out more than once, but never twice to
+// one worker. The first result counts.
 class TaskQueue {
  public:
-  // Called once, when the last result is in or one is bad. It may add and cancel jobs.
+  // A task that was lost with this many workers runs alone from then on.
+  static constexpr int kLossesToSuspect = 2;
+  // One that is lost this many times while alone fails its job.
+  static constexpr int kLossesAloneToFail = 3;
+
+  // Called once, when the last result is in or the job fails. It may add and cancel jobs.
   using OnDone = std::function<void(const JobOutcome&)>;
 
-  void Add(const std::string& run, std::shared_ptr<Job> job, OnDone on_done);
+  explicit TaskQueue(Duration lease_time = kDefaultLeaseTime) : lease_time_(lease_time) {}
+
+  // No shard of the job is larger than `shard_bytes`.
+  void Add(const std::string& run, std::shared_ptr<Job> job, OnDone on_done,
+           size_t shard_bytes = 0);
 
   // Drops the run's jobs without calling them back.
   void Cancel(const std::string& run);
 
-  std::optional<v1::Task> Lease();
+  // A paused run has no task leased, but its results are still taken.
+  void Pause(const std::string& run, bool is_paused);
 
-  // Of a task that is on lease.
-  const std::string& RunOf(uint64_t task_id) const { return leases_.at(task_id).entry->run; }
+  // Gives nothing if no task suits the worker, or if it should first end some that it has.
+  std::optional<v1::Task> Lease(const Lessee& worker = {}, Time now = {});
 
-  // Ends a lease with no result, so that the task is issued again under a new id.
+  // Of a task that was just leased.
+  const std::string& RunOf(uint64_t task_id) const { return loans_.at(task_id).entry->share->run; }
+
+  void Renew(uint64_t worker, uint64_t task_id, Time now);
+
+  // Offers again each task whose lease has expired, or that is taking far longer than its like.
+  // Returns the names of the workers whose leases expired just now.
+  std::vector<std::string> Review(Time now);
+
+  // Each of these three ends a lease, and ignores one that has ended. A task that is released or
+  // lost is issued again under a new id, but a loss counts against it.
   void Release(uint64_t task_id);
+  void Lose(uint64_t task_id);
+  // Returns whether this ended a job.
+  bool Complete(const v1::TaskResult& result, const std::string& instruction_set, Time now = {});
 
-  // Returns whether this ended a job. A late or repeated result is ignored.
-  bool Complete(const v1::TaskResult& result, const std::string& instruction_set);
+  // The ids of a worker's leases.
+  std::vector<uint64_t> HeldBy(uint64_t worker) const;
+
+  // What the least of the run's open jobs needs for a task. Zero if it has none.
+  size_t LeastMemoryNeeded(const std::string& run) const;
 
  private:
+  struct Share;
+
+  // A task that has met with trouble.
+  struct Trouble {
+    int losses = 0;
+    int losses_alone = 0;
+    bool was_slow = false;
+  };
+
   struct Entry {
-    std::string run;
+    Share* share;
     std::shared_ptr<Job> job;
     OnDone on_done;
-    size_t issued = 0;
+    size_t task_bytes;
+    Backlog backlog;
+    // Tasks that nobody is working on, and tasks whose worker is slow.
+    std::set<size_t> orphans;
+    std::set<size_t> stragglers;
+    std::map<size_t, Trouble> troubles;
     size_t accepted = 0;
-    std::vector<size_t> released;
     JobOutcome outcome;
   };
 
-  struct Loan {
-    std::list<Entry>::iterator entry;
-    size_t index;
+  struct Pace {
+    Duration total{};
+    int64_t tasks = 0;
   };
 
-  void SendToBack(const std::string& run);
-  void Remove(std::list<Entry>::iterator entry);
+  // A run that has jobs.
+  struct Share {
+    std::string run;
+    std::list<Entry> entries;
+    Duration used{};
+    uint64_t last_task_id = 0;
+    std::map<v1::Task::KindCase, Pace> paces;
+  };
 
-  std::list<Entry> entries_;
-  std::map<uint64_t, Loan> leases_;
+  struct Loan {
+    // Null once the answer is no longer wanted. The worker is still busy with it.
+    Entry* entry;
+    size_t index;
+    v1::Task::KindCase kind;
+    uint64_t worker;
+    std::string worker_name;
+    size_t bytes;
+    bool is_alone;
+    Time start;
+    Time deadline;
+    bool has_expired = false;
+  };
+
+  // What a worker has in hand.
+  struct Load {
+    std::vector<const Loan*> loans;
+    size_t bytes = 0;
+    size_t largest_bytes = 0;
+    bool is_alone = false;
+
+    bool Has(const Entry& entry, size_t index) const;
+  };
+
+  // With no index, it is any of the entry's backlog.
+  struct Offer {
+    Entry* entry;
+    std::optional<size_t> index;
+  };
+
+  Load LoadOf(uint64_t worker) const;
+  std::vector<Share*> SharesInTurn();
+  static std::optional<Offer> OfferOf(Share& share, const Lessee& worker, const Load& load);
+  static bool IsSuspect(const Offer& offer);
+  v1::Task Issue(const Offer& offer, const Lessee& worker, Time now);
+  bool IsSlow(const Loan& loan, Time now) const;
+
+  // Gives the lease, if its answer was still wanted.
+  std::optional<Loan> End(uint64_t task_id);
+  void OfferAgain(const Loan& loan);
+  void Finish(Entry& entry);
+
+  Duration lease_time_;
+  std::map<std::string, Share> shares_;
+  std::set<std::string> paused_;
+  std::map<uint64_t, Loan> loans_;
+  std::map<uint64_t, std::set<uint64_t>> loans_by_worker_;
   uint64_t last_task_id_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "server/dispatch/tune_job.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -11,6 +12,11 @@ TuneJob::TuneJob(const std::vector<Program>& programs, TuningSample sample, uint
                  double size_charge)
     : sample_(std::move(sample)), evaluations_(evaluations), size_charge_(size_charge) {
   for (const Program& program : programs) tuned_.push_back({program});
+}
+
+// A factor, and the loss's derivative by the matrix.
+size_t TuneJob::MatrixBytes() const {
+  return 2 * SquareMatrixBytes(std::ranges::max(sample_.block_rows));
 }
 
 v1::Task TuneJob::MakeTask(size_t index) const {
@@ -26,7 +32,12 @@ v1::Task TuneJob::MakeTask(size_t index) const {
 
 absl::Status TuneJob::Accept(size_t index, const v1::TaskResult& result) {
   const v1::TuneResult& tune = result.tune();
-  if (std::isnan(tune.loss()) || std::isnan(tune.nmse())) return BadInput("a loss is not a number");
+  if (!result.has_tune()) return BadInput("it answers another kind of task");
+  // An infinite loss ranks last, but these would rank first or nowhere.
+  if (std::isnan(tune.loss()) || (std::isinf(tune.loss()) && tune.loss() < 0) ||
+      std::isnan(tune.nmse()) || tune.nmse() < 0) {
+    return BadInput("a loss is out of range");
+  }
   // Only the constants come back, so the shape cannot change.
   v1::Program message = ProgramToProto(tuned_[index].program);
   *message.mutable_constants() = tune.constants();

@@ -24,6 +24,9 @@ class TuneJob : public Job {
           double size_charge);
 
   size_t task_count() const override { return tuned_.size(); }
+  size_t shard_count() const override { return 1; }
+  const std::string& ShardAt(size_t /*place*/) const override { return sample_.shard; }
+  size_t MatrixBytes() const override;
   v1::Task MakeTask(size_t index) const override;
   absl::Status Accept(size_t index, const v1::TaskResult& result) override;
 

@@ -1,5 +1,6 @@
 #include "server/dispatch/validate_job.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/program/wire.h"
@@ -11,6 +12,13 @@ ValidateJob::ValidateJob(std::vector<Program> programs, std::vector<ExamPart> pa
   size_t judged = 0;
   for (const ExamPart& part : parts_) judged += part.judged.size();
   predictions_.assign(programs_.size(), std::vector<double>(judged));
+}
+
+size_t ValidateJob::MatrixBytes() const {
+  if (std::ranges::none_of(programs_, IsRidge)) return 0;
+  size_t rows = 0;
+  for (const ExamPart& part : parts_) rows = std::max(rows, part.shard.rows);
+  return SquareMatrixBytes(rows);
 }
 
 v1::Task ValidateJob::MakeTask(size_t index) const {

@@ -28,6 +28,9 @@ class ValidateJob : public Job {
   ValidateJob(std::vector<Program> programs, std::vector<ExamPart> parts);
 
   size_t task_count() const override { return programs_.size() * parts_.size(); }
+  size_t shard_count() const override { return parts_.size(); }
+  const std::string& ShardAt(size_t place) const override { return parts_[place].shard.address; }
+  size_t MatrixBytes() const override;
   v1::Task MakeTask(size_t index) const override;
   absl::Status Accept(size_t index, const v1::TaskResult& result) override;
 

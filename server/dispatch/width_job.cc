@@ -24,8 +24,8 @@ v1::Task WidthJob::MakeTask(size_t index) const {
 
 absl::Status WidthJob::Accept(size_t index, const v1::TaskResult& result) {
   const auto& errors = result.width().squared_errors();
-  if (!AreFinite(errors, widths_.size())) {
-    return BadInput("it does not have a finite error for each width");
+  if (!AreFinite(errors, widths_.size()) || std::ranges::min(errors) < 0) {
+    return BadInput("it does not have a finite error, of zero or more, for each width");
   }
   errors_by_fold_[index].assign(errors.begin(), errors.end());
   return absl::OkStatus();

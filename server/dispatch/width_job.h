@@ -15,6 +15,8 @@ class WidthJob : public Job {
   WidthJob(std::string shard, std::vector<Fold> folds);
 
   size_t task_count() const override { return errors_by_fold_.size(); }
+  size_t shard_count() const override { return 1; }
+  const std::string& ShardAt(size_t /*place*/) const override { return shard_; }
   v1::Task MakeTask(size_t index) const override;
   absl::Status Accept(size_t index, const v1::TaskResult& result) override;
 

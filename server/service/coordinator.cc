@@ -1,110 +1,247 @@
 #include "server/service/coordinator.h"
 
 #include <algorithm>
-#include <chrono>
-#include <random>
+#include <ranges>
 #include <utility>
 
 #include "common/base/logging.h"
-#include "common/base/text.h"
+#include "common/base/random.h"
 
 namespace kgp {
 namespace {
 
-constexpr std::chrono::milliseconds kLongestWait(250);
+std::string NumericsOf(const v1::WorkerInfo& worker) {
+  return fmt::format("{} with BLAS for {}", worker.instruction_set(), worker.blas_core());
+}
 
 }  // namespace
 
-absl::StatusOr<Run*> Coordinator::Find(const std::string& run_id) {
-  const auto found = runs_.find(run_id);
-  if (found == runs_.end()) {
-    return Error(absl::StatusCode::kNotFound, "the server has no run {}", Quoted(run_id));
-  }
-  return &found->second;
+Coordinator::ActiveRun::ActiveRun(LoadedRun loaded, TaskQueue& queue)
+    : shards(std::move(loaded.shards)),
+      run(loaded.saved.record.info().run(), std::move(loaded.spec), std::move(loaded.data), queue,
+          loaded.saved),
+      earlier_seconds(loaded.saved.record.search_seconds()) {}
+
+double Coordinator::ActiveRun::SecondsOfSearch(Time now) const {
+  return earlier_seconds + std::chrono::duration<double>(now - first_lease.value_or(now)).count();
 }
 
-void Coordinator::StartClock(const std::string& run_id) {
-  const std::chrono::duration<double> limit(runs_.at(run_id).time_limit());
-  if (limit.count() > 0)
-    deadlines_.try_emplace(run_id, Clock::now() + std::chrono::ceil<Clock::duration>(limit));
+Coordinator::Coordinator(Duration lease_time, Clock clock)
+    : lease_time_(lease_time), clock_(std::move(clock)), roster_(lease_time), queue_(lease_time) {}
+
+Coordinator::ActiveRun* Coordinator::Find(const std::string& run) {
+  const auto found = runs_.find(run);
+  return found == runs_.end() ? nullptr : &found->second;
 }
 
-void Coordinator::StopOverdueRuns() {
-  for (auto next = deadlines_.begin(); next != deadlines_.end();) {
-    const auto deadline = next++;
-    if (Clock::now() < deadline->second) continue;
-    runs_.at(deadline->first).Stop(v1::STOP_REASON_TIME_LIMIT);
-    deadlines_.erase(deadline);
-    changed_.notify_all();
-  }
+void Coordinator::Notify() {
+  work_offered_.notify_all();
+  run_changed_.notify_all();
 }
 
-std::string Coordinator::Start(const v1::RunSpec& spec, RunData&& data) {
+void Coordinator::Activate(LoadedRun loaded) {
   const std::scoped_lock lock(mutex_);
-  std::string id;
-  while (id.empty() || runs_.contains(id)) id = fmt::format("{:08x}", std::random_device()());
-  Log(LogLevel::kInfo, "run {} started on {}", id, Counted(data.training.count(), "row"));
-  runs_.try_emplace(id, id, spec, std::move(data), queue_);
-  changed_.notify_all();
-  return id;
+  const std::string run = loaded.saved.record.info().run();
+  runs_.try_emplace(run, std::move(loaded), queue_);
+  Notify();
 }
 
-absl::Status Coordinator::Stop(const std::string& run_id) {
+void Coordinator::Drop(const std::string& run) {
   const std::scoped_lock lock(mutex_);
-  KGP_ASSIGN_OR_RETURN(Run * run, Find(run_id));
-  run->Stop();
-  changed_.notify_all();
-  return absl::OkStatus();
+  queue_.Cancel(run);
+  queue_.Pause(run, false);
+  runs_.erase(run);
 }
 
-absl::StatusOr<Coordinator::News> Coordinator::AwaitEvents(const std::string& run_id,
-                                                           size_t first_event) {
+std::vector<std::string> Coordinator::ActiveRuns() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> runs;
+  for (const auto& [id, active] : runs_) runs.push_back(id);
+  return runs;
+}
+
+void Coordinator::Stop(const std::string& run) {
+  const std::scoped_lock lock(mutex_);
+  if (ActiveRun* active = Find(run)) active->run.Stop();
+  Notify();
+}
+
+std::optional<RunChange> Coordinator::TakeChange(const std::string& run) {
+  const std::scoped_lock lock(mutex_);
+  ActiveRun* active = Find(run);
+  if (active == nullptr || active->run.events().empty()) return std::nullopt;
+  RunChange change = active->run.TakeChange();
+  change.record.set_search_seconds(active->SecondsOfSearch(clock_()));
+  return change;
+}
+
+void Coordinator::Pause(const std::string& run, const std::string& reason) {
+  const std::scoped_lock lock(mutex_);
+  ActiveRun* active = Find(run);
+  if (active == nullptr) return;
+  active->pause_reason = reason;
+  // Nor does a pause count against the time limit.
+  active->earlier_seconds = active->SecondsOfSearch(clock_());
+  active->first_lease.reset();
+  queue_.Pause(run, !reason.empty());
+  work_offered_.notify_all();
+}
+
+std::optional<std::string> Coordinator::WaitingFor(const std::string& run) {
+  const std::scoped_lock lock(mutex_);
+  const ActiveRun* active = Find(run);
+  if (active == nullptr) return std::nullopt;
+  if (!active->pause_reason.empty() || active->run.has_ended()) return active->pause_reason;
+  return roster_.Lack(queue_.LeastMemoryNeeded(run), clock_());
+}
+
+void Coordinator::AwaitChange(Duration patience) {
   std::unique_lock lock(mutex_);
-  StopOverdueRuns();
-  KGP_ASSIGN_OR_RETURN(const Run* run, Find(run_id));
-  const std::vector<v1::RunEvent>& events = run->events();
-  changed_.wait_for(lock, kLongestWait,
-                    [&] { return closed_ || run->has_ended() || events.size() > first_event; });
-  const auto fresh = std::span(events).subspan(std::min(first_event, events.size()));
-  return News{{fresh.begin(), fresh.end()}, run->has_ended()};
-}
-
-absl::StatusOr<std::shared_ptr<const std::string>> Coordinator::Model(const std::string& run_id) {
-  const std::scoped_lock lock(mutex_);
-  KGP_ASSIGN_OR_RETURN(const Run* run, Find(run_id));
-  if (run->model()) return run->model();
-  return Error(absl::StatusCode::kFailedPrecondition, "run {} has no model, because it {}", run_id,
-               run->has_ended() ? "failed" : "has not finished");
-}
-
-std::optional<v1::Task> Coordinator::AwaitTask() {
-  std::unique_lock lock(mutex_);
-  StopOverdueRuns();
-  std::optional<v1::Task> task;
-  changed_.wait_for(lock, kLongestWait, [&] {
-    if (!closed_) task = queue_.Lease();
-    return closed_ || task.has_value();
+  run_changed_.wait_for(lock, patience, [this] {
+    return is_closed_ || std::ranges::any_of(runs_, [](const auto& entry) {
+             return !entry.second.run.events().empty() && entry.second.pause_reason.empty();
+           });
   });
-  if (task) StartClock(queue_.RunOf(task->id()));
+}
+
+void Coordinator::Tick() {
+  const std::scoped_lock lock(mutex_);
+  const Time now = clock_();
+  for (const std::string& worker : queue_.Review(now)) {
+    Log(LogLevel::kWarning, "lease_expired",
+        "worker \"{worker}\" did not renew a lease, so its task is issued again",
+        {{"worker", worker}});
+  }
+  for (auto& [id, active] : runs_) {
+    const double limit = active.run.time_limit();
+    if (limit > 0 && active.SecondsOfSearch(now) >= limit) {
+      active.run.Stop(v1::STOP_REASON_TIME_LIMIT);
+      Notify();
+    }
+  }
+}
+
+uint64_t Coordinator::Join(const v1::WorkerHello& hello, const std::string& peer) {
+  v1::WorkerInfo info;
+  info.set_name(hello.name());
+  info.set_peer(peer);
+  info.set_memory_bytes(hello.memory_bytes());
+  info.set_instruction_set(hello.instruction_set());
+  info.set_blas_core(hello.blas_core());
+  const bool renews = hello.worker() != 0;
+  const uint64_t worker = renews ? hello.worker() : UnseededNumber();
+
+  const std::scoped_lock lock(mutex_);
+  if (roster_.AddStream(worker, renews, info, clock_()).info.threads() == 1) {
+    Log(LogLevel::kInfo, "worker_joined", "worker \"{worker}\" joined from {peer}, on {numerics}",
+        {{"worker", hello.name()}, {"peer", peer}, {"numerics", NumericsOf(info)}});
+  }
+  return worker;
+}
+
+void Coordinator::Disconnect(uint64_t worker, std::optional<uint64_t> task_id) {
+  const std::scoped_lock lock(mutex_);
+  const Roster::Member& member = *roster_.Find(worker);
+  const std::string name = member.info.name();
+  // A stream that the server's own exit cuts says nothing about its task.
+  if (task_id && !member.is_leaving && !is_closed_) {
+    Log(LogLevel::kWarning, "task_lost", "worker \"{worker}\" dropped a task", {{"worker", name}});
+    queue_.Lose(*task_id);
+    Notify();
+  }
+  if (roster_.RemoveStream(worker)) {
+    Log(LogLevel::kInfo, "worker_left", "worker \"{worker}\" left", {{"worker", name}});
+  }
+}
+
+std::optional<v1::Task> Coordinator::Lease(uint64_t worker) {
+  Roster::Member& member = *roster_.Find(worker);
+  const Time now = clock_();
+  if (is_closed_ || !roster_.CanWork(member, now)) return std::nullopt;
+  std::optional<v1::Task> task = queue_.Lease(member.lessee, now);
+  if (!task) return task;
+  member.AssumeCached(task->shard());
+  ActiveRun& active = runs_.at(queue_.RunOf(task->id()));
+  if (!active.first_lease) active.first_lease = now;
   return task;
 }
 
-void Coordinator::Complete(const v1::TaskResult& result, const std::string& instruction_set) {
-  const std::scoped_lock lock(mutex_);
-  StopOverdueRuns();
-  if (queue_.Complete(result, instruction_set)) changed_.notify_all();
+std::optional<v1::Task> Coordinator::AwaitTask(uint64_t worker, Duration patience) {
+  std::unique_lock lock(mutex_);
+  std::optional<v1::Task> task = Lease(worker);
+  if (task || patience == Duration::zero()) return task;
+  work_offered_.wait_for(lock, patience,
+                         [&] { return is_closed_ || (task = Lease(worker)).has_value(); });
+  return task;
 }
 
 void Coordinator::Release(uint64_t task_id) {
   const std::scoped_lock lock(mutex_);
   queue_.Release(task_id);
-  changed_.notify_all();
+  Notify();
+}
+
+void Coordinator::Complete(uint64_t worker, const v1::WorkRequest& answer) {
+  const std::scoped_lock lock(mutex_);
+  Roster::Member& member = *roster_.Find(worker);
+  member.last_heard = clock_();
+  member.info.set_tasks_done(member.info.tasks_done() + 1);
+  for (const std::string& shard : answer.dropped_shards()) member.lessee.cached_shards.erase(shard);
+  if (queue_.Complete(answer.result(), NumericsOf(member.info), member.last_heard)) Notify();
+}
+
+void Coordinator::Renew(const v1::RenewRequest& request) {
+  const std::scoped_lock lock(mutex_);
+  Roster::Member* member = roster_.Find(request.worker());
+  if (member == nullptr) return;
+  member->last_heard = clock_();
+  for (const uint64_t task_id : request.tasks()) {
+    queue_.Renew(request.worker(), task_id, member->last_heard);
+  }
+}
+
+void Coordinator::Leave(uint64_t worker) {
+  const std::scoped_lock lock(mutex_);
+  Roster::Member* member = roster_.Find(worker);
+  if (member == nullptr) return;
+  member->is_leaving = true;
+  const std::vector<uint64_t> held = queue_.HeldBy(worker);
+  for (const uint64_t task_id : held) queue_.Release(task_id);
+  Log(LogLevel::kInfo, "worker_leaving", "worker \"{worker}\" handed back its tasks: {tasks}",
+      {{"worker", member->info.name()}, {"tasks", held.size()}});
+  Notify();
+}
+
+std::shared_ptr<const std::string> Coordinator::FindShard(const std::string& address) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [id, active] : runs_) {
+    if (std::shared_ptr<const std::string> shard = active.shards.Find(address)) return shard;
+  }
+  return nullptr;
+}
+
+std::vector<v1::WorkerInfo> Coordinator::Workers() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<v1::WorkerInfo> workers;
+  for (const auto& [id, member] : roster_.members()) {
+    v1::WorkerInfo& info = workers.emplace_back(member.info);
+    info.set_tasks(static_cast<uint32_t>(queue_.HeldBy(id).size()));
+    info.set_cached_shards(static_cast<uint32_t>(member.lessee.cached_shards.size()));
+    info.set_is_silent(roster_.IsSilent(member, clock_()));
+  }
+  std::ranges::sort(workers, {}, &v1::WorkerInfo::name);
+  return workers;
 }
 
 void Coordinator::Close() {
   const std::scoped_lock lock(mutex_);
-  closed_ = true;
-  changed_.notify_all();
+  is_closed_ = true;
+  Notify();
+}
+
+bool Coordinator::is_closed() {
+  const std::scoped_lock lock(mutex_);
+  return is_closed_;
 }
 
 }  // namespace kgp

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
-#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -11,51 +10,96 @@
 #include <string>
 #include <vector>
 
+#include "kgp/v1/work_service.pb.h"
+#include "server/dispatch/roster.h"
 #include "server/dispatch/task_queue.h"
 #include "server/service/run.h"
 
 namespace kgp {
 
-// The runs and their task queue behind one lock, which makes this the server's only thread-safe
-// door to them. A call that waits gives up after a moment, so that its caller can check on its
-// peer.
+// All that a run needs to go on.
+struct LoadedRun {
+  v1::RunSpec spec;
+  ShardStore shards;
+  RunData data;
+  SavedProgress saved;
+};
+
+// The active runs, their task queue and the workers, behind one lock. It does no I/O and has no
+// thread, so a crash loses all of it, and a test can drive it with a clock of its own.
 class Coordinator {
  public:
-  struct News {
-    std::vector<v1::RunEvent> events;
-    // No event will follow these.
-    bool has_ended = false;
-  };
+  using Clock = std::function<Time()>;
 
-  // Returns the new run's id.
-  std::string Start(const v1::RunSpec& spec, RunData&& data);
-  absl::Status Stop(const std::string& run_id);
-  absl::StatusOr<News> AwaitEvents(const std::string& run_id, size_t first_event);
-  absl::StatusOr<std::shared_ptr<const std::string>> Model(const std::string& run_id);
+  explicit Coordinator(Duration lease_time = kDefaultLeaseTime,
+                       Clock clock = std::chrono::steady_clock::now);
 
-  std::optional<v1::Task> AwaitTask();
-  void Complete(const v1::TaskResult& result, const std::string& instruction_set);
+  Duration lease_time() const { return lease_time_; }
+
+  // For the RunKeeper. Each call that names a run does nothing if the run is not active.
+  void Activate(LoadedRun loaded);
+  void Drop(const std::string& run);
+  std::vector<std::string> ActiveRuns();
+  void Stop(const std::string& run);
+  // Absent if nothing has happened.
+  std::optional<RunChange> TakeChange(const std::string& run);
+  // While there is a reason, which is as in RunWaiting, no task of the run is leased.
+  void Pause(const std::string& run, const std::string& reason);
+  // As in RunWaiting. Absent if the run is not active.
+  std::optional<std::string> WaitingFor(const std::string& run);
+  // Returns early once a run has a change to take.
+  void AwaitChange(Duration patience);
+
+  // Expires leases and time limits. Call it several times a second.
+  void Tick();
+
+  // For workers. Join counts a stream, and returns the id under which the other calls know it.
+  uint64_t Join(const v1::WorkerHello& hello, const std::string& peer);
+  // The stream has ended, perhaps with a task in hand.
+  void Disconnect(uint64_t worker, std::optional<uint64_t> task_id);
+  std::optional<v1::Task> AwaitTask(uint64_t worker, Duration patience);
+  // For a task that never reached its worker.
   void Release(uint64_t task_id);
+  void Complete(uint64_t worker, const v1::WorkRequest& answer);
+  void Renew(const v1::RenewRequest& request);
+  void Leave(uint64_t worker);
+  // Null unless an active run has it.
+  std::shared_ptr<const std::string> FindShard(const std::string& address);
+  std::vector<v1::WorkerInfo> Workers();
 
-  // Ends all waiting, now and later.
+  // Ends all waiting, now and later, and leases no more.
   void Close();
+  bool is_closed();
 
  private:
-  using Clock = std::chrono::steady_clock;
+  struct ActiveRun {
+    ActiveRun(LoadedRun loaded, TaskQueue& queue);
 
-  absl::StatusOr<Run*> Find(const std::string& run_id);
+    double SecondsOfSearch(Time now) const;
 
-  // A run's time limit counts from its first lease, so that waiting in the queue costs it nothing.
-  void StartClock(const std::string& run_id);
-  // Needs no thread of its own, since watchers and idle workers call in several times a second.
-  void StopOverdueRuns();
+    ShardStore shards;
+    Run run;
+    // The time limit counts from the first lease, so waiting in the queue costs a run nothing.
+    double earlier_seconds;
+    std::optional<Time> first_lease;
+    std::string pause_reason;
+  };
+
+  ActiveRun* Find(const std::string& run);
+  std::optional<v1::Task> Lease(uint64_t worker);
+  // After anything that may have made a task or an event.
+  void Notify();
+
+  const Duration lease_time_;
+  const Clock clock_;
 
   std::mutex mutex_;
-  std::condition_variable changed_;
-  bool closed_ = false;
+  std::condition_variable work_offered_;
+  std::condition_variable run_changed_;
+  bool is_closed_ = false;
+  Roster roster_;
   TaskQueue queue_;
-  std::map<std::string, Run> runs_;
-  std::map<std::string, Clock::time_point> deadlines_;
+  std::map<std::string, ActiveRun> runs_;
 };
 
 }  // namespace kgp

@@ -95,6 +95,11 @@ void AddWarnings(const RunData& data, const Findings& findings, const Loss& loss
         fmt::format("the workers mixed instruction sets ({}), so a repeat may give another model",
                     fmt::join(findings.instruction_sets, ", ")));
   }
+  if (findings.kgp_versions.size() > 1) {
+    result.add_warnings(
+        fmt::format("the run spans releases of kgp ({}), so a repeat may give another model",
+                    fmt::join(findings.kgp_versions, ", ")));
+  }
 }
 
 }  // namespace

@@ -33,6 +33,8 @@ struct Findings {
   uint32_t generations = 0;
   v1::StopReason stop_reason = v1::STOP_REASON_COMPLETED;
   std::set<std::string> instruction_sets;
+  // More than one if the server was upgraded during the run.
+  std::set<std::string> kgp_versions;
 };
 
 // Chooses among the finalists, and says what the user should know.

@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "common/base/logging.h"
+#include "common/base/version.h"
 #include "common/model/model_file.h"
 #include "common/spec/spec.h"
 #include "common/spec/written_program.h"
 #include "server/dispatch/scoring_job.h"
 #include "server/dispatch/tune_job.h"
+#include "server/service/life_cycle.h"
 
 namespace kgp {
 namespace {
@@ -33,39 +35,83 @@ Population Scored(const std::vector<Tuned>& kernels, double size_charge) {
 
 }  // namespace
 
-Run::Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue)
+Run::Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue,
+         const SavedProgress& saved)
     : id_(std::move(id)),
       spec_(std::move(spec)),
       data_(std::move(data)),
       queue_(queue),
       finishing_(spec_, data_, findings_, std::bind_front(&Run::Queue, this),
-                 [this] { Succeed(); }) {
-  v1::RunStarted& started = *events_.emplace_back().mutable_started();
+                 [this] { Succeed(); }),
+      change_{saved.record} {
+  // Every measure is perfect on a constant target.
+  const bool searches = spec_.measure().empty() && data_.schema.target().deviation() != 0;
+  if (saved.record.info().state() < v1::RUN_STATE_SEARCHING) {
+    Announce(searches, saved.checkpoint.generation());
+  }
+  if (searches) {
+    StartSearch(saved);
+  } else if (spec_.measure().empty()) {
+    StartFinishing({});
+  } else {
+    StartFinishing({*WrittenProgram(spec_.measure(), spec_.predictor())});
+  }
+}
+
+void Run::Announce(bool searches, uint32_t resumed_after) {
+  v1::RunEvent event;
+  v1::RunStarted& started = *event.mutable_started();
   started.set_seed(spec_.seed());
   started.set_islands(spec_.islands());
   started.set_population(spec_.population());
   started.set_shards(static_cast<uint32_t>(data_.shards.addresses.size()));
-
-  if (!spec_.measure().empty()) {
-    StartFinishing({*WrittenProgram(spec_.measure(), spec_.predictor())});
-  } else if (data_.schema.target().deviation() == 0) {
-    // Every measure is perfect on a constant target.
-    StartFinishing({});
-  } else {
+  if (searches) {
     started.set_generations(spec_.generations());
     started.set_time_limit(spec_.time_limit());
-    search_ =
-        std::make_unique<Archipelago>(spec_, data_.searched().count(), data_.training.features());
-    AdvanceSearch();
+    started.set_resumed_after(resumed_after);
   }
+  Append(std::move(event), change_);
+}
+
+void Run::StartSearch(const SavedProgress& saved) {
+  const v1::Checkpoint& checkpoint = saved.checkpoint;
+  search_ =
+      std::make_unique<Archipelago>(spec_, data_.searched().count(), data_.training.features());
+  absl::Status status = search_->Restore(checkpoint, saved.chronicles);
+  if (checkpoint.generation() != saved.record.info().generation() ||
+      checkpoint.generation() > spec_.generations()) {
+    status.Update(BadInput("it is of another generation"));
+  }
+  if (!status.ok()) {
+    Fail(At("its checkpoint is damaged", status));
+    return;
+  }
+  findings_.generations = checkpoint.generation();
+  findings_.instruction_sets = {checkpoint.instruction_sets().begin(),
+                                checkpoint.instruction_sets().end()};
+  findings_.kgp_versions = {checkpoint.kgp_versions().begin(), checkpoint.kgp_versions().end()};
+  findings_.kgp_versions.insert(Version());
+
+  is_searching_ = true;
+  const v1::StopReason reason = saved.record.info().stop_reason();
+  reason == v1::STOP_REASON_UNSPECIFIED ? AdvanceSearch() : EndSearch(reason);
 }
 
 void Run::Stop(v1::StopReason reason) {
-  if (search_) EndSearch(reason);
+  if (is_searching_) EndSearch(reason);
+}
+
+RunChange Run::TakeChange() {
+  if (!change_.chronicles.empty()) {
+    v1::Checkpoint& checkpoint = change_.checkpoint.emplace(search_->Checkpoint());
+    for (const std::string& set : findings_.instruction_sets) checkpoint.add_instruction_sets(set);
+    for (const std::string& version : findings_.kgp_versions) checkpoint.add_kgp_versions(version);
+  }
+  return std::exchange(change_, {change_.record});
 }
 
 void Run::Queue(std::shared_ptr<Job> job, std::function<void()> next) {
-  queue_.Add(id_, std::move(job), [this, go_on = std::move(next)](const JobOutcome& outcome) {
+  auto on_done = [this, go_on = std::move(next)](const JobOutcome& outcome) {
     findings_.instruction_sets.insert(outcome.instruction_sets.begin(),
                                       outcome.instruction_sets.end());
     if (outcome.status.ok()) {
@@ -73,7 +119,8 @@ void Run::Queue(std::shared_ptr<Job> job, std::function<void()> next) {
     } else {
       Fail(outcome.status);
     }
-  });
+  };
+  queue_.Add(id_, std::move(job), std::move(on_done), data_.largest_shard_bytes);
 }
 
 std::optional<v1::StopReason> Run::ReasonToEnd() const {
@@ -87,7 +134,10 @@ std::optional<v1::StopReason> Run::ReasonToEnd() const {
 // Generations are judged one by one, so that where a stall falls does not depend on the timing.
 void Run::AdvanceSearch() {
   while (!ReasonToEnd() && findings_.generations < search_->finished_generation()) {
-    *events_.emplace_back().mutable_generation() = search_->Report(++findings_.generations);
+    v1::RunEvent event;
+    *event.mutable_generation() = search_->Report(++findings_.generations);
+    Append(std::move(event), change_);
+    change_.chronicles.push_back(search_->Chronicle(findings_.generations));
   }
   if (const std::optional<v1::StopReason> reason = ReasonToEnd()) {
     EndSearch(*reason);
@@ -101,7 +151,8 @@ void Run::AdvanceSearch() {
 void Run::EndSearch(v1::StopReason reason) {
   findings_.stop_reason = reason;
   queue_.Cancel(id_);
-  StartFinishing(std::exchange(search_, nullptr)->Finalists(findings_.generations));
+  is_searching_ = false;
+  StartFinishing(search_->Finalists(findings_.generations));
 }
 
 void Run::QueueMeasures(Trial trial) {
@@ -126,26 +177,29 @@ void Run::QueueKernels(const Trial& trial) {
 }
 
 void Run::StartFinishing(std::vector<Program> finalists) {
-  events_.emplace_back().mutable_finishing();
+  // After a restart, the jobs are done again, but watchers have already been told.
+  if (change_.record.info().state() != v1::RUN_STATE_FINISHING) {
+    v1::RunEvent event;
+    event.mutable_finishing()->set_stop_reason(findings_.stop_reason);
+    Append(std::move(event), change_);
+  }
   finishing_.Start(std::move(finalists));
 }
 
 void Run::Succeed() {
-  const v1::RunResult result = Conclude(data_, findings_);
-  model_ =
-      std::make_shared<const std::string>(EncodeModel(BuildModel(spec_, data_, findings_, result)));
-  *events_.emplace_back().mutable_result() = result;
-  data_ = {};
-  findings_ = {};
-  Log(LogLevel::kInfo, "run {} finished", id_);
+  v1::RunEvent event;
+  *event.mutable_result() = Conclude(data_, findings_);
+  change_.model = std::make_shared<const std::string>(
+      EncodeModel(BuildModel(spec_, data_, findings_, event.result())));
+  Append(std::move(event), change_);
+  Log(LogLevel::kInfo, "run_finished", "run {run} finished after {generations} generations",
+      {{"run", id_}, {"generations", findings_.generations}});
 }
 
 void Run::Fail(const absl::Status& cause) {
   queue_.Cancel(id_);
-  search_ = nullptr;
-  data_ = {};
-  events_.emplace_back().mutable_failure()->set_cause(MessageOf(cause));
-  Log(LogLevel::kWarning, "run {} failed: {}", id_, MessageOf(cause));
+  is_searching_ = false;
+  Append(FailureOf(id_, cause), change_);
 }
 
 }  // namespace kgp

@@ -13,8 +13,16 @@
 #include "server/service/finishing.h"
 #include "server/service/outcome.h"
 #include "server/service/run_data.h"
+#include "server/store/run_store.h"
 
 namespace kgp {
+
+// How far a run had come when it was last saved.
+struct SavedProgress {
+  v1::RunRecord record;
+  v1::Checkpoint checkpoint;
+  std::vector<v1::Chronicle> chronicles;
+};
 
 // A run's life: the search, then the baseline's tuning, the final choice and the model.
 //
@@ -23,7 +31,8 @@ namespace kgp {
 class Run {
  public:
   // The spec is resolved. Queues the first jobs.
-  Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue);
+  Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue,
+      const SavedProgress& saved = {});
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
   ~Run() = default;
@@ -32,18 +41,24 @@ class Run {
   void Stop(v1::StopReason reason = v1::STOP_REASON_STOPPED);
 
   // In seconds, for the caller to enforce. Zero if there is none, or the search is over.
-  double time_limit() const { return search_ ? spec_.time_limit() : 0; }
+  double time_limit() const { return is_searching_ ? spec_.time_limit() : 0; }
 
-  const std::vector<v1::RunEvent>& events() const { return events_; }
-  bool has_ended() const { return events_.back().has_result() || events_.back().has_failure(); }
+  // Those that TakeChange has not taken.
+  const std::vector<v1::RunEvent>& events() const { return change_.events; }
+  bool has_ended() const { return HasEnded(change_.record.info()); }
+
+  // What has happened since the last call. Once it is saved, the run can go on from there.
+  RunChange TakeChange();
 
   // The model file. Null unless the run ended with a result.
-  const std::shared_ptr<const std::string>& model() const { return model_; }
+  const std::shared_ptr<const std::string>& model() const { return change_.model; }
 
  private:
   // Calls `next` when the job is done, or fails the run.
   void Queue(std::shared_ptr<Job> job, std::function<void()> next);
 
+  void Announce(bool searches, uint32_t resumed_after);
+  void StartSearch(const SavedProgress& saved);
   void AdvanceSearch();
   std::optional<v1::StopReason> ReasonToEnd() const;
   void EndSearch(v1::StopReason reason);
@@ -58,14 +73,14 @@ class Run {
   RunData data_;
   TaskQueue& queue_;
 
-  // Null outside the search.
+  // Null if there is nothing to search for. It outlasts the search, for the last checkpoint.
   std::unique_ptr<Archipelago> search_;
+  bool is_searching_ = false;
 
   Findings findings_;
   Finishing finishing_;
 
-  std::vector<v1::RunEvent> events_;
-  std::shared_ptr<const std::string> model_;
+  RunChange change_;
 };
 
 }  // namespace kgp

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "common/base/hash.h"
+#include "common/base/text.h"
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
 #include "common/data/schema.h"
@@ -23,6 +24,9 @@ constexpr size_t kChoiceRows = 4000;
 constexpr size_t kWholeRows = 1200;
 
 absl::StatusOr<Rows> LoadRows(const v1::Dataset& dataset, const ShardStore& store) {
+  if (std::cmp_greater(dataset.shards_size(), kMaxShards)) {
+    return BadInput("the dataset is over the limit of {}", Counted(kMaxShards, "shard"));
+  }
   std::vector<Shard> shards;
   size_t row_bytes = 0;
   for (const std::string& address : dataset.shards()) {
@@ -147,6 +151,18 @@ KernelSearchData PrepareKernelSearch(const v1::RunSpec& spec, const Roles& roles
   return data;
 }
 
+void PreparePredictor(const v1::RunSpec& spec, const Roles& roles, const Repeats& repeats,
+                      RunData& data, ShardStore& store) {
+  const size_t exact_rows = ExactRows(spec, data.training.features());
+  const RankedPublisher publisher(data.training, exact_rows, store);
+  data.partition = MakePartition(data.training, exact_rows);
+  for (const std::vector<uint32_t>& cell : data.partition.cells)
+    data.cells.push_back(publisher.Shard(cell));
+  data.exam = publisher.Exam(roles.scored, roles.pool, roles.is_in_pool);
+  if (SearchesKernels(spec))
+    data.kernels = PrepareKernelSearch(spec, roles, data.searched(), repeats, publisher);
+}
+
 }  // namespace
 
 absl::StatusOr<RunData> PrepareRunData(const v1::RunSpec& spec, const v1::Dataset& dataset,
@@ -161,16 +177,8 @@ absl::StatusOr<RunData> PrepareRunData(const v1::RunSpec& spec, const v1::Datase
   KGP_ASSIGN_OR_RETURN(const Roles roles, AssignRoles(spec, data.training, repeats.distinct));
   KGP_RETURN_IF_ERROR(CheckGroups(data.training, roles));
   PrepareMeasures(spec, roles, data, store);
-  if (!EndsInPredictor(spec)) return data;
-
-  const size_t exact_rows = ExactRows(spec, data.training.features());
-  const RankedPublisher publisher(data.training, exact_rows, store);
-  data.partition = MakePartition(data.training, exact_rows);
-  for (const std::vector<uint32_t>& cell : data.partition.cells)
-    data.cells.push_back(publisher.Shard(cell));
-  data.exam = publisher.Exam(roles.scored, roles.pool, roles.is_in_pool);
-  if (SearchesKernels(spec))
-    data.kernels = PrepareKernelSearch(spec, roles, data.searched(), repeats, publisher);
+  if (EndsInPredictor(spec)) PreparePredictor(spec, roles, repeats, data, store);
+  data.largest_shard_bytes = store.largest_bytes();
   return data;
 }
 

@@ -50,6 +50,8 @@ struct RunData {
   std::vector<ExamPart> exam;
   KernelSearchData kernels;
 
+  size_t largest_shard_bytes = 0;
+
   // The search's query rows and reference rows.
   const Rows& searched() const { return reduced ? *reduced : training; }
 };

@@ -1,70 +1,176 @@
 #include "server/service/run_service.h"
 
+#include <chrono>
+#include <ctime>
 #include <utility>
 
 #include "common/data/limits.h"
 #include "common/data/shard.h"
 #include "common/rpc/chunks.h"
 #include "common/rpc/status.h"
-#include "common/spec/spec.h"
+#include "common/rpc/transport.h"
 
 namespace kgp {
+namespace {
 
-grpc::Status RunService::FindMissingShards(grpc::ServerContext* /*context*/,
+// How often a quiet watch checks on its caller, and on what its run is waiting for.
+constexpr std::chrono::milliseconds kWatchPatience(250);
+// A wait that ends sooner, as when a worker is just starting, is not worth a notice.
+constexpr std::chrono::seconds kLeastNoticedWait(1);
+
+template <typename Message>
+absl::Status SendAll(const std::vector<Message>& messages, grpc::ServerWriter<Message>& writer) {
+  for (const Message& message : messages) {
+    if (!writer.Write(message)) return absl::CancelledError();
+  }
+  return absl::OkStatus();
+}
+
+// Tells a watcher when what its run is waiting for has changed.
+class Notices {
+ public:
+  void Update(const std::string& waiting_for, grpc::ServerWriter<v1::RunEvent>& writer) {
+    const Time now = std::chrono::steady_clock::now();
+    if (waiting_for != std::exchange(seen_, waiting_for)) since_ = now;
+    if (seen_ == sent_ || (!seen_.empty() && now - since_ < kLeastNoticedWait)) return;
+    v1::RunEvent notice;
+    notice.mutable_waiting()->set_what(sent_ = seen_);
+    writer.Write(notice);
+  }
+
+ private:
+  std::string seen_;
+  std::string sent_;
+  Time since_;
+};
+
+}  // namespace
+
+grpc::Status RunService::Serve(const grpc::ServerContext* context,
+                               const std::function<absl::Status()>& handle) const {
+  const absl::Status admission = gate_.Admit(*context, Gate::Service::kRun);
+  return ToGrpc(admission.ok() ? handle() : admission);
+}
+
+grpc::Status RunService::FindMissingShards(grpc::ServerContext* context,
                                            const v1::FindMissingShardsRequest* request,
                                            v1::FindMissingShardsResponse* response) {
-  for (const std::string& address : request->shards()) {
-    if (!shards_.Get(address).ok()) response->add_shards(address);
-  }
-  return grpc::Status::OK;
+  return Serve(context, [&] {
+    if (std::cmp_greater(request->shards_size(), kMaxShards)) {
+      return BadInput("the request is over the limit of {}", Counted(kMaxShards, "shard"));
+    }
+    // A corrupt copy counts as missing, so the upload repairs it.
+    for (const std::string& address : request->shards()) {
+      if (!uploads_.Get(address).ok()) response->add_shards(address);
+    }
+    return absl::OkStatus();
+  });
 }
 
-grpc::Status RunService::PutShard(grpc::ServerContext* /*context*/,
+grpc::Status RunService::PutShard(grpc::ServerContext* context,
                                   grpc::ServerReader<v1::Chunk>* reader,
                                   v1::PutShardResponse* response) {
-  absl::StatusOr<std::string> bytes = ReadChunks(*reader, kMaxShardBytes);
-  if (!bytes.ok()) return ToGrpc(bytes.status());
-  if (const auto shard = DecodeShard(*bytes); !shard.ok()) return ToGrpc(shard.status());
-  response->set_shard(shards_.Put(*std::move(bytes)));
-  return grpc::Status::OK;
+  return Serve(context, [&] {
+    KGP_ASSIGN_OR_RETURN(const std::string bytes, ReadChunks(*reader, kMaxShardBytes));
+    KGP_RETURN_IF_ERROR(DecodeShard(bytes).status());
+    KGP_ASSIGN_OR_RETURN(*response->mutable_shard(), uploads_.Put(bytes, std::time(nullptr)));
+    return absl::OkStatus();
+  });
 }
 
-grpc::Status RunService::Submit(grpc::ServerContext* /*context*/, const v1::SubmitRequest* request,
+grpc::Status RunService::Submit(grpc::ServerContext* context, const v1::SubmitRequest* request,
                                 v1::SubmitResponse* response) {
-  const absl::StatusOr<v1::RunSpec> spec = ResolveSpec(request->spec());
-  if (!spec.ok()) return ToGrpc(spec.status());
-  absl::StatusOr<RunData> data = PrepareRunData(*spec, request->dataset(), shards_);
-  if (!data.ok()) return ToGrpc(data.status());
-  response->set_run(coordinator_.Start(*spec, *std::move(data)));
-  return grpc::Status::OK;
+  return Serve(context, [&] {
+    KGP_ASSIGN_OR_RETURN(*response->mutable_run(), keeper_.Submit(*request, std::time(nullptr)));
+    return absl::OkStatus();
+  });
 }
 
 grpc::Status RunService::Watch(grpc::ServerContext* context, const v1::WatchRequest* request,
                                grpc::ServerWriter<v1::RunEvent>* writer) {
-  size_t next_event = request->first_event();
-  while (!context->IsCancelled()) {
-    const auto news = coordinator_.AwaitEvents(request->run(), next_event);
-    if (!news.ok()) return ToGrpc(news.status());
-    for (const v1::RunEvent& event : news->events) {
-      if (!writer->Write(event)) return grpc::Status::CANCELLED;
-    }
-    if (news->has_ended) return grpc::Status::OK;
-    next_event += news->events.size();
+  return Serve(context, [&] { return SendEvents(*context, *request, *writer); });
+}
+
+absl::Status RunService::SendEvents(grpc::ServerContext& context, const v1::WatchRequest& request,
+                                    grpc::ServerWriter<v1::RunEvent>& writer) {
+  std::string run = request.run();
+  uint32_t next_event = request.first_event();
+  Notices notices;
+  while (!context.IsCancelled() && !coordinator_.is_closed()) {
+    const uint64_t saves = keeper_.saved().rings();
+    KGP_ASSIGN_OR_RETURN(const RunReader::News news, reader_.NewsOf(run, next_event));
+    // A name may pass to another run.
+    run = news.run;
+    KGP_RETURN_IF_ERROR(SendAll(news.events, writer));
+    next_event += static_cast<uint32_t>(news.events.size());
+    if (!news.is_complete) continue;
+    if (news.has_ended || request.past_only()) return absl::OkStatus();
+    if (request.with_notices()) notices.Update(news.waiting_for, writer);
+    keeper_.saved().Await(saves, kWatchPatience);
   }
-  return grpc::Status::CANCELLED;
+  if (is_durable_) return absl::UnavailableError("it is shutting down");
+  context.AddTrailingMetadata(kRunsLostTrailer, "1");
+  return absl::UnavailableError("it shut down, and had no --state-dir to keep its runs");
 }
 
-grpc::Status RunService::Stop(grpc::ServerContext* /*context*/, const v1::StopRequest* request,
+grpc::Status RunService::Stop(grpc::ServerContext* context, const v1::StopRequest* request,
                               v1::StopResponse* /*response*/) {
-  return ToGrpc(coordinator_.Stop(request->run()));
+  return Serve(context, [&] { return keeper_.Stop(request->run()); });
 }
 
-grpc::Status RunService::GetModel(grpc::ServerContext* /*context*/,
-                                  const v1::GetModelRequest* request,
+grpc::Status RunService::GetModel(grpc::ServerContext* context, const v1::GetModelRequest* request,
                                   grpc::ServerWriter<v1::Chunk>* writer) {
-  const auto model = coordinator_.Model(request->run());
-  if (model.ok()) WriteChunks(**model, *writer);
-  return ToGrpc(model.status());
+  return Serve(context, [&] {
+    KGP_ASSIGN_OR_RETURN(const std::string model, reader_.Model(request->run()));
+    WriteChunks(model, *writer);
+    return absl::OkStatus();
+  });
+}
+
+grpc::Status RunService::Resume(grpc::ServerContext* context, const v1::ResumeRequest* request,
+                                v1::ResumeResponse* response) {
+  return Serve(context, [&] {
+    KGP_ASSIGN_OR_RETURN(const uint32_t first_event, keeper_.Resume(*request));
+    response->set_first_event(first_event);
+    return absl::OkStatus();
+  });
+}
+
+grpc::Status RunService::Delete(grpc::ServerContext* context, const v1::DeleteRequest* request,
+                                v1::DeleteResponse* /*response*/) {
+  return Serve(context, [&] { return keeper_.Delete(*request); });
+}
+
+grpc::Status RunService::GetRun(grpc::ServerContext* context, const v1::GetRunRequest* request,
+                                v1::GetRunResponse* response) {
+  return Serve(context, [&] {
+    KGP_ASSIGN_OR_RETURN(*response, reader_.Describe(request->run()));
+    return absl::OkStatus();
+  });
+}
+
+grpc::Status RunService::ListRuns(grpc::ServerContext* context,
+                                  const v1::ListRunsRequest* /*request*/,
+                                  grpc::ServerWriter<v1::RunInfo>* writer) {
+  return Serve(context, [&] {
+    KGP_ASSIGN_OR_RETURN(const std::vector<v1::RunInfo> runs, reader_.List());
+    return SendAll(runs, *writer);
+  });
+}
+
+grpc::Status RunService::ListWorkers(grpc::ServerContext* context,
+                                     const v1::ListWorkersRequest* /*request*/,
+                                     grpc::ServerWriter<v1::WorkerInfo>* writer) {
+  return Serve(context, [&] { return SendAll(coordinator_.Workers(), *writer); });
+}
+
+grpc::Status RunService::GetPopulation(grpc::ServerContext* context,
+                                       const v1::GetPopulationRequest* request,
+                                       grpc::ServerWriter<v1::PopulationMember>* writer) {
+  return Serve(context, [&] {
+    KGP_ASSIGN_OR_RETURN(const auto members, reader_.Population(request->run()));
+    return SendAll(members, *writer);
+  });
 }
 
 }  // namespace kgp

@@ -1,15 +1,25 @@
 #pragma once
 
+#include <functional>
+
 #include "kgp/v1/run_service.grpc.pb.h"
-#include "server/service/coordinator.h"
-#include "server/store/shard_store.h"
+#include "server/service/gate.h"
+#include "server/service/run_keeper.h"
+#include "server/service/run_reader.h"
 
 namespace kgp {
 
 class RunService : public v1::RunService::Service {
  public:
-  RunService(Coordinator& coordinator, ShardStore& shards)
-      : coordinator_(coordinator), shards_(shards) {}
+  // Runs that are not `durable` end with the server, so their watchers need not call again.
+  RunService(const Gate& gate, Database& database, Coordinator& coordinator, RunKeeper& keeper,
+             bool is_durable)
+      : gate_(gate),
+        uploads_(database),
+        coordinator_(coordinator),
+        keeper_(keeper),
+        reader_(database, coordinator, keeper.limits()),
+        is_durable_(is_durable) {}
 
   grpc::Status FindMissingShards(grpc::ServerContext* context,
                                  const v1::FindMissingShardsRequest* request,
@@ -24,10 +34,33 @@ class RunService : public v1::RunService::Service {
                     v1::StopResponse* response) override;
   grpc::Status GetModel(grpc::ServerContext* context, const v1::GetModelRequest* request,
                         grpc::ServerWriter<v1::Chunk>* writer) override;
+  grpc::Status Resume(grpc::ServerContext* context, const v1::ResumeRequest* request,
+                      v1::ResumeResponse* response) override;
+  grpc::Status Delete(grpc::ServerContext* context, const v1::DeleteRequest* request,
+                      v1::DeleteResponse* response) override;
+  grpc::Status GetRun(grpc::ServerContext* context, const v1::GetRunRequest* request,
+                      v1::GetRunResponse* response) override;
+  grpc::Status ListRuns(grpc::ServerContext* context, const v1::ListRunsRequest* request,
+                        grpc::ServerWriter<v1::RunInfo>* writer) override;
+  grpc::Status ListWorkers(grpc::ServerContext* context, const v1::ListWorkersRequest* request,
+                           grpc::ServerWriter<v1::WorkerInfo>* writer) override;
+  grpc::Status GetPopulation(grpc::ServerContext* context, const v1::GetPopulationRequest* request,
+                             grpc::ServerWriter<v1::PopulationMember>* writer) override;
 
  private:
+  // Every handler goes through this, and so through the gate.
+  grpc::Status Serve(const grpc::ServerContext* context,
+                     const std::function<absl::Status()>& handle) const;
+
+  absl::Status SendEvents(grpc::ServerContext& context, const v1::WatchRequest& request,
+                          grpc::ServerWriter<v1::RunEvent>& writer);
+
+  const Gate& gate_;
+  UploadStore uploads_;
   Coordinator& coordinator_;
-  ShardStore& shards_;
+  RunKeeper& keeper_;
+  RunReader reader_;
+  bool is_durable_;
 };
 
 }  // namespace kgp

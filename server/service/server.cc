@@ -1,6 +1,8 @@
 #include "server/service/server.h"
 
 #include <chrono>
+#include <optional>
+#include <utility>
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
@@ -12,11 +14,16 @@
 
 #include "common/base/text.h"
 #include "common/rpc/transport.h"
+#include "server/service/housekeeping.h"
 #include "server/service/run_service.h"
 #include "server/service/work_service.h"
+#include "server/store/state_folder.h"
 
 namespace kgp {
 namespace {
+
+// For calls to end by themselves, and say why, before they are cut.
+constexpr std::chrono::milliseconds kFarewellTime(300);
 
 // gRPC would unlink a live server's socket, and take its place.
 bool IsLiveUnixSocket(std::string_view address) {
@@ -33,25 +40,37 @@ bool IsLiveUnixSocket(std::string_view address) {
 }  // namespace
 
 struct Server::Parts {
-  ShardStore shards;
+  Parts(std::unique_ptr<StateFolder> opened, const ServerOptions& options)
+      : folder(std::move(opened)),
+        gate(options.credentials.token, options.worker_token),
+        coordinator(options.lease_time),
+        keeper(folder->database(), coordinator, options.limits),
+        run_service(gate, folder->database(), coordinator, keeper, !options.state_folder.empty()),
+        work_service(gate, folder->database(), coordinator) {}
+
+  std::unique_ptr<StateFolder> folder;
+  Gate gate;
   Coordinator coordinator;
-  RunService run_service{coordinator, shards};
-  WorkService work_service{coordinator, shards};
+  RunKeeper keeper;
+  RunService run_service;
+  WorkService work_service;
   std::unique_ptr<grpc::Server> grpc;
+  std::optional<Housekeeping> housekeeping;
 };
 
-Server::Server() : parts_(std::make_unique<Parts>()) {}
+Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(const std::string& address) {
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
-  std::unique_ptr<Server> server(new Server);
+  KGP_ASSIGN_OR_RETURN(auto folder, StateFolder::Open(options.state_folder));
+  std::unique_ptr<Server> server(new Server(std::make_unique<Parts>(std::move(folder), options)));
   Parts& parts = *server->parts_;
+  const std::string& address = options.address;
   grpc::ServerBuilder builder;
-  ConfigureServer(builder);
   int port = 0;
-  builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+  Listen(address, options.credentials, builder, port);
   builder.RegisterService(&parts.run_service).RegisterService(&parts.work_service);
   if (!IsLiveUnixSocket(address)) parts.grpc = builder.BuildAndStart();
   if (!parts.grpc) {
@@ -66,14 +85,22 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const std::string& address
   server->address_ = address.ends_with(":0")
                          ? fmt::format("{}:{}", address.substr(0, address.size() - 2), port)
                          : address;
+  parts.folder->Announce(server->address_);
+  parts.housekeeping.emplace(parts.folder->database(), parts.coordinator, parts.keeper);
   return server;
 }
 
-Server::~Server() {
-  if (!parts_->grpc) return;
-  // Shutdown cancels the calls, but then waits for their handlers, which must not be asleep.
+absl::Status Server::Shutdown() {
+  if (!parts_->grpc) return absl::OkStatus();
+  // gRPC waits for the handlers, which must not be asleep.
   parts_->coordinator.Close();
-  parts_->grpc->Shutdown(std::chrono::system_clock::now());
+  parts_->keeper.saved().Ring();
+  parts_->grpc->Shutdown(std::chrono::system_clock::now() + kFarewellTime);
+  parts_->grpc = nullptr;
+  parts_->housekeeping.reset();
+  return parts_->keeper.Save();
 }
+
+Server::~Server() { Shutdown().IgnoreError(); }
 
 }  // namespace kgp

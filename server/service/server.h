@@ -4,14 +4,26 @@
 #include <string>
 
 #include "common/base/status.h"
+#include "common/rpc/credentials.h"
+#include "server/service/run_keeper.h"
 
 namespace kgp {
 
-// RunService and WorkService, with gRPC's health and reflection services. Serves while it lives.
+struct ServerOptions {
+  // HOST:PORT or unix:PATH. Port 0 picks a free one.
+  std::string address;
+  // With none, the runs end with the server.
+  std::string state_folder;
+  Credentials credentials;
+  std::string worker_token;
+  Duration lease_time = kDefaultLeaseTime;
+  RunLimits limits;
+};
+
+// RunService and WorkService, with gRPC's health and reflection services. Serves until Shutdown.
 class Server {
  public:
-  // `address` is HOST:PORT or unix:PATH. Port 0 picks a free one.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(const std::string& address);
+  static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
 
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
@@ -20,10 +32,13 @@ class Server {
   // With the port that was picked.
   const std::string& address() const { return address_; }
 
+  // Ends all calls, and saves what the runs have done.
+  absl::Status Shutdown();
+
  private:
   struct Parts;
 
-  Server();
+  explicit Server(std::unique_ptr<Parts> parts);
 
   std::unique_ptr<Parts> parts_;
   std::string address_;

@@ -1,55 +1,104 @@
 #include "server/service/work_service.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include "common/base/logging.h"
 #include "common/base/version.h"
 #include "common/rpc/chunks.h"
 #include "common/rpc/status.h"
+#include "server/service/life_cycle.h"
 
 namespace kgp {
 namespace {
 
+// How often an idle stream checks on its worker, and looks for a task that has come free.
+constexpr std::chrono::milliseconds kIdlePatience(250);
+
 absl::Status CheckHello(const v1::WorkRequest& request) {
   if (!request.has_hello()) return BadInput("a work stream must open with a hello");
-  if (request.hello().numerics_version() == kNumericsVersion) return absl::OkStatus();
+  const v1::WorkerHello& hello = request.hello();
+  KGP_RETURN_IF_ERROR(CheckLabel("the worker's name", hello.name()));
+  KGP_RETURN_IF_ERROR(CheckLabel("the instruction set", hello.instruction_set()));
+  KGP_RETURN_IF_ERROR(CheckLabel("the BLAS core", hello.blas_core()));
+  if (hello.numerics_version() == kNumericsVersion) return absl::OkStatus();
   return Error(absl::StatusCode::kFailedPrecondition,
                "the worker has numerics version {} and the server has {}. Run one release of kgp "
                "on both",
-               request.hello().numerics_version(), kNumericsVersion);
+               hello.numerics_version(), kNumericsVersion);
 }
 
 }  // namespace
 
+grpc::Status WorkService::Serve(const grpc::ServerContext* context,
+                                const std::function<absl::Status()>& handle) const {
+  const absl::Status admission = gate_.Admit(*context, Gate::Service::kWork);
+  return ToGrpc(admission.ok() ? handle() : admission);
+}
+
 grpc::Status WorkService::Work(grpc::ServerContext* context,
                                grpc::ServerReaderWriter<v1::Task, v1::WorkRequest>* stream) {
-  v1::WorkRequest request;
-  if (!stream->Read(&request)) return grpc::Status::CANCELLED;
-  if (const absl::Status refusal = CheckHello(request); !refusal.ok()) return ToGrpc(refusal);
-  const v1::WorkerHello hello = request.hello();
-  const std::string numerics =
-      fmt::format("{} with BLAS for {}", hello.instruction_set(), hello.blas_core());
-  Log(LogLevel::kInfo, "worker {} joined, on {}", Quoted(hello.name()), Quoted(numerics));
+  return Serve(context, [&] { return Employ(*context, *stream); });
+}
 
-  while (!context->IsCancelled()) {
-    const std::optional<v1::Task> task = coordinator_.AwaitTask();
+absl::Status WorkService::Employ(const grpc::ServerContext& context,
+                                 grpc::ServerReaderWriter<v1::Task, v1::WorkRequest>& stream) {
+  v1::WorkRequest request;
+  if (!stream.Read(&request)) return absl::CancelledError();
+  if (absl::Status refusal = CheckHello(request); !refusal.ok()) {
+    Log(LogLevel::kWarning, "worker_refused", "refused the worker at {peer}: {cause}",
+        {{"peer", context.peer()}, {"cause", MessageOf(refusal)}});
+    return refusal;
+  }
+  const uint64_t worker = coordinator_.Join(request.hello(), context.peer());
+  std::optional<uint64_t> in_hand;
+  const absl::Cleanup disconnect = [&] { coordinator_.Disconnect(worker, in_hand); };
+
+  while (!context.IsCancelled()) {
+    const std::optional<v1::Task> task = coordinator_.AwaitTask(worker, kIdlePatience);
+    if (!task && coordinator_.is_closed()) break;
     if (!task) continue;
-    if (!stream->Write(*task) || !stream->Read(&request) || request.result().id() != task->id()) {
-      Log(LogLevel::kWarning, "worker {} dropped a task, which is issued again",
-          Quoted(hello.name()));
+    // The idle streams of a dead worker take tasks too, and those are not to blame.
+    if (context.IsCancelled() || !stream.Write(*task)) {
       coordinator_.Release(task->id());
       break;
     }
-    coordinator_.Complete(request.result(), numerics);
+    in_hand = task->id();
+    if (!stream.Read(&request)) break;
+    if (request.result().id() != task->id()) return BadInput("that answers no task of this stream");
+    in_hand.reset();
+    coordinator_.Complete(worker, request);
   }
-  Log(LogLevel::kInfo, "worker {} left", Quoted(hello.name()));
-  return grpc::Status::CANCELLED;
+  return absl::UnavailableError("the server is shutting down");
 }
 
-grpc::Status WorkService::GetShard(grpc::ServerContext* /*context*/,
-                                   const v1::GetShardRequest* request,
+grpc::Status WorkService::Renew(grpc::ServerContext* context, const v1::RenewRequest* request,
+                                v1::RenewResponse* response) {
+  return Serve(context, [&] {
+    coordinator_.Renew(*request);
+    response->set_lease_seconds(std::chrono::duration<double>(coordinator_.lease_time()).count());
+    return absl::OkStatus();
+  });
+}
+
+grpc::Status WorkService::Leave(grpc::ServerContext* context, const v1::LeaveRequest* request,
+                                v1::LeaveResponse* /*response*/) {
+  return Serve(context, [&] {
+    coordinator_.Leave(request->worker());
+    return absl::OkStatus();
+  });
+}
+
+grpc::Status WorkService::GetShard(grpc::ServerContext* context, const v1::GetShardRequest* request,
                                    grpc::ServerWriter<v1::Chunk>* writer) {
-  const auto bytes = shards_.Get(request->shard());
-  if (bytes.ok()) WriteChunks(**bytes, *writer);
-  return ToGrpc(bytes.status());
+  return Serve(context, [&] {
+    if (const auto published = coordinator_.FindShard(request->shard())) {
+      WriteChunks(*published, *writer);
+      return absl::OkStatus();
+    }
+    KGP_ASSIGN_OR_RETURN(const std::string uploaded, uploads_.Get(request->shard()));
+    WriteChunks(uploaded, *writer);
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace kgp

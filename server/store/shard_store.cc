@@ -1,6 +1,6 @@
 #include "server/store/shard_store.h"
 
-#include <utility>
+#include <algorithm>
 
 #include "common/base/hash.h"
 #include "common/base/text.h"
@@ -9,19 +9,24 @@ namespace kgp {
 
 std::string ShardStore::Put(std::string bytes) {
   std::string address = ContentHash(bytes);
-  const std::scoped_lock lock(mutex_);
+  largest_bytes_ = std::max(largest_bytes_, bytes.size());
   shards_.try_emplace(address, std::make_shared<const std::string>(std::move(bytes)));
   return address;
 }
 
+std::shared_ptr<const std::string> ShardStore::Find(const std::string& address) const {
+  const auto found = shards_.find(address);
+  return found == shards_.end() ? nullptr : found->second;
+}
+
 absl::StatusOr<std::shared_ptr<const std::string>> ShardStore::Get(
     const std::string& address) const {
-  const std::scoped_lock lock(mutex_);
-  const auto found = shards_.find(address);
-  if (found == shards_.end()) {
+  if (std::shared_ptr<const std::string> shard = Find(address)) return shard;
+  if (!load_) {
     return Error(absl::StatusCode::kNotFound, "the server has no shard {}", Quoted(address));
   }
-  return found->second;
+  KGP_ASSIGN_OR_RETURN(std::string bytes, load_(address));
+  return std::make_shared<const std::string>(std::move(bytes));
 }
 
 }  // namespace kgp

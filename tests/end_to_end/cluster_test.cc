@@ -7,8 +7,6 @@ namespace {
 
 class ClusterTest : public ClientFixture {
  protected:
-  Words At(const TestCluster& cluster) const { return {"--server", cluster.address()}; }
-
   const Words islands =
       submit + Words{"--islands", "3", "--generations", "21", "--shard-rows", "50"};
 };
@@ -30,24 +28,24 @@ int BestsFromAbroad(const Ending& run) {
 TEST_F(ClusterTest, OneWorkerAndThreeGiveTheSameModel) {
   TestCluster one;
   one.AddWorker();
-  const Ending alone = Client(islands + At(one) + Words{"--out", "one.kgp"});
+  const Ending alone = Client(islands + one.Flag() + Words{"--out", "one.kgp"});
   ASSERT_THAT(alone, ExitsWith(0));
 
   TestCluster three;
   for (const int threads : {1, 2, 1}) three.AddWorker(threads);
-  const Ending together = Client(islands + At(three) + Words{"--out", "three.kgp"});
+  const Ending together = Client(islands + three.Flag() + Words{"--out", "three.kgp"});
   ASSERT_THAT(together, ExitsWith(0));
   EXPECT_EQ(folder.Read("one.kgp"), folder.Read("three.kgp"));
   EXPECT_EQ(alone.Lines("generation"), together.Lines("generation"));
 
-  EXPECT_NE(Client(islands + At(three) + Words{"--seed", "2"}).Result()["measure"],
+  EXPECT_NE(Client(islands + three.Flag() + Words{"--seed", "2"}).Result()["measure"],
             together.Result()["measure"]);
 }
 
 TEST_F(ClusterTest, ElitesMigrate) {
   TestCluster cluster;
   cluster.AddWorker(2);
-  const Words run = submit + At(cluster) + Words{"--islands", "3", "--force", "--topology"};
+  const Words run = submit + cluster.Flag() + Words{"--islands", "3", "--force", "--topology"};
   const Ending ring = Client(run + Words{"ring"});
   const Ending complete = Client(run + Words{"complete"});
   const Ending none = Client(run + Words{"none"});
@@ -67,7 +65,7 @@ TEST_F(ClusterTest, AKilledWorkersTasksAreReissued) {
   Process& doomed = cluster.AddWorker(2);
   // Frozen, it takes tasks and never answers.
   doomed.child().Signal(SIGSTOP);
-  Process client(folder, Words{"kgp-client"} + islands + At(cluster));
+  Process client(folder, Words{"kgp-client"} + islands + cluster.Flag());
   client.AwaitText("started");
   cluster.AddWorker();
   doomed.child().Signal(SIGKILL);
@@ -80,7 +78,7 @@ TEST_F(ClusterTest, AKilledWorkersTasksAreReissued) {
 TEST_F(ClusterTest, CtrlCDetachesAndTheRunCanBeWatchedStoppedAndFetched) {
   TestCluster cluster;
   cluster.AddWorker();
-  Process client(folder, endless + At(cluster));
+  Process client(folder, endless + cluster.Flag());
   client.AwaitText("\"generation\":3,");
   client.child().Signal(SIGINT);
   const Ending detached = client.Wait();
@@ -88,25 +86,32 @@ TEST_F(ClusterTest, CtrlCDetachesAndTheRunCanBeWatchedStoppedAndFetched) {
   EXPECT_THAT(detached,
               ExitsWith(130, "kgp-client watch " + run + " --server " + cluster.address()));
 
-  const Words fetch = Words{"fetch", run, "--out", "m.kgp"} + At(cluster);
+  const Words fetch = Words{"fetch", run, "--out", "m.kgp"} + cluster.Flag();
   EXPECT_THAT(Client(fetch), ExitsWith(1, "has not finished"));
-  EXPECT_THAT(Client(Words{"stop", run} + At(cluster)), ExitsWith(0));
-  const Ending watched = Client(Words{"watch", run, "--json"} + At(cluster));
+  EXPECT_THAT(Client(Words{"stop", run} + cluster.Flag()), ExitsWith(0));
+  const Ending watched = Client(Words{"watch", run, "--json"} + cluster.Flag());
   EXPECT_EQ(watched.Result()["generations"], watched.Lines("generation").size());
   EXPECT_THAT(Client(fetch), ExitsWith(0));
   EXPECT_EQ(Predict("m.kgp", "t.csv").size(), rows.count());
-  EXPECT_THAT(Client(Words{"watch", "nope"} + At(cluster)), ExitsWith(2, "no run \"nope\""));
+  EXPECT_THAT(Client(Words{"watch", "nope"} + cluster.Flag()), ExitsWith(2, "no run \"nope\""));
 }
 
 TEST_F(ClusterTest, AMissingOrLostServerGivesStatus3) {
   EXPECT_THAT(Client(submit + Words{"--server", "unix:" + folder.Path("socket")}),
               ExitsWith(3, "no kgp-server answers"));
   TestCluster cluster;
-  Process client(folder, endless + At(cluster));
+  Process client(folder, endless + cluster.Flag());
   client.AwaitText("started");
   cluster.server().child().Signal(SIGTERM);
   EXPECT_THAT(client.Wait(), ExitsWith(3, "lost the server"));
   EXPECT_THAT(cluster.server().Wait(), ExitsWith(0));
+
+  TestCluster killed;
+  Process patient(folder, endless + killed.Flag() + Words{"--reconnect-seconds", "1"});
+  patient.AwaitText("started");
+  killed.server().child().Signal(SIGKILL);
+  EXPECT_THAT(patient.Wait(),
+              testing::AllOf(ExitsWith(3, "again for up to 1 s"), ExitsWith(3, "lost the server")));
 }
 
 TEST_F(ClusterTest, AWorkerWaitsForItsServerAndEndsCleanly) {

@@ -71,15 +71,43 @@ TEST_F(LocalRunTest, TheChildrenEndWithAKilledClient) {
   EXPECT_NO_THROW(Await([&] { return !IsRunning(children[0]) && !IsRunning(children[1]); }));
 }
 
-TEST_F(LocalRunTest, ADeadWorkerIsReplacedAndADeadServerIsAFailure) {
+TEST_F(LocalRunTest, AChildThatKeepsDyingIsAFailure) {
   Process client(folder, endless);
-  const std::vector<pid_t> children = AwaitSearch(client);
-  kill(children[1], SIGKILL);
-  Await([&] { return !Exists(children[1]); });
-  const size_t written = client.out().size();
-  Await([&] { return client.out().size() > written + 10'000; });
-  kill(children[0], SIGKILL);
-  EXPECT_THAT(client.Wait(), ExitsWith(1, "the local server ended"));
+  AwaitSearch(client);
+  Await([&] {
+    for (const pid_t server : client.Children("kgp-server")) kill(server, SIGKILL);
+    return client.child().Poll().has_value();
+  });
+  EXPECT_THAT(client.Wait(), ExitsWith(1, "the local server died 10 times"));
+  EXPECT_THAT(client.Litter(), IsEmpty());
+}
+
+TEST_F(LocalRunTest, AKilledClientsRunGoesOnFromItsStateFolder) {
+  const Words kept = {"--state-dir", "runs"};
+  Process client(folder, endless + kept + Words{"--name", "first"});
+  AwaitSearch(client);
+  EXPECT_THAT(Client(Words{"list"} + kept), ExitsWith(1, "another kgp-server is using it"));
+  client.child().Signal(SIGKILL);
+  // Its lock goes only once all of its threads have.
+  Await([&] { return Client(Words{"list"} + kept).status == 0; });
+
+  ASSERT_THAT(Client(Words{"stop", "first"} + kept), ExitsWith(0));
+  const Ending resumed = Client(
+      Words{"resume", "first", "--more-generations", "4", "--json", "--out", "m.kgp"} + kept);
+  ASSERT_THAT(resumed, ExitsWith(0));
+  EXPECT_EQ(resumed.Lines("generation").size(), 4U);
+  ASSERT_GE(resumed.Result()["generations"], 7);
+  ASSERT_THAT(Client(submit + Words{"--generations", resumed.Result()["generations"].dump()}),
+              ExitsWith(0));
+  EXPECT_EQ(folder.Read("m.kgp"), folder.Read("t-y.kgp"));
+  EXPECT_THAT(Client({"list", "--state-dir", "."}), ExitsWith(2, "is not a state folder"));
+}
+
+TEST_F(LocalRunTest, SettingsForASharedServerDoNotReachThePrivateOne) {
+  const Words settings = {"env", "KGP_SERVER_MAX_ACTIVE_RUNS=x", "KGP_TOKEN=secret",
+                          "KGP_WORKER_TLS_CA=absent.pem", "kgp-client"};
+  EXPECT_THAT(Process(folder, settings + submit + Words{"--generations", "2"}).Wait(),
+              ExitsWith(0));
 }
 
 TEST_F(LocalRunTest, APipeGetsPlainLinesAndATerminalALiveView) {
@@ -131,6 +159,10 @@ TEST_F(LocalRunTest, BadInputGivesStatus2AndNoOutput) {
       {submit + Words{"--out", "t.csv", "--force"}, "is an input"},
       {submit + Words{"--out", "absent/m.kgp"}, "cannot write absent/m.kgp"},
       {submit + Words{"--test", ""}, "--test: the value is empty"},
+      {submit + Words{"--detach"}, "--detach needs somewhere"},
+      {submit + Words{"--server", "unix:s", "--state-dir", "runs"}, "excludes"},
+      {{"list"}, "say where the runs are"},
+      {{"fetch", "a", "--state-dir", "runs"}, "--out is required"},
       {submit + Words{"--frobnicate"}, "--frobnicate"},
       {{"predict", "m.kgp", "typo.csv"}, "typo.csv, line 142"},
       {{"predict", "m.kgp", "short.csv"}, "no column \"f1\", \"f2\", \"f3\""},

@@ -5,33 +5,65 @@
 
 #include "common/base/hash.h"
 #include "common/base/version.h"
+#include "common/data/limits.h"
 #include "common/data/shard.h"
 #include "common/rpc/chunks.h"
 #include "common/rpc/transport.h"
 #include "kgp/v1/run_service.grpc.pb.h"
 #include "kgp/v1/work_service.grpc.pb.h"
-#include "tests/support/fixtures.h"
+#include "tests/end_to_end/client_fixture.h"
 #include "tests/support/matchers.h"
-#include "tests/support/processes.h"
+#include "worker/execution.h"
 
 namespace kgp {
 namespace {
 
-class ProtocolTest : public testing::Test {
+// One message each way, as bytes.
+absl::StatusOr<std::string> Exchange(const std::shared_ptr<grpc::Channel>& channel,
+                                     const std::string& method, const std::string& request,
+                                     const std::string& token = "") {
+  grpc::ClientContext context;
+  Sign({token}, context);
+  grpc::Slice slice(request);
+  const grpc::ByteBuffer sent(&slice, 1);
+  grpc::ByteBuffer received;
+  std::promise<grpc::Status> done;
+  grpc::GenericStub(channel).UnaryCall(
+      &context, method, {}, &sent, &received,
+      [&done](const grpc::Status& status) { done.set_value(status); });
+  KGP_RETURN_IF_ERROR(FromGrpc(done.get_future().get()));
+  KGP_RETURN_IF_ERROR(FromGrpc(received.DumpToSingleSlice(&slice)));
+  return std::string(slice.begin(), slice.end());
+}
+
+class ProtocolTest : public ClientFixture {
  protected:
-  // One message each way, as bytes, for the services that gRPC itself provides.
-  std::string Exchange(const std::string& method, const std::string& request) {
+  // Whatever a test has sent, the server carries on.
+  void TearDown() override {
+    cluster.AddWorker();
+    EXPECT_THAT(Client(submit + Words{"--generations", "2", "--force"} + cluster.Flag()),
+                ExitsWith(0));
+  }
+
+  // As the first release's workers do it: with no id, and no renewals.
+  static v1::WorkRequest Hello() {
+    v1::WorkRequest request;
+    request.mutable_hello()->set_name("by hand");
+    request.mutable_hello()->set_numerics_version(kNumericsVersion);
+    return request;
+  }
+
+  absl::StatusOr<std::string> GetShard(const std::string& address) {
     grpc::ClientContext context;
-    grpc::Slice slice(request);
-    const grpc::ByteBuffer sent(&slice, 1);
-    grpc::ByteBuffer received;
-    std::promise<grpc::Status> done;
-    grpc::GenericStub(channel).UnaryCall(
-        &context, method, {}, &sent, &received,
-        [&done](const grpc::Status& status) { done.set_value(status); });
-    EXPECT_THAT(FromGrpc(done.get_future().get()), IsOk());
-    EXPECT_TRUE(received.DumpToSingleSlice(&slice).ok());
-    return {slice.begin(), slice.end()};
+    v1::GetShardRequest request;
+    request.set_shard(address);
+    return Download(context, *work.GetShard(&context, request), kMaxShardBytes);
+  }
+
+  absl::Status Submit(const v1::SubmitRequest& request) {
+    grpc::ClientContext context;
+    v1::SubmitResponse response;
+    return FromGrpc(runs.Submit(&context, request, &response));
   }
 
   absl::StatusOr<std::string> Put(const std::string& bytes) {
@@ -61,13 +93,15 @@ class ProtocolTest : public testing::Test {
 
 TEST_F(ProtocolTest, HealthAndReflectionAnswer) {
   const std::string serving = "\x08\x01";
-  EXPECT_EQ(Exchange("/grpc.health.v1.Health/Check", ""), serving);
-  EXPECT_EQ(Exchange("/grpc.health.v1.Health/Check", "\x0a\x11kgp.v1.RunService"), serving);
+  for (const char* request : {"", "\x0a\x11kgp.v1.RunService"}) {
+    EXPECT_EQ(Exchange(channel, "/grpc.health.v1.Health/Check", request).value(), serving);
+  }
   const std::string list_services = "\x3a\x01*";
-  EXPECT_THAT(
-      Exchange("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", list_services),
-      testing::AllOf(testing::HasSubstr("kgp.v1.RunService"),
-                     testing::HasSubstr("kgp.v1.WorkService")));
+  EXPECT_THAT(Exchange(channel, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+                       list_services)
+                  .value(),
+              testing::AllOf(testing::HasSubstr("kgp.v1.RunService"),
+                             testing::HasSubstr("kgp.v1.WorkService")));
 }
 
 TEST_F(ProtocolTest, AShardOverTheMessageLimitTravelsBothWays) {
@@ -77,26 +111,86 @@ TEST_F(ProtocolTest, AShardOverTheMessageLimitTravelsBothWays) {
   EXPECT_EQ(CountMissing(address), 1);
   EXPECT_EQ(Put(bytes).value(), address);
   EXPECT_EQ(CountMissing(address), 0);
-
-  grpc::ClientContext context;
-  v1::GetShardRequest request;
-  request.set_shard(address);
-  EXPECT_TRUE(Download(context, *work.GetShard(&context, request), bytes.size()).value() == bytes);
-  EXPECT_THAT(Put(bytes.substr(0, 1000)), FailsWith("not a shard"));
+  EXPECT_TRUE(GetShard(address).value() == bytes);
 }
 
-TEST_F(ProtocolTest, TheServerChecksASpecItself) {
-  grpc::ClientContext context;
+TEST_F(ProtocolTest, ACorruptShardIsRefused) {
+  std::string bytes = CutIntoShards(rows, rows.count()).front();
+  v1::SubmitRequest request;
+  for (int feature = 0; feature < 3; ++feature)
+    request.mutable_dataset()->mutable_schema()->add_features();
+  request.mutable_dataset()->add_shards(ContentHash(bytes));
+  EXPECT_THAT(Put(bytes.substr(0, 1000)), FailsWith("not a shard"));
+  // With one bit of a value flipped, it is still a shard, but not the one that the dataset names.
+  bytes[bytes.size() - 8] ^= 1;
+  EXPECT_THAT(Put(bytes), IsOk());
+  EXPECT_THAT(Submit(request), FailsWith("no shard"));
+}
+
+TEST_F(ProtocolTest, TheServerChecksASpecAndItsSizeItself) {
   v1::SubmitRequest request;
   request.mutable_spec()->set_islands(0);
-  v1::SubmitResponse response;
-  EXPECT_THAT(FromGrpc(runs.Submit(&context, request, &response)), FailsWith("islands is 0"));
+  EXPECT_THAT(Submit(request), FailsWith("islands is 0"));
+  request.mutable_spec()->mutable_table()->set_target(std::string(3 << 20, 'y'));
+  EXPECT_THAT(Submit(request), FailsWith("the spec is over the limit of 3 MiB"));
+  request.mutable_spec()->mutable_table()->set_target(std::string(5 << 20, 'y'));
+  EXPECT_THAT(Submit(request), FailsWith("larger than max"));
+}
+
+TEST_F(ProtocolTest, ATruncatedModelFileIsRefused) {
+  cluster.AddWorker();
+  ASSERT_THAT(Client(submit + Words{"--measure", "1"} + cluster.Flag()), ExitsWith(0));
+  const std::string model = folder.Read("t-y.kgp");
+  folder.Write("cut.kgp", model.substr(0, model.size() - 1));
+  EXPECT_THAT(Client({"predict", "cut.kgp", "t.csv"}), ExitsWith(2, "cut short"));
+}
+
+TEST_F(ProtocolTest, EveryMethodNeedsTheTokenButHealthNeedsNone) {
+  const TestCluster guarded({"--token-file", folder.Write("token", "all"), "--worker-token-file",
+                             folder.Write("worker-token", "work")});
+  const std::shared_ptr<grpc::Channel> door = Dial(guarded.address());
+  EXPECT_THAT(Exchange(door, "/grpc.health.v1.Health/Check", ""), IsOk());
+  for (const std::string name :
+       {v1::RunService::service_full_name(), v1::WorkService::service_full_name()}) {
+    const auto& service =
+        *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(name);
+    for (int index = 0; index < service.method_count(); ++index) {
+      const std::string method = "/" + name + "/" + service.method(index)->name();
+      EXPECT_THAT(Exchange(door, method, ""), FailsWith("needs a token")) << method;
+      EXPECT_THAT(Exchange(door, method, "", "wrong"), FailsWith("token is wrong")) << method;
+      EXPECT_EQ(absl::IsPermissionDenied(Exchange(door, method, "", "work").status()),
+                service.name() == "RunService")
+          << method;
+    }
+  }
+}
+
+TEST_F(ProtocolTest, AWorkerWithNoIdIsServedAndATaskThatKillsWorkersFailsOnlyItsRun) {
+  Process client(folder, endless + Words{"--name", "doomed"} + cluster.Flag());
+  for (int lost_workers = 0; lost_workers < 5; ++lost_workers) {
+    grpc::ClientContext context;
+    const auto stream = work.Work(&context);
+    v1::WorkRequest request = Hello();
+    v1::Task task;
+    // It answers until the finishing, where the first fold is fatal.
+    while (stream->Write(request) && stream->Read(&task)) {
+      if (task.has_width() && task.width().fold().begin() == 0) break;
+      if (task.id() == 3) {
+        ASSERT_THAT(Client(Words{"stop", "doomed"} + cluster.Flag()), ExitsWith(0));
+      }
+      *request.mutable_result() =
+          Execute(task, DecodeShard(GetShard(task.shard()).value()).value());
+    }
+    context.TryCancel();
+    stream->Finish();
+  }
+  EXPECT_THAT(client.Wait(), ExitsWith(1, "lost with 5 workers"));
 }
 
 TEST_F(ProtocolTest, AWorkerOfAnotherNumericsVersionIsRefused) {
   grpc::ClientContext context;
   const auto stream = work.Work(&context);
-  v1::WorkRequest request;
+  v1::WorkRequest request = Hello();
   request.mutable_hello()->set_numerics_version(kNumericsVersion + 1);
   stream->Write(request);
   EXPECT_THAT(FromGrpc(stream->Finish()), FailsWith("numerics version"));

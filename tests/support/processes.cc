@@ -40,7 +40,7 @@ std::ostream& operator<<(std::ostream& stream, const Ending& ending) {
 Process::Process(const ScratchFolder& folder, const Words& command) {
   const std::string script = R"(
       cd "$1" && exec >"$2/out" 2>"$2/err" && export TMPDIR="$3" PATH="$4:$PATH" TERM=xterm
-      unset KGP_SERVER && shift 4 && exec "$@")";
+      unset $(env | grep -o '^KGP_[A-Z_]*') && shift 4 && exec "$@")";
   child_ = ChildProcess::Start(Words{"/bin/sh", "-c", script, "sh", folder.Path(), own_.Path(),
                                      temporary_.Path(), KGP_BIN_DIR} +
                                command)
@@ -74,19 +74,41 @@ std::vector<pid_t> Process::Children(const std::string& name) const {
   return children;
 }
 
-TestCluster::TestCluster() : server_(folder_, {"kgp-server", "--listen", "127.0.0.1:0"}) {
-  const std::string announcement = "listening on ";
-  server_.AwaitText(announcement);
-  const std::string log = server_.err();
-  std::istringstream(log.substr(log.find(announcement) + announcement.size())) >> address_;
+TestCluster::TestCluster(const Words& flags)
+    : command_(Words{"kgp-server", "--listen", "127.0.0.1:0"} + flags) {
+  StartServer();
 }
 
-Process& TestCluster::AddWorker(int threads) {
+TestCluster::TestCluster(const Durable& durable)
+    : command_(Words{"kgp-server", "--listen", "unix:" + folder_.Path("socket"), "--state-dir",
+                     state_folder()} +
+               durable.flags) {
+  StartServer();
+}
+
+void TestCluster::StartServer() {
+  server_ = std::make_unique<Process>(folder_, command_);
+  const std::string announcement = "listening on ";
+  server_->AwaitText(announcement);
+  const std::string log = server_->err();
+  const size_t start = log.find(announcement) + announcement.size();
+  address_ = log.substr(start, log.find_first_of("\"\n", start) - start);
+}
+
+Ending TestCluster::RestartServer(int signal) {
+  server_->child().Signal(signal);
+  Ending ending = server_->Wait();
+  StartServer();
+  return ending;
+}
+
+Process& TestCluster::AddWorker(int threads, const Words& flags) {
   const std::string name = "w" + std::to_string(workers_.size());
   workers_.push_back(
       std::make_unique<Process>(folder_, Words{"kgp-worker", "--server", address_, "--name", name,
-                                               "--threads", std::to_string(threads)}));
-  server_.AwaitText(name + "/0\" joined");
+                                               "--threads", std::to_string(threads)} +
+                                             flags));
+  server_->AwaitText(name + "\" joined");
   return *workers_.back();
 }
 

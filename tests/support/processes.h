@@ -63,20 +63,35 @@ inline Ending RunClientIn(const ScratchFolder& folder, const Words& arguments) {
   return Process(folder, Words{"kgp-client"} + arguments).Wait();
 }
 
-// A kgp-server on a free port of the loopback interface, and any workers added to it.
+// A kgp-server, and any workers added to it.
 class TestCluster {
  public:
-  TestCluster();
+  // On a free port of the loopback interface, with these flags besides.
+  explicit TestCluster(const Words& flags = {});
+
+  // With a state folder, and on a socket that nobody else can take while it is down.
+  struct Durable {
+    Words flags;
+  };
+  explicit TestCluster(const Durable& durable);
 
   const std::string& address() const { return address_; }
-  Process& server() { return server_; }
+  std::string state_folder() const { return folder_.Path("state"); }
+  Words Flag() const { return {"--server", address_}; }
+  Process& server() { return *server_; }
+
+  // Returns the old server's ending, once the new one listens.
+  Ending RestartServer(int signal);
 
   // Returns once the worker has joined.
-  Process& AddWorker(int threads = 1);
+  Process& AddWorker(int threads = 1, const Words& flags = {});
 
  private:
+  void StartServer();
+
   ScratchFolder folder_;
-  Process server_;
+  Words command_;
+  std::unique_ptr<Process> server_;
   std::string address_;
   std::vector<std::unique_ptr<Process>> workers_;
 };

@@ -31,6 +31,8 @@ class ShardCacheTest : public testing::Test {
 TEST_F(ShardCacheTest, DropsTheShardUnusedForLongest) {
   const std::vector<bool> fetched = {Get(0), Get(1), Get(0), Get(2), Get(0), Get(1)};
   EXPECT_THAT(fetched, testing::ElementsAre(true, true, false, true, false, true));
+  EXPECT_THAT(cache.TakeDropped(), testing::ElementsAre(ContentHash(shards[2])));
+  EXPECT_THAT(cache.TakeDropped(), testing::IsEmpty());
 }
 
 TEST_F(ShardCacheTest, ThreadsShareOneFetch) {

@@ -68,6 +68,8 @@ TEST(ScoringJobTest, SenselessResultsAreRefused) {
   v1::TaskResult result = Execute(job.MakeTask(0), {0, rows});
   result.mutable_smooth()->set_weights(3, NAN);
   EXPECT_THAT(job.Accept(0, result), FailsWith("not finite"));
+  result.mutable_smooth()->set_weights(3, 1e308);
+  EXPECT_THAT(job.Accept(0, result), FailsWith("too large to merge"));
 }
 
 }  // namespace

@@ -1,10 +1,20 @@
 #include "server/dispatch/task_queue.h"
 
+#include <algorithm>
+
+#include "server/dispatch/fit_job.h"
 #include "server/dispatch/width_job.h"
 #include "tests/support/matchers.h"
 
 namespace kgp {
 namespace {
+
+using std::chrono::seconds;
+constexpr size_t kMebibyte = size_t{1} << 20;
+
+Time AtSecond(int second) { return Time(seconds(second)); }
+
+Lessee Renewing(uint64_t id) { return {.id = id, .name = std::to_string(id), .renews = true}; }
 
 v1::TaskResult Answer(const v1::Task& task) {
   v1::TaskResult result;
@@ -15,13 +25,21 @@ v1::TaskResult Answer(const v1::Task& task) {
 
 class TaskQueueTest : public testing::Test {
  protected:
-  // A job of two tasks.
-  void Add(const std::string& run) {
-    queue.Add(run, std::make_shared<WidthJob>(run, std::vector<Fold>{{{0, 1}}, {{1, 2}}}),
+  // The tasks' shard is named after the run.
+  void Add(const std::string& run, size_t tasks = 2) {
+    queue.Add(run, std::make_shared<WidthJob>(run, std::vector<Fold>(tasks, {{0, 1}})),
               [this](const JobOutcome& outcome) { outcomes.push_back(outcome); });
   }
 
-  v1::Task Lease() { return queue.Lease().value_or(v1::Task()); }
+  // Two tasks on each of the shards.
+  void AddFit(const std::string& run, const std::vector<CellShard>& shards) {
+    queue.Add(run, std::make_shared<FitJob>(std::vector<Program>(2), shards), nullptr);
+  }
+
+  // With no task, the id is zero.
+  v1::Task Lease(const Lessee& worker = {}, int second = 0) {
+    return queue.Lease(worker, AtSecond(second)).value_or(v1::Task());
+  }
 
   TaskQueue queue;
   std::vector<JobOutcome> outcomes;
@@ -71,6 +89,134 @@ TEST_F(TaskQueueTest, ACancelledRunIsForgotten) {
   queue.Release(leased.id());
   EXPECT_EQ(Lease().shard(), "second");
   EXPECT_THAT(outcomes, testing::IsEmpty());
+}
+
+TEST_F(TaskQueueTest, RunsShareTimeAndNotTurns) {
+  Add("large", 100);
+  Add("small", 100);
+  std::map<std::string, int> spent;
+  for (int second = 0; second < 100;) {
+    const v1::Task task = Lease({}, second);
+    const int length = task.shard() == "large" ? 10 : 1;
+    spent[task.shard()] += length;
+    queue.Complete(Answer(task), "", AtSecond(second += length));
+  }
+  EXPECT_EQ(spent["large"], 50);
+  EXPECT_EQ(spent["small"], 50);
+
+  // A newcomer takes its share from now on, and nothing for the past.
+  Add("new", 100);
+  std::string order;
+  for (int second = 100; second < 106; ++second) {
+    const v1::Task task = Lease({}, second);
+    order += task.shard().front();
+    queue.Complete(Answer(task), "", AtSecond(second + 1));
+  }
+  EXPECT_EQ(std::ranges::count(order, 'n'), 2);
+}
+
+TEST_F(TaskQueueTest, ALeaseLastsWhileItIsRenewedAndALateResultStillCounts) {
+  Add("run", 1);
+  const v1::Task first = Lease(Renewing(1));
+  queue.Renew(1, first.id(), AtSecond(9));
+  queue.Renew(2, first.id(), AtSecond(15));
+  EXPECT_THAT(queue.Review(AtSecond(18)), testing::IsEmpty());
+  EXPECT_EQ(Lease(Renewing(2), 18).id(), 0U);
+
+  EXPECT_THAT(queue.Review(AtSecond(19)), testing::ElementsAre("1"));
+  EXPECT_EQ(Lease(Renewing(1), 19).id(), 0U);
+  const v1::Task second = Lease(Renewing(2), 19);
+  ASSERT_NE(second.id(), 0U);
+  EXPECT_TRUE(queue.Complete(Answer(first), "", AtSecond(20)));
+  EXPECT_FALSE(queue.Complete(Answer(second), "", AtSecond(21)));
+  EXPECT_EQ(outcomes.size(), 1U);
+}
+
+TEST_F(TaskQueueTest, AWorkerThatNeverRenewsKeepsItsLease) {
+  Add("run", 1);
+  Lease({.id = 1});
+  EXPECT_THAT(queue.Review(AtSecond(20)), testing::IsEmpty());
+  EXPECT_EQ(Lease(Renewing(2), 20).id(), 0U);
+}
+
+TEST_F(TaskQueueTest, ASlowWorkersTaskIsDoubledOnce) {
+  Add("run");
+  Lease(Renewing(1));
+  queue.Complete(Answer(Lease(Renewing(2))), "", AtSecond(1));
+  queue.Review(AtSecond(4));
+  EXPECT_EQ(Lease(Renewing(2), 4).id(), 0U);
+  queue.Review(AtSecond(5));
+  const v1::Task copy = Lease(Renewing(2), 5);
+  queue.Review(AtSecond(9));
+  EXPECT_EQ(Lease(Renewing(3), 9).id(), 0U);
+  EXPECT_TRUE(queue.Complete(Answer(copy), "", AtSecond(9)));
+}
+
+TEST_F(TaskQueueTest, ATaskThatKillsWorkersRunsAloneAndThenFailsOnlyItsRun) {
+  Add("killer", 1);
+  for (int loss = 0; loss < TaskQueue::kLossesToSuspect; ++loss) queue.Lose(Lease().id());
+  const v1::Task trial = Lease(Renewing(1));
+  Add("other", 1);
+  EXPECT_EQ(Lease(Renewing(1)).id(), 0U);
+  const v1::Task bystander = Lease(Renewing(2));
+  queue.Lose(trial.id());
+  EXPECT_EQ(Lease(Renewing(2)).id(), 0U);
+
+  for (int loss = 1; loss < TaskQueue::kLossesAloneToFail; ++loss) {
+    EXPECT_THAT(outcomes, testing::IsEmpty());
+    queue.Lose(Lease(Renewing(3)).id());
+  }
+  EXPECT_TRUE(queue.Complete(Answer(bystander), ""));
+  ASSERT_EQ(outcomes.size(), 2U);
+  EXPECT_THAT(outcomes[0].status, FailsWith("lost with 5 workers, and the last 3 had no other"));
+  EXPECT_THAT(outcomes[1].status, IsOk());
+}
+
+TEST_F(TaskQueueTest, HandingBackIsNeverHeldAgainstATask) {
+  Add("run", 1);
+  for (int time = 0; time < 20; ++time) queue.Release(Lease().id());
+  EXPECT_NE(Lease().id(), 0U);
+  EXPECT_THAT(outcomes, testing::IsEmpty());
+}
+
+TEST_F(TaskQueueTest, AWorkerGetsOnlyWhatFitsItsMemory) {
+  // 128 MiB of matrix, and 8 besides.
+  AddFit("large", {{"cell", 4096}});
+  EXPECT_EQ(queue.LeastMemoryNeeded("large"), 136 * kMebibyte);
+  EXPECT_EQ(Lease({.id = 1, .memory_bytes = 135 * kMebibyte}).id(), 0U);
+
+  const Lessee worker{.id = 2, .memory_bytes = 150 * kMebibyte};
+  const v1::Task large = Lease(worker);
+  EXPECT_EQ(large.memory_bytes(), 136 * kMebibyte);
+  Add("small", 10);
+  EXPECT_EQ(Lease(worker).shard(), "small");
+  EXPECT_EQ(Lease(worker).id(), 0U);
+
+  // Its memory is taken until it ends, even if nobody wants the answer.
+  queue.Cancel("large");
+  EXPECT_EQ(Lease(worker).id(), 0U);
+  queue.Release(large.id());
+  EXPECT_EQ(Lease(worker).shard(), "small");
+}
+
+TEST_F(TaskQueueTest, SmallTasksDoNotKeepALargeOneOut) {
+  const Lessee worker{.id = 1, .memory_bytes = 140 * kMebibyte};
+  Add("small", 10);
+  const v1::Task small = Lease(worker);
+  AddFit("large", {{"cell", 4096}});
+  EXPECT_EQ(Lease(worker).id(), 0U);
+  queue.Complete(Answer(small), "", AtSecond(1));
+  EXPECT_EQ(Lease(worker).shard(), "cell");
+}
+
+TEST_F(TaskQueueTest, AWorkerGetsAShardThatItHasOrElseOneThatNobodyHasBegun) {
+  AddFit("run", {{"a", 1}, {"b", 1}, {"c", 1}});
+  const Lessee has_c{.id = 1, .cached_shards = {"c"}};
+  std::string order;
+  for (const Lessee& worker : {has_c, Lessee{2}, Lessee{3}, has_c, has_c, has_c}) {
+    order += Lease(worker).shard();
+  }
+  EXPECT_EQ(order, "cabcab");
 }
 
 }  // namespace

@@ -1,0 +1,41 @@
+// Tokens and TLS files, as all three programs take them.
+#pragma once
+
+#include <string>
+
+#include "common/base/status.h"
+
+namespace kgp {
+
+// Paths, each empty if it is not given.
+struct CredentialFiles {
+  std::string token;
+  std::string certificate;
+  std::string key;
+  std::string authority;
+  // Asks for TLS even with no file, so that a caller trusts the system's authorities.
+  bool wants_tls = false;
+};
+
+struct Credentials {
+  // Empty if there is none.
+  std::string token;
+  bool uses_tls = false;
+  // As PEM. The authority is the one that must have signed the peer's certificate.
+  std::string certificate;
+  std::string key;
+  std::string authority;
+};
+
+// From the file if one is named, or else from the variable. Empty if neither has one. No error
+// shows any of it.
+absl::StatusOr<std::string> ReadToken(const std::string& path, const char* variable);
+
+// Checks the files, since gRPC would only report that a connection failed.
+absl::StatusOr<Credentials> ReadCredentials(const CredentialFiles& files,
+                                            const char* token_variable = "KGP_TOKEN");
+
+// Takes the same time wherever the two differ.
+bool IsSameSecret(const std::string& first, const std::string& second);
+
+}  // namespace kgp

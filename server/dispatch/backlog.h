@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "server/dispatch/job.h"
+#include "server/dispatch/lessee.h"
+
+namespace kgp {
+
+// The tasks of a job that have never been issued, by shard.
+class Backlog {
+ public:
+  // The job must outlive this.
+  explicit Backlog(const Job& job);
+
+  bool empty() const { return issued_.empty(); }
+
+  // Removes a task, and gives its number. It is on a shard that the worker has, if any is near the
+  // front; or else on one that nobody has begun, so that few workers fetch the same shard.
+  size_t Take(const Lessee& worker);
+
+ private:
+  const Job& job_;
+  size_t tasks_per_shard_;
+  // How many tasks are out, for each shard that has more.
+  std::map<size_t, size_t> issued_;
+};
+
+}  // namespace kgp

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <unordered_set>
+
+namespace kgp {
+
+// Nothing in this folder reads a clock. Callers pass the time in, so a test can make it up.
+using Time = std::chrono::steady_clock::time_point;
+using Duration = std::chrono::steady_clock::duration;
+
+// A worker's process, as the choice of its next task sees it.
+struct Lessee {
+  uint64_t id = 0;
+  std::string name;
+  // For all of its tasks together.
+  size_t memory_bytes = SIZE_MAX;
+  // The leases of one that does not renew never expire.
+  bool renews = false;
+  std::unordered_set<std::string> cached_shards;
+};
+
+}  // namespace kgp

@@ -1,0 +1,56 @@
+#include "server/dispatch/roster.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "common/base/text.h"
+
+namespace kgp {
+namespace {
+
+// The list is only a hint, and a worker may never say what it has dropped.
+constexpr size_t kMostShardsRemembered = 20'000;
+
+}  // namespace
+
+void Roster::Member::AssumeCached(const std::string& shard) {
+  if (lessee.cached_shards.size() >= kMostShardsRemembered) lessee.cached_shards.clear();
+  lessee.cached_shards.insert(shard);
+}
+
+Roster::Member& Roster::AddStream(uint64_t id, bool renews, const v1::WorkerInfo& info, Time now) {
+  const size_t memory_bytes = info.memory_bytes() == 0 ? SIZE_MAX : info.memory_bytes();
+  Member& member =
+      members_.try_emplace(id, Member{{id, info.name(), memory_bytes, renews}, info}).first->second;
+  member.info.set_threads(member.info.threads() + 1);
+  member.last_heard = now;
+  return member;
+}
+
+bool Roster::RemoveStream(uint64_t id) {
+  v1::WorkerInfo& info = members_.at(id).info;
+  info.set_threads(info.threads() - 1);
+  return info.threads() == 0 && members_.erase(id) > 0;
+}
+
+Roster::Member* Roster::Find(uint64_t id) {
+  const auto found = members_.find(id);
+  return found == members_.end() ? nullptr : &found->second;
+}
+
+std::string Roster::Lack(size_t task_bytes, Time now) const {
+  if (members_.empty()) return "a worker: none is connected. Start a kgp-worker";
+  size_t most_bytes = 0;
+  for (const auto& [id, member] : members_) {
+    if (CanWork(member, now)) most_bytes = std::max(most_bytes, member.lessee.memory_bytes);
+  }
+  if (most_bytes == 0) return "a worker: none of those connected answers";
+  if (most_bytes >= task_bytes) return "";
+  return fmt::format(
+      "a worker with {} of memory for a task: the largest has {}. Raise a worker's --memory-mib, "
+      "or submit again with a lower exact_rows",
+      Mebibytes(task_bytes), Mebibytes(most_bytes));
+}
+
+}  // namespace kgp

@@ -1,0 +1,213 @@
+#include "server/store/run_store.h"
+
+#include <utility>
+
+#include "common/base/text.h"
+
+namespace kgp {
+namespace {
+
+// A piece is anything that a run keeps besides its record. These are the kinds.
+constexpr std::string_view kSubmission = "submission";
+constexpr std::string_view kEvent = "event";
+constexpr std::string_view kChronicle = "chronicle";
+constexpr std::string_view kCheckpoint = "checkpoint";
+constexpr std::string_view kModel = "model";
+
+// SQLite's blobs end at 1 GB, and it copies each one whole.
+constexpr size_t kPartBytes = size_t{4} << 20;
+
+// Those of a run's pieces of one kind whose numbers lie from `begin` up to `end`.
+struct Pieces {
+  std::string_view run;
+  std::string_view kind;
+  int64_t begin = 0;
+  int64_t end = INT64_MAX;
+};
+
+absl::Status WriteBytes(Database& database, const Pieces& at, std::string_view bytes) {
+  KGP_RETURN_IF_ERROR(database.Execute(
+      "DELETE FROM pieces WHERE run = ? AND kind = ? AND number = ?", {at.run, at.kind, at.begin}));
+  int64_t part = 0;
+  do {
+    const std::string_view some = bytes.substr(0, kPartBytes);
+    KGP_RETURN_IF_ERROR(
+        database.Execute("INSERT INTO pieces VALUES (?, ?, ?, ?, ?)",
+                         {at.run, at.kind, at.begin, part++, Database::Blob{some}}));
+    bytes.remove_prefix(some.size());
+  } while (!bytes.empty());
+  return absl::OkStatus();
+}
+
+absl::Status WriteMessage(Database& database, const Pieces& at,
+                          const google::protobuf::Message& message) {
+  std::string bytes;
+  if (!message.SerializeToString(&bytes)) {
+    return Error(absl::StatusCode::kResourceExhausted, "the {} is over 2 GiB", at.kind);
+  }
+  return WriteBytes(database, at, bytes);
+}
+
+// The last of the messages gets the number `end` - 1.
+template <typename Message>
+absl::Status WriteLast(Database& database, Pieces at, const std::vector<Message>& messages) {
+  at.begin = at.end - std::ssize(messages);
+  for (const Message& message : messages) {
+    KGP_RETURN_IF_ERROR(WriteMessage(database, at, message));
+    ++at.begin;
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> ReadBytes(Database& database, const Pieces& wanted) {
+  std::vector<std::string> pieces;
+  KGP_RETURN_IF_ERROR(database.Execute(
+      "SELECT part, bytes FROM pieces WHERE run = ? AND kind = ? AND number >= ? AND number < ? "
+      "ORDER BY number, part",
+      {wanted.run, wanted.kind, wanted.begin, wanted.end}, [&pieces](const Database::Row& row) {
+        if (row.Number(0) == 0 || pieces.empty()) pieces.emplace_back();
+        pieces.back() += row.Bytes(1);
+        return absl::OkStatus();
+      }));
+  return pieces;
+}
+
+absl::Status Damaged(const Pieces& pieces) {
+  return Error(absl::StatusCode::kDataLoss, "a stored {} of run {} is missing or damaged",
+               pieces.kind, pieces.run);
+}
+
+template <typename Message>
+absl::StatusOr<std::vector<Message>> ReadMessages(Database& database, const Pieces& wanted) {
+  KGP_ASSIGN_OR_RETURN(const std::vector<std::string> pieces, ReadBytes(database, wanted));
+  std::vector<Message> messages;
+  for (const std::string& bytes : pieces) {
+    if (!messages.emplace_back().ParseFromString(bytes)) return Damaged(wanted);
+  }
+  return messages;
+}
+
+absl::Status WriteSubmission(Database& database, std::string_view run,
+                             const v1::Submission& submission) {
+  for (const std::string& address : submission.dataset().shards()) {
+    KGP_ASSIGN_OR_RETURN(
+        const int64_t copies,
+        database.Number("SELECT count(*) FROM shards WHERE address = ?", {address}));
+    if (copies == 0) {
+      return Error(absl::StatusCode::kNotFound, "the server has no shard {}", Quoted(address));
+    }
+    KGP_RETURN_IF_ERROR(
+        database.Execute("INSERT OR IGNORE INTO run_shards VALUES (?, ?)", {run, address}));
+  }
+  return WriteMessage(database, {run, kSubmission}, submission);
+}
+
+}  // namespace
+
+absl::Status RunStore::Write(const RunChange& change) {
+  return database_.Transact([&] { return WriteWithinTransaction(change); });
+}
+
+absl::Status RunStore::WriteWithinTransaction(const RunChange& change) {
+  const v1::RunRecord& record = change.record;
+  const std::string& run = record.info().run();
+  KGP_RETURN_IF_ERROR(database_.Execute(
+      "INSERT INTO runs (id, name, request_id, has_ended, record) VALUES (?1, ?2, ?3, ?4, ?5) "
+      "ON CONFLICT (id) DO UPDATE SET has_ended = ?4, record = ?5",
+      {run, record.info().name(), record.request_id(), int64_t{HasEnded(record.info()) ? 1 : 0},
+       Database::Blob{record.SerializeAsString()}}));
+  if (change.submission) KGP_RETURN_IF_ERROR(WriteSubmission(database_, run, *change.submission));
+  KGP_RETURN_IF_ERROR(WriteLast(database_, {run, kEvent, 0, record.events()}, change.events));
+  KGP_RETURN_IF_ERROR(WriteLast(database_, {run, kChronicle, 0, record.info().generation() + 1},
+                                change.chronicles));
+  if (change.checkpoint) {
+    KGP_RETURN_IF_ERROR(WriteMessage(database_, {run, kCheckpoint}, *change.checkpoint));
+  }
+  return change.model ? WriteBytes(database_, {run, kModel}, *change.model) : absl::OkStatus();
+}
+
+absl::Status RunStore::Delete(const std::string& run) {
+  const auto remove = [&] {
+    // The run's own references go a moment later.
+    KGP_RETURN_IF_ERROR(database_.ExecuteScript("PRAGMA defer_foreign_keys = ON"));
+    KGP_RETURN_IF_ERROR(database_.Execute(
+        "DELETE FROM shards WHERE address IN (SELECT address FROM run_shards WHERE run = ?1) "
+        "AND NOT EXISTS (SELECT 1 FROM run_shards WHERE address = shards.address AND run != ?1)",
+        {run}));
+    return database_.Execute("DELETE FROM runs WHERE id = ?", {run});
+  };
+  return database_.TransactToFree(remove);
+}
+
+absl::StatusOr<std::vector<v1::RunRecord>> RunStore::Records(std::string_view sql,
+                                                             Database::Values values) {
+  std::vector<v1::RunRecord> records;
+  KGP_RETURN_IF_ERROR(database_.Execute(sql, values, [&records](const Database::Row& row) {
+    if (records.emplace_back().ParseFromString(std::string(row.Bytes(1)))) return absl::OkStatus();
+    return Damaged({row.Bytes(0), "record"});
+  }));
+  return records;
+}
+
+absl::StatusOr<v1::RunRecord> RunStore::Find(const std::string& id_or_name) {
+  KGP_ASSIGN_OR_RETURN(std::vector<v1::RunRecord> found,
+                       Records("SELECT id, record FROM runs WHERE id = ?", {id_or_name}));
+  if (found.empty() && !id_or_name.empty()) {
+    KGP_ASSIGN_OR_RETURN(found,
+                         Records("SELECT id, record FROM runs WHERE name = ?", {id_or_name}));
+  }
+  if (found.empty()) {
+    return Error(absl::StatusCode::kNotFound, "the server has no run {}", Quoted(id_or_name));
+  }
+  if (found.size() == 1) return std::move(found.front());
+  return BadInput("{} are named {}. Give the id that list shows", Counted(found.size(), "run"),
+                  Quoted(id_or_name));
+}
+
+absl::StatusOr<std::optional<v1::RunRecord>> RunStore::FindRequest(const std::string& request_id) {
+  if (request_id.empty()) return std::nullopt;
+  KGP_ASSIGN_OR_RETURN(std::vector<v1::RunRecord> found,
+                       Records("SELECT id, record FROM runs WHERE request_id = ?", {request_id}));
+  if (found.empty()) return std::nullopt;
+  return std::move(found.front());
+}
+
+absl::StatusOr<std::vector<v1::RunRecord>> RunStore::List() {
+  return Records("SELECT id, record FROM runs ORDER BY number", {});
+}
+
+absl::StatusOr<std::vector<v1::RunRecord>> RunStore::ListUnended() {
+  return Records("SELECT id, record FROM runs WHERE has_ended = 0 ORDER BY number", {});
+}
+
+absl::StatusOr<v1::Submission> RunStore::Submission(const std::string& run) {
+  KGP_ASSIGN_OR_RETURN(auto found, ReadMessages<v1::Submission>(database_, {run, kSubmission}));
+  if (found.empty()) return Damaged({run, kSubmission});
+  return std::move(found.front());
+}
+
+absl::StatusOr<v1::Checkpoint> RunStore::Checkpoint(const std::string& run) {
+  KGP_ASSIGN_OR_RETURN(auto found, ReadMessages<v1::Checkpoint>(database_, {run, kCheckpoint}));
+  return found.empty() ? v1::Checkpoint() : std::move(found.front());
+}
+
+absl::StatusOr<std::vector<v1::Chronicle>> RunStore::Chronicles(const std::string& run) {
+  return ReadMessages<v1::Chronicle>(database_, {run, kChronicle});
+}
+
+absl::StatusOr<std::vector<v1::RunEvent>> RunStore::Events(const std::string& run, uint32_t begin,
+                                                           uint32_t end) {
+  KGP_ASSIGN_OR_RETURN(auto events,
+                       ReadMessages<v1::RunEvent>(database_, {run, kEvent, begin, end}));
+  if (begin + events.size() >= end) return events;
+  // It may just have been deleted.
+  KGP_RETURN_IF_ERROR(Find(run).status());
+  return Damaged({run, kEvent});
+}
+
+absl::StatusOr<std::string> RunStore::Model(const std::string& run) {
+  KGP_ASSIGN_OR_RETURN(std::vector<std::string> found, ReadBytes(database_, {run, kModel}));
+  return found.empty() ? std::string() : std::move(found.front());
+}
+
+}  // namespace kgp

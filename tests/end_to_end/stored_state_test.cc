@@ -1,0 +1,35 @@
+// A state folder of each released schema version must open whole. The samples never change.
+#include <filesystem>
+
+#include "tests/end_to_end/client_fixture.h"
+
+namespace kgp {
+namespace {
+
+using StoredStateTest = ClientFixture;
+
+// Its runs are on the first 40 rows of examples/rides.csv.
+TEST_F(StoredStateTest, VersionOneKeepsItsRunsAndGoesOnWithThem) {
+  std::filesystem::copy(KGP_SOURCE_DIR "/tests/samples/state-v1", folder.Path("state"));
+  const Words kept = {"--state-dir", "state"};
+  std::vector<std::string> runs;
+  for (const nlohmann::json& run : Client(Words{"list", "--json"} + kept).Lines("run")) {
+    runs.push_back(fmt::format("{} {} {}", run["name"].get<std::string>(),
+                               run["state"].get<std::string>(), run["generation"].dump()));
+  }
+  EXPECT_THAT(runs, testing::ElementsAre("auto finished 3", "measures searching 4"));
+
+  ASSERT_THAT(Client(Words{"fetch", "auto", "--out", "m.kgp"} + kept), ExitsWith(0));
+  const Ending score = Client({"score", "m.kgp", KGP_SOURCE_DIR "/examples/rides.csv", "--json"});
+  EXPECT_NEAR(score.Lines("score").at(0)["nmse"], 0.013771, 1e-6);
+
+  const Ending watched = Client(Words{"watch", "measures", "--json"} + kept);
+  EXPECT_EQ(watched.Lines("generation").size(), 8U);
+  EXPECT_EQ(watched.Result()["generations"], 8);
+  const Ending resumed =
+      Client(Words{"resume", "auto", "--more-generations", "2", "--json"} + kept);
+  EXPECT_EQ(resumed.Result()["generations"], 5);
+}
+
+}  // namespace
+}  // namespace kgp

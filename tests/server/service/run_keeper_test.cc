@@ -1,0 +1,188 @@
+#include "server/service/run_keeper.h"
+
+#include "common/model/model_file.h"
+#include "tests/server/service/hand_server.h"
+#include "tests/support/matchers.h"
+
+namespace kgp {
+namespace {
+
+using testing::HasSubstr;
+
+class RunKeeperTest : public testing::Test {
+ protected:
+  RunKeeperTest() { Restart(); }
+
+  void Restart(const RunLimits& limits = {}) {
+    server = std::make_unique<HandServer>(*database, now, limits);
+    worker = server->coordinator.Join({}, "");
+  }
+
+  v1::SubmitRequest Request(const std::string& changes = R"("generations": 3)") {
+    return Upload(*database, RandomRows(40, 2, 1),
+                  SpecWith(R"({"population": 4, )" + changes + "}"));
+  }
+
+  std::string Submit(const v1::SubmitRequest& request) {
+    return server->keeper.Submit(request, 0).value();
+  }
+
+  // Each task takes a second.
+  void Work(int most_tasks = 1000) {
+    for (int done = 0; done < most_tasks; ++done) {
+      server->keeper.ActivateNext().IgnoreError();
+      const std::optional<v1::Task> task = server->coordinator.AwaitTask(worker, {});
+      if (!task) return;
+      now += std::chrono::seconds(1);
+      server->coordinator.Complete(worker, answers.To(*task, server->coordinator));
+      server->coordinator.Tick();
+      server->keeper.Save().IgnoreError();
+    }
+  }
+
+  absl::Status Resume(const std::string& run, uint32_t more, const std::string& request_id = "") {
+    v1::ResumeRequest request;
+    request.set_run(run);
+    request.set_more_generations(more);
+    request.set_request_id(request_id);
+    return server->keeper.Resume(request).status();
+  }
+
+  v1::RunInfo InfoOf(const std::string& run) { return server->reader.Describe(run).value().info(); }
+  std::string ModelOf(const std::string& run) { return server->reader.Model(run).value(); }
+
+  std::unique_ptr<Database> database = DatabaseInMemory();
+  Time now;
+  std::unique_ptr<HandServer> server;
+  uint64_t worker = 0;
+  Answers answers;
+};
+
+TEST_F(RunKeeperTest, ARequestIdStartsOneRunAndMayNotBeReusedForAnother) {
+  v1::SubmitRequest request = Request();
+  EXPECT_NE(Submit(request), Submit(request));
+  request.set_request_id("mine");
+  const std::string run = Submit(request);
+  Restart();
+  EXPECT_EQ(Submit(request), run);
+  request.mutable_spec()->set_seed(7);
+  EXPECT_THAT(server->keeper.Submit(request, 0), FailsWith("other data or another spec"));
+}
+
+TEST_F(RunKeeperTest, RunsPastTheLimitsWaitOrAreRefused) {
+  Restart({.active_runs = 1, .queued_runs = 1});
+  Submit(Request());
+  const std::string second = Submit(Request());
+  EXPECT_THAT(server->keeper.Submit(Request(), 0), FailsWith("queue is full"));
+  Work(2);
+  EXPECT_THAT(InfoOf(second).waiting_for(), HasSubstr("its turn"));
+  ASSERT_THAT(server->keeper.Stop(second), IsOk());
+  Work();
+  EXPECT_EQ(InfoOf(second).state(), v1::RUN_STATE_FINISHED);
+  EXPECT_EQ(InfoOf(second).generation(), 0U);
+  EXPECT_THAT(server->keeper.Submit(Request(), 0), IsOk());
+}
+
+TEST_F(RunKeeperTest, LabelsAreBoundedText) {
+  v1::SubmitRequest request = Request();
+  request.set_name("a\x1b[2J");
+  EXPECT_THAT(server->keeper.Submit(request, 0), FailsWith("the name has a control character"));
+  request.set_name(std::string(301, 'a'));
+  EXPECT_THAT(server->keeper.Submit(request, 0), FailsWith("limit of 300 bytes"));
+}
+
+TEST_F(RunKeeperTest, AResumedRunEqualsALongerOneEvenIfTheRequestIsRepeated) {
+  const std::string run = Submit(Request());
+  EXPECT_THAT(Resume(run, 1), FailsWith("has not ended"));
+  Work();
+  EXPECT_THAT(Resume(run, 0), FailsWith("was complete after 3 generations"));
+  EXPECT_THAT(Resume(run, UINT32_MAX), FailsWith("must be from 0 to 100000"));
+  for (int repeat = 0; repeat < 2; ++repeat) {
+    ASSERT_THAT(Resume(run, 4, "again"), IsOk());
+    Work();
+  }
+  const std::string longer = Submit(Request(R"("generations": 7)"));
+  Work();
+  EXPECT_EQ(ModelOf(run), ModelOf(longer));
+}
+
+TEST_F(RunKeeperTest, AStalledRunCanGoOnAndItsModelsSpecStillReplaysIt) {
+  const std::string run = Submit(Request(R"("preset": "auto", "tuning": {"stall": 1})"));
+  Work();
+  const uint32_t stalled_at = InfoOf(run).generation();
+  EXPECT_THAT(Resume(run, 0), FailsWith("stalled after"));
+  ASSERT_THAT(Resume(run, 3), IsOk());
+  Work();
+  EXPECT_EQ(InfoOf(run).generation(), stalled_at + 3);
+
+  v1::SubmitRequest replay = Request();
+  *replay.mutable_spec() = DecodeModel(ModelOf(run)).value().spec();
+  const std::string replayed = Submit(replay);
+  Work();
+  EXPECT_EQ(ModelOf(replayed), ModelOf(run));
+}
+
+TEST_F(RunKeeperTest, ATimeLimitCountsOnlySearchAndOutlivesARestart) {
+  const std::string run = Submit(Request(R"("generations": 100, "time_limit": 10)"));
+  server->keeper.ActivateNext().IgnoreError();
+  now += std::chrono::hours(1);
+  Work(6);
+  Restart();
+  now += std::chrono::hours(1);
+  Work();
+  EXPECT_EQ(InfoOf(run).stop_reason(), v1::STOP_REASON_TIME_LIMIT);
+  EXPECT_EQ(InfoOf(run).generation(), 10U);
+}
+
+TEST_F(RunKeeperTest, AFullDiskPausesARunAndRefusesANewOne) {
+  const v1::SubmitRequest request = Request(R"("generations": 200)");
+  const std::string run = Submit(request);
+  ASSERT_THAT(database->ExecuteScript("PRAGMA max_page_count = 1"), IsOk());
+  Work();
+  EXPECT_THAT(InfoOf(run).waiting_for(), HasSubstr("disk that holds the server's state is full"));
+  EXPECT_LT(InfoOf(run).generation(), 200U);
+  v1::SubmitRequest large = request;
+  large.mutable_spec()->mutable_table()->set_target(std::string(100'000, 'y'));
+  EXPECT_THAT(server->keeper.Submit(large, 0), FailsWith("is full"));
+
+  ASSERT_THAT(database->ExecuteScript("PRAGMA max_page_count = 1000000"), IsOk());
+  ASSERT_THAT(server->keeper.Save(), IsOk());
+  const std::string calm = Submit(request);
+  Work();
+  EXPECT_EQ(ModelOf(run), ModelOf(calm));
+  EXPECT_EQ(server->reader.List().value().size(), 2U);
+}
+
+TEST_F(RunKeeperTest, ACorruptShardFailsOnlyItsRunUntilItIsUploadedAgain) {
+  const std::string run = Submit(Request());
+  ASSERT_THAT(database->Execute("UPDATE shards SET bytes = substr(bytes, 2)"), IsOk());
+  const std::string other =
+      Submit(Upload(*database, RandomRows(30, 2, 2), SpecWith(R"({"measure": "1"})")));
+  Work();
+  Work();
+  EXPECT_THAT(InfoOf(run).failure(), HasSubstr("is corrupt"));
+  EXPECT_EQ(InfoOf(other).state(), v1::RUN_STATE_FINISHED);
+  EXPECT_THAT(Resume(other, 0), FailsWith("no search to go on with"));
+
+  Request();
+  ASSERT_THAT(Resume(run, 0), IsOk());
+  Work();
+  EXPECT_EQ(InfoOf(run).state(), v1::RUN_STATE_FINISHED);
+}
+
+TEST_F(RunKeeperTest, ADamagedCheckpointFailsItsRun) {
+  for (const char* damage : {"DELETE FROM pieces WHERE kind = 'chronicle' AND number = 1",
+                             "DELETE FROM pieces WHERE kind = 'checkpoint'",
+                             "UPDATE pieces SET bytes = x'0802' WHERE kind = 'checkpoint'"}) {
+    const std::string run = Submit(Request());
+    Work(2);
+    ASSERT_THAT(database->Execute(damage), IsOk());
+    Restart();
+    Work();
+    ASSERT_THAT(server->keeper.Save(), IsOk());
+    EXPECT_THAT(InfoOf(run).failure(), HasSubstr("its checkpoint is damaged")) << damage;
+  }
+}
+
+}  // namespace
+}  // namespace kgp
