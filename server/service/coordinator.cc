@@ -1,7 +1,6 @@
 #include "server/service/coordinator.h"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "common/base/logging.h"
@@ -39,7 +38,7 @@ void Coordinator::Notify() {
   run_changed_.notify_all();
 }
 
-void Coordinator::Activate(LoadedRun loaded) {
+void Coordinator::Activate(LoadedRun&& loaded) {
   const std::scoped_lock lock(mutex_);
   const std::string run = loaded.saved.record.info().run();
   runs_.try_emplace(run, std::move(loaded), queue_);
@@ -56,6 +55,7 @@ void Coordinator::Drop(const std::string& run) {
 std::vector<std::string> Coordinator::ActiveRuns() {
   const std::scoped_lock lock(mutex_);
   std::vector<std::string> runs;
+  runs.reserve(runs_.size());
   for (const auto& [id, active] : runs_) runs.push_back(id);
   return runs;
 }

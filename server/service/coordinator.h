@@ -37,7 +37,7 @@ class Coordinator {
   Duration lease_time() const { return lease_time_; }
 
   // For the RunKeeper. Each call that names a run does nothing if the run is not active.
-  void Activate(LoadedRun loaded);
+  void Activate(LoadedRun&& loaded);
   void Drop(const std::string& run);
   std::vector<std::string> ActiveRuns();
   void Stop(const std::string& run);

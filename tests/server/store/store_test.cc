@@ -1,5 +1,4 @@
-#include <array>
-
+#include "common/base/hash.h"
 #include "server/store/run_store.h"
 #include "server/store/schema.h"
 #include "server/store/state_folder.h"
@@ -66,7 +65,7 @@ TEST_F(StoreTest, DeletingARunFreesWhatNoOtherUses) {
   EXPECT_THAT(Uploads().Get(awaited), IsOk());
   ASSERT_THAT(Uploads().DeleteUnused(101), IsOk());
   EXPECT_THAT(Uploads().Get(awaited), FailsWith("no shard"));
-  EXPECT_THAT(Uploads().Get(second.submission.value().dataset().shards(0)), IsOk());
+  EXPECT_THAT(Uploads().Get(ContentHash("shared")), IsOk());
 
   ASSERT_THAT(Runs().Delete("second"), IsOk());
   for (const char* table : {"runs", "pieces", "shards", "run_shards"}) EXPECT_EQ(Count(table), 0);
