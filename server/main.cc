@@ -81,13 +81,17 @@ absl::Status Serve(const Flags& flags) {
   ServerOptions options = flags.server;
   options.lease_time =
       std::chrono::ceil<Duration>(std::chrono::duration<double>(flags.lease_seconds));
-  KGP_ASSIGN_OR_RETURN(options.credentials, ReadCredentials(flags.credentials));
+  KGP_ASSIGN_OR_RETURN(options.credentials, ReadCredentials(flags.credentials, "KGP_SERVER_TOKEN"));
   KGP_ASSIGN_OR_RETURN(options.worker_token,
                        ReadToken(flags.worker_token_file, "KGP_WORKER_TOKEN"));
   KGP_RETURN_IF_ERROR(CheckAccess(options, flags.insecure));
 
   KGP_ASSIGN_OR_RETURN(const auto server, Server::Start(options));
   Log(LogLevel::kInfo, "listening", "listening on {address}", {{"address", server->address()}});
+  const Credentials& credentials = options.credentials;
+  Log(LogLevel::kInfo, "access", "token: {token}; TLS: {tls}",
+      {{"token", credentials.token.empty() ? "none" : "required"},
+       {"tls", credentials.authority.empty() ? (credentials.uses_tls ? "on" : "off") : "mutual"}});
   if (options.state_folder.empty()) {
     Log(LogLevel::kWarning, "no_state_dir", "without --state-dir, all runs end with this server");
   }

@@ -53,6 +53,8 @@ void AddFlags(CLI::App& app, Flags& flags) {
   app.add_option("--cache-mib", flags.cache_mib,
                  "For shards, up to half of that; default: a quarter, up to 1024")
       ->check(CLI::Range(1, 1 << 20));
+  app.add_flag("--overcommit", flags.worker.overcommits,
+               "Also try a task that needs more, by itself");
   app.add_option("--name", flags.worker.name, "For logs and lists; default: HOST:PID");
   AddLogFlags(app, flags.log);
   AddCredentialFlags(app, Side::kCaller, flags.credentials);
@@ -65,11 +67,7 @@ absl::Status Work(const Flags& flags) {
                                                : std::min(kDefaultCacheMib, flags.memory_mib / 4);
   options.cache_bytes = cache_mib << 20;
   options.task_bytes = (flags.memory_mib - cache_mib) << 20;
-  const char* own_token = std::getenv("KGP_WORKER_TOKEN");
-  const bool has_own_token = own_token != nullptr && *own_token != '\0';
-  KGP_ASSIGN_OR_RETURN(
-      options.credentials,
-      ReadCredentials(flags.credentials, has_own_token ? "KGP_WORKER_TOKEN" : "KGP_TOKEN"));
+  KGP_ASSIGN_OR_RETURN(options.credentials, ReadCredentials(flags.credentials, "KGP_WORKER_TOKEN"));
 
   Worker worker(options);
   Bell ended;

@@ -1,6 +1,7 @@
 #include "worker/shard_cache.h"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "common/base/hash.h"
@@ -35,13 +36,17 @@ std::vector<std::string> ShardCache::TakeDropped() {
   return {dropped.begin(), dropped.end()};
 }
 
-absl::StatusOr<ShardCache::Entry> ShardCache::Load(const std::string& address, const Fetch& fetch) {
+absl::StatusOr<ShardCache::Entry> ShardCache::Load(const std::string& address,
+                                                   const Fetch& fetch) try {
   KGP_ASSIGN_OR_RETURN(const std::string bytes, fetch(address));
   absl::StatusOr<Shard> shard = DecodeShard(bytes);
   if (ContentHash(bytes) != address || !shard.ok()) {
     return Error(absl::StatusCode::kDataLoss, "shard {} is corrupt", address);
   }
   return Entry{std::make_shared<const Shard>(*std::move(shard)), bytes.size()};
+} catch (const std::bad_alloc&) {
+  // Other threads may be waiting for this fetch to end.
+  return absl::ResourceExhaustedError("no memory for a shard");
 }
 
 void ShardCache::MakeRoom(size_t bytes) {

@@ -71,7 +71,8 @@ Worker::Worker(const WorkerOptions& options)
       id_(UnseededNumber()),
       channel_(Dial(options.server, options.credentials)),
       stub_(v1::WorkService::NewStub(channel_)),
-      cache_(options.cache_bytes) {}
+      cache_(options.cache_bytes),
+      tasks_(options.task_bytes) {}
 
 absl::Status Worker::Run() {
   Log(LogLevel::kInfo, "working",
@@ -118,10 +119,7 @@ void Worker::KeepRenewing() {
   while (!stopped_.Await(0, std::chrono::ceil<std::chrono::milliseconds>(pause))) {
     v1::RenewRequest request;
     request.set_worker(id_);
-    {
-      const std::scoped_lock lock(mutex_);
-      request.mutable_tasks()->Add(tasks_in_hand_.begin(), tasks_in_hand_.end());
-    }
+    for (const uint64_t task_id : tasks_.Ids()) request.add_tasks(task_id);
     Call call(*this);
     call.context().set_deadline(std::chrono::system_clock::now() + kRenewTime);
     v1::RenewResponse response;
@@ -161,6 +159,7 @@ v1::WorkerHello Worker::Hello() const {
   hello.set_blas_core(BlasCore());
   hello.set_worker(id_);
   hello.set_memory_bytes(options_.task_bytes);
+  hello.set_overcommits(options_.overcommits);
   return hello;
 }
 
@@ -187,16 +186,12 @@ absl::Status Worker::WorkOneStream() {
 // A shard that cannot be had fails the task. Other trouble is the connection's or this machine's,
 // and drops the task, for another worker to try.
 absl::StatusOr<v1::TaskResult> Worker::Answer(const v1::Task& task) {
-  if (options_.task_bytes > 0 && task.memory_bytes() > options_.task_bytes) {
+  if (options_.task_bytes > 0 && task.memory_bytes() > options_.task_bytes &&
+      !options_.overcommits) {
     return Failure(task, "the task needs more memory than this worker has");
   }
-  std::unique_lock lock(mutex_);
-  const auto in_hand = tasks_in_hand_.insert(task.id());
-  lock.unlock();
-  const absl::Cleanup put_down = [&] {
-    lock.lock();
-    tasks_in_hand_.erase(in_hand);
-  };
+  tasks_.PickUp(task.id(), task.memory_bytes());
+  const absl::Cleanup put_down = [&] { tasks_.PutDown(task.id(), task.memory_bytes()); };
 
   const auto shard = cache_.Get(task.shard(), std::bind_front(&Worker::FetchShard, this));
   if (absl::IsDataLoss(shard.status()) || absl::IsNotFound(shard.status())) {

@@ -14,6 +14,7 @@
 #include "kgp/v1/work_service.grpc.pb.h"
 #include "worker/execution.h"
 #include "worker/shard_cache.h"
+#include "worker/tasks_in_hand.h"
 
 namespace kgp {
 
@@ -25,6 +26,8 @@ struct WorkerOptions {
   size_t cache_bytes = 0;
   // For the tasks in hand, together. Zero is no limit.
   size_t task_bytes = 0;
+  // Whether it takes a larger task too, when it has no other.
+  bool overcommits = false;
   // Called on several threads at once. A benchmark of the server stands something else in.
   std::function<v1::TaskResult(const v1::Task&, const Shard&)> execute = Execute;
 };
@@ -58,12 +61,11 @@ class Worker {
   std::shared_ptr<grpc::Channel> channel_;
   std::unique_ptr<v1::WorkService::Stub> stub_;
   ShardCache cache_;
+  TasksInHand tasks_;
   Bell stopped_;
 
   std::mutex mutex_;
   std::set<grpc::ClientContext*> calls_;
-  // A restarted server may repeat an id that a thread is still busy with.
-  std::multiset<uint64_t> tasks_in_hand_;
 };
 
 }  // namespace kgp

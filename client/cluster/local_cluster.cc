@@ -1,12 +1,8 @@
 #include "client/cluster/local_cluster.h"
 
-#include <cerrno>
 #include <csignal>
-#include <cstdlib>
 #include <system_error>
 #include <utility>
-
-#include <sys/un.h>
 
 #include "common/base/exit_status.h"
 #include "common/base/text.h"
@@ -22,31 +18,16 @@ std::string Sibling(const std::string& program) {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
 }
 
-absl::StatusOr<std::filesystem::path> MakePrivateFolder() {
-  std::error_code error;
-  std::string folder = std::filesystem::temp_directory_path(error) / "kgp-XXXXXX";
-  if (!error && folder.size() + sizeof("/socket") > sizeof(sockaddr_un::sun_path)) {
-    error = std::make_error_code(std::errc::filename_too_long);
-  }
-  if (!error && mkdtemp(folder.data()) == nullptr) error.assign(errno, std::generic_category());
-  if (error) {
-    return Error(absl::StatusCode::kInternal,
-                 "cannot make a temporary folder for the local server's socket: {}. Set TMPDIR",
-                 error.message());
-  }
-  return folder;
-}
-
 }  // namespace
 
-LocalCluster::LocalCluster(std::filesystem::path folder, LocalOptions options)
+LocalCluster::LocalCluster(std::unique_ptr<PrivateFolder> folder, LocalOptions options)
     : folder_(std::move(folder)),
       options_(std::move(options)),
       supervisor_(&LocalCluster::Supervise, this) {}
 
 absl::StatusOr<std::unique_ptr<LocalCluster>> LocalCluster::Start(const LocalOptions& options) {
-  KGP_ASSIGN_OR_RETURN(const std::filesystem::path folder, MakePrivateFolder());
-  std::unique_ptr<LocalCluster> cluster(new LocalCluster(folder, options));
+  KGP_ASSIGN_OR_RETURN(auto folder, PrivateFolder::Make());
+  std::unique_ptr<LocalCluster> cluster(new LocalCluster(std::move(folder), options));
   while (!cluster->started_.Await(0, std::chrono::minutes(1))) {
   }
   KGP_RETURN_IF_ERROR(cluster->status());
@@ -75,7 +56,7 @@ absl::Status LocalCluster::KeepAlive(Child& child) {
 absl::Status LocalCluster::AwaitSocket(Child& server) {
   KGP_RETURN_IF_ERROR(KeepAlive(server));
   std::error_code unknown;
-  while (!exists(folder_ / "socket", unknown)) {
+  while (!exists(folder_->socket(), unknown)) {
     // It has refused to start, and said why on the same stderr.
     const std::optional<int> ending = server.process->Poll();
     if (ending == kExitBadInput) return BadInput("the local server could not start");
@@ -90,9 +71,12 @@ void LocalCluster::Supervise() {
   const bool is_kept = !options_.state_folder.empty();
   Child server{"server",
                {Sibling("kgp-server"), "--listen", address(), "--log-level", "error",
-                "--state-dir=" + (is_kept ? options_.state_folder : folder_.string())}};
+                "--state-dir=" + (is_kept ? options_.state_folder : folder_->path().string())}};
   if (!options_.works) server.command.emplace_back("--max-active-runs=0");
-  Child worker{"worker", {Sibling("kgp-worker"), "--server", address(), "--log-level", "error"}};
+  // No larger worker will ever come, so this one may as well try what seems not to fit.
+  Child worker{
+      "worker",
+      {Sibling("kgp-worker"), "--server", address(), "--log-level", "error", "--overcommit"}};
   if (options_.threads > 0) worker.command.push_back(fmt::format("--threads={}", options_.threads));
 
   absl::Status status = AwaitSocket(server);
@@ -121,8 +105,7 @@ void LocalCluster::End() {
   std::call_once(ended_, [this] {
     ending_.Ring();
     supervisor_.join();
-    std::error_code ignored;
-    remove_all(folder_, ignored);
+    folder_->Remove();
   });
 }
 

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstddef>
 #include <deque>
-#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "client/cluster/child_process.h"
+#include "client/cluster/private_folder.h"
 #include "common/base/bell.h"
 #include "common/base/status.h"
 
@@ -35,7 +35,7 @@ class LocalCluster {
   LocalCluster& operator=(const LocalCluster&) = delete;
   ~LocalCluster() { End(); }
 
-  std::string address() const { return "unix:" + (folder_ / "socket").string(); }
+  std::string address() const { return "unix:" + folder_->socket().string(); }
 
   // An error once it has given up on a child. The server is then gone.
   absl::Status status();
@@ -51,13 +51,13 @@ class LocalCluster {
     std::deque<std::chrono::steady_clock::time_point> recent_deaths;
   };
 
-  LocalCluster(std::filesystem::path folder, LocalOptions options);
+  LocalCluster(std::unique_ptr<PrivateFolder> folder, LocalOptions options);
 
   static absl::Status KeepAlive(Child& child);
   absl::Status AwaitSocket(Child& server);
   void Supervise();
 
-  const std::filesystem::path folder_;
+  const std::unique_ptr<PrivateFolder> folder_;
   const LocalOptions options_;
   std::once_flag ended_;
   Bell started_;

@@ -132,11 +132,23 @@ absl::StatusOr<uint32_t> RunClient::Resume(const std::string& run,
 
 absl::Status RunClient::Delete(const std::string& run, bool force) const {
   // Once the run is known to exist, its absence can only be the work of an earlier try.
-  KGP_ASSIGN_OR_RETURN(const v1::GetRunResponse found, Describe(run));
-  auto request = About<v1::DeleteRequest>(found.info().run());
+  KGP_ASSIGN_OR_RETURN(const v1::RunInfo found, Find(run));
+  auto request = About<v1::DeleteRequest>(found.run());
   request.set_force(force);
   const absl::Status status = connection_->Call(&Stub::Delete, request).status();
   return absl::IsNotFound(status) ? absl::OkStatus() : status;
+}
+
+absl::StatusOr<v1::RunInfo> RunClient::Find(const std::string& run) const {
+  auto request = About<v1::GetRunRequest>(run);
+  request.set_info_only(true);
+  const auto response = connection_->Call(&Stub::GetRun, request);
+  if (response.ok()) return response->info();
+  if (!absl::IsUnimplemented(response.status())) return response.status();
+  // The first release's server has no names, but can still watch, stop and fetch by id.
+  v1::RunInfo info;
+  info.set_run(run);
+  return info;
 }
 
 absl::StatusOr<v1::GetRunResponse> RunClient::Describe(const std::string& run) const {

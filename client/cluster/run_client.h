@@ -67,6 +67,7 @@ class RunClient {
   absl::StatusOr<uint32_t> Resume(const std::string& run, uint32_t more_generations) const;
   absl::Status Delete(const std::string& run, bool force) const;
 
+  absl::StatusOr<v1::RunInfo> Find(const std::string& run) const;
   absl::StatusOr<v1::GetRunResponse> Describe(const std::string& run) const;
   absl::StatusOr<std::vector<v1::RunInfo>> Runs() const;
   absl::StatusOr<std::vector<v1::WorkerInfo>> Workers() const;

@@ -15,17 +15,16 @@ namespace {
 // A server, and the run that the user named there.
 struct FoundRun {
   std::unique_ptr<ServerLink> link;
-  v1::GetRunResponse description;
+  v1::RunInfo info;
 
   const RunClient& client() const { return link->client(); }
-  const v1::RunInfo& info() const { return description.info(); }
-  const std::string& id() const { return info().run(); }
+  const std::string& id() const { return info.run(); }
 };
 
 absl::StatusOr<FoundRun> Find(const RunOptions& options, Errand errand, Console& console) {
   FoundRun run;
   KGP_ASSIGN_OR_RETURN(run.link, ServerLink::Open(options.link, errand, console));
-  KGP_ASSIGN_OR_RETURN(run.description, run.client().Describe(options.run));
+  KGP_ASSIGN_OR_RETURN(run.info, run.client().Find(options.run));
   return run;
 }
 
@@ -50,16 +49,20 @@ absl::Status SeeOut(const FoundRun& run, const StartingPoint& start,
   return interrupts.status();
 }
 
+absl::StatusOr<std::string> FetchFront(const FoundRun& run) {
+  KGP_ASSIGN_OR_RETURN(const v1::GetRunResponse description, run.client().Describe(run.id()));
+  const v1::Summary& summary = description.result().summary();
+  if (!summary.front().empty()) return FrontCsv(summary);
+  return Error(absl::StatusCode::kFailedPrecondition, "run {} has no front, because {}", run.id(),
+               description.has_result() ? "only a search by auto has one" : "it has not finished");
+}
+
 absl::StatusOr<std::string> FetchTable(const FoundRun& run, const RunOptions& options) {
   if (options.population) {
     KGP_ASSIGN_OR_RETURN(const auto members, run.client().Population(run.id()));
     return PopulationCsv(members);
   }
-  if (options.front) {
-    if (run.description.has_result()) return FrontCsv(run.description.result().summary());
-    return Error(absl::StatusCode::kFailedPrecondition,
-                 "run {} has no front, because it has not finished", run.id());
-  }
+  if (options.front) return FetchFront(run);
   std::vector<v1::GenerationReport> reports;
   KGP_RETURN_IF_ERROR(run.client().History(run.id(), [&reports](const v1::RunEvent& event) {
     if (event.has_generation()) reports.push_back(event.generation());
@@ -85,10 +88,11 @@ absl::Status WatchCommand(const RunOptions& options, Console& console) {
 absl::Status ShowCommand(const RunOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const FoundRun run, Find(options, Errand::kVisit, console));
   const auto reporter = MakeReporter(options.json, console);
-  reporter->ReportRun(run.info(), run.description.spec());
-  if (!run.description.has_result()) return absl::OkStatus();
-  for (const std::string& warning : run.description.result().warnings()) console.Warn(warning);
-  reporter->ReportResult({.run = run.id(), .result = run.description.result()});
+  KGP_ASSIGN_OR_RETURN(const v1::GetRunResponse description, run.client().Describe(run.id()));
+  reporter->ReportRun(description.info(), description.spec());
+  if (!description.has_result()) return absl::OkStatus();
+  for (const std::string& warning : description.result().warnings()) console.Warn(warning);
+  reporter->ReportResult({.run = run.id(), .result = description.result()});
   return absl::OkStatus();
 }
 
@@ -108,7 +112,7 @@ absl::Status WorkersCommand(const RunOptions& options, Console& console) {
 
 absl::Status StopCommand(const RunOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const FoundRun run, Find(options, Errand::kWork, console));
-  if (run.info().state() == v1::RUN_STATE_FINISHED || run.info().state() == v1::RUN_STATE_FAILED) {
+  if (run.info.state() == v1::RUN_STATE_FINISHED || run.info.state() == v1::RUN_STATE_FAILED) {
     console.Note(fmt::format("Run {} has already ended", run.id()));
     return absl::OkStatus();
   }
@@ -133,8 +137,8 @@ absl::Status ResumeCommand(const RunOptions& options, Console& console) {
   }
   // A reader that goes away must not cost the model.
   std::signal(SIGPIPE, SIG_IGN);
-  return SeeOut(run, {first_event, run.info().generation() + 1}, Interrupts::LocalRun::kStop,
-                options, console);
+  return SeeOut(run, {first_event, run.info.generation() + 1}, Interrupts::LocalRun::kStop, options,
+                console);
 }
 
 absl::Status DeleteCommand(const RunOptions& options, Console& console) {
@@ -157,7 +161,7 @@ absl::Status FetchCommand(const RunOptions& options, Console& console) {
   } else {
     KGP_ASSIGN_OR_RETURN(ModelFile file, run.client().FetchModel(run.id()));
     bytes = std::move(file.bytes);
-    if (!run.info().failure().empty()) {
+    if (!run.info.failure().empty()) {
       console.Warn("the run failed after it was resumed, and this is its earlier model");
     }
   }

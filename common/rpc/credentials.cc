@@ -71,13 +71,17 @@ absl::StatusOr<std::string> ReadToken(const std::string& path, const char* varia
 }
 
 absl::StatusOr<Credentials> ReadCredentials(const CredentialFiles& files,
-                                            const char* token_variable) {
+                                            const char* own_variable) {
   if (files.certificate.empty() != files.key.empty()) {
     return BadInput("--tls-cert and --tls-key go together");
   }
   Credentials credentials{.uses_tls = files.wants_tls || !files.certificate.empty() ||
                                       !files.authority.empty()};
-  KGP_ASSIGN_OR_RETURN(credentials.token, ReadToken(files.token, token_variable));
+  KGP_ASSIGN_OR_RETURN(credentials.token, ReadToken(files.token, own_variable));
+  if (credentials.token.empty()) {
+    const char* path = std::getenv("KGP_TOKEN_FILE");
+    KGP_ASSIGN_OR_RETURN(credentials.token, ReadToken(path == nullptr ? "" : path, "KGP_TOKEN"));
+  }
   KGP_ASSIGN_OR_RETURN(credentials.certificate, ReadCertificate(files.certificate));
   KGP_ASSIGN_OR_RETURN(credentials.key, ReadKey(files.key, credentials.certificate));
   KGP_ASSIGN_OR_RETURN(credentials.authority, ReadCertificate(files.authority));

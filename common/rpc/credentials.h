@@ -31,9 +31,10 @@ struct Credentials {
 // shows any of it.
 absl::StatusOr<std::string> ReadToken(const std::string& path, const char* variable);
 
-// Checks the files, since gRPC would only report that a connection failed.
+// Checks the files, since gRPC would only report that a connection failed. The token is from the
+// first that has one: its file, the program's own variable, KGP_TOKEN_FILE, KGP_TOKEN.
 absl::StatusOr<Credentials> ReadCredentials(const CredentialFiles& files,
-                                            const char* token_variable = "KGP_TOKEN");
+                                            const char* own_variable = "");
 
 // Takes the same time wherever the two differ.
 bool IsSameSecret(const std::string& first, const std::string& second);

@@ -21,6 +21,13 @@ struct Lessee {
   // The leases of one that does not renew never expire.
   bool renews = false;
   std::unordered_set<std::string> cached_shards;
+  // It takes a task of any size, when it has no other.
+  bool overcommits = false;
+
+  size_t LargestTask() const { return overcommits ? SIZE_MAX : memory_bytes; }
+  bool HasRoom(size_t bytes_in_hand, size_t task_bytes) const {
+    return bytes_in_hand + task_bytes <= (bytes_in_hand == 0 ? LargestTask() : memory_bytes);
+  }
 };
 
 }  // namespace kgp

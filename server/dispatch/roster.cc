@@ -19,10 +19,8 @@ void Roster::Member::AssumeCached(const std::string& shard) {
   lessee.cached_shards.insert(shard);
 }
 
-Roster::Member& Roster::AddStream(uint64_t id, bool renews, const v1::WorkerInfo& info, Time now) {
-  const size_t memory_bytes = info.memory_bytes() == 0 ? SIZE_MAX : info.memory_bytes();
-  Member& member =
-      members_.try_emplace(id, Member{{id, info.name(), memory_bytes, renews}, info}).first->second;
+Roster::Member& Roster::AddStream(const Lessee& lessee, const v1::WorkerInfo& info, Time now) {
+  Member& member = members_.try_emplace(lessee.id, Member{lessee, info}).first->second;
   member.info.set_threads(member.info.threads() + 1);
   member.last_heard = now;
   return member;
@@ -43,7 +41,7 @@ std::string Roster::Lack(size_t task_bytes, Time now) const {
   if (members_.empty()) return "a worker: none is connected. Start a kgp-worker";
   size_t most_bytes = 0;
   for (const auto& [id, member] : members_) {
-    if (CanWork(member, now)) most_bytes = std::max(most_bytes, member.lessee.memory_bytes);
+    if (CanWork(member, now)) most_bytes = std::max(most_bytes, member.lessee.LargestTask());
   }
   if (most_bytes == 0) return "a worker: none of those connected answers";
   if (most_bytes >= task_bytes) return "";

@@ -30,8 +30,8 @@ class Roster {
   // A worker that should renew, and is not heard from for `lease_time`, is silent.
   explicit Roster(Duration lease_time) : lease_time_(lease_time) {}
 
-  // Counts a stream of the worker with that id. The first gives its description.
-  Member& AddStream(uint64_t id, bool renews, const v1::WorkerInfo& info, Time now);
+  // Counts a stream of a worker. The first gives its description.
+  Member& AddStream(const Lessee& lessee, const v1::WorkerInfo& info, Time now);
 
   // Returns whether it was the worker's last.
   bool RemoveStream(uint64_t id);

@@ -106,8 +106,8 @@ std::optional<TaskQueue::Offer> TaskQueue::OfferOf(Share& share, const Lessee& w
   for (Entry& entry : share.entries) {
     // A task that does not fit yet is worth waiting for, or small ones would keep it out for ever.
     // But if one of its own size is in the way, the end of that one will make the room.
-    const bool lacks_room = load.bytes + entry.task_bytes > worker.memory_bytes;
-    if (entry.task_bytes > worker.memory_bytes ||
+    const bool lacks_room = !worker.HasRoom(load.bytes, entry.task_bytes);
+    if (entry.task_bytes > worker.LargestTask() ||
         (lacks_room && load.largest_bytes >= entry.task_bytes)) {
       continue;
     }
@@ -137,7 +137,7 @@ std::optional<v1::Task> TaskQueue::Lease(const Lessee& worker, Time now) {
   for (Share* share : SharesInTurn()) {
     const std::optional<Offer> offer = OfferOf(*share, worker, load);
     if (!offer) continue;
-    if (load.bytes + offer->entry->task_bytes > worker.memory_bytes ||
+    if (!worker.HasRoom(load.bytes, offer->entry->task_bytes) ||
         (IsSuspect(*offer) && !load.loans.empty())) {
       return std::nullopt;
     }

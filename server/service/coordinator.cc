@@ -25,6 +25,11 @@ double Coordinator::ActiveRun::SecondsOfSearch(Time now) const {
   return earlier_seconds + std::chrono::duration<double>(now - first_lease.value_or(now)).count();
 }
 
+void Coordinator::ActiveRun::StopClock(Time now) {
+  earlier_seconds = SecondsOfSearch(now);
+  first_lease.reset();
+}
+
 Coordinator::Coordinator(Duration lease_time, Clock clock)
     : lease_time_(lease_time), clock_(std::move(clock)), roster_(lease_time), queue_(lease_time) {}
 
@@ -80,9 +85,7 @@ void Coordinator::Pause(const std::string& run, const std::string& reason) {
   ActiveRun* active = Find(run);
   if (active == nullptr) return;
   active->pause_reason = reason;
-  // Nor does a pause count against the time limit.
-  active->earlier_seconds = active->SecondsOfSearch(clock_());
-  active->first_lease.reset();
+  active->StopClock(clock_());
   queue_.Pause(run, !reason.empty());
   work_offered_.notify_all();
 }
@@ -114,7 +117,9 @@ void Coordinator::Tick() {
   }
   for (auto& [id, active] : runs_) {
     const double limit = active.run.time_limit();
-    if (limit > 0 && active.SecondsOfSearch(now) >= limit) {
+    if (limit == 0) continue;
+    if (!roster_.Lack(queue_.LeastMemoryNeeded(id), now).empty()) active.StopClock(now);
+    if (active.SecondsOfSearch(now) >= limit) {
       active.run.Stop(v1::STOP_REASON_TIME_LIMIT);
       Notify();
     }
@@ -128,15 +133,18 @@ uint64_t Coordinator::Join(const v1::WorkerHello& hello, const std::string& peer
   info.set_memory_bytes(hello.memory_bytes());
   info.set_instruction_set(hello.instruction_set());
   info.set_blas_core(hello.blas_core());
-  const bool renews = hello.worker() != 0;
-  const uint64_t worker = renews ? hello.worker() : UnseededNumber();
+  const Lessee lessee{.id = hello.worker() != 0 ? hello.worker() : UnseededNumber(),
+                      .name = hello.name(),
+                      .memory_bytes = hello.memory_bytes() != 0 ? hello.memory_bytes() : SIZE_MAX,
+                      .renews = hello.worker() != 0,
+                      .overcommits = hello.overcommits()};
 
   const std::scoped_lock lock(mutex_);
-  if (roster_.AddStream(worker, renews, info, clock_()).info.threads() == 1) {
+  if (roster_.AddStream(lessee, info, clock_()).info.threads() == 1) {
     Log(LogLevel::kInfo, "worker_joined", "worker \"{worker}\" joined from {peer}, on {numerics}",
         {{"worker", hello.name()}, {"peer", peer}, {"numerics", NumericsOf(info)}});
   }
-  return worker;
+  return lessee.id;
 }
 
 void Coordinator::Disconnect(uint64_t worker, std::optional<uint64_t> task_id) {

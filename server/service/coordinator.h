@@ -76,10 +76,12 @@ class Coordinator {
     ActiveRun(LoadedRun loaded, TaskQueue& queue);
 
     double SecondsOfSearch(Time now) const;
+    // Until the next lease.
+    void StopClock(Time now);
 
     ShardStore shards;
     Run run;
-    // The time limit counts from the first lease, so waiting in the queue costs a run nothing.
+    // The time limit counts from the first lease, and not while the run is waiting.
     double earlier_seconds;
     std::optional<Time> first_lease;
     std::string pause_reason;

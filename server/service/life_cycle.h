@@ -22,7 +22,7 @@ std::string RequestHash(const v1::SubmitRequest& request);
 // A queued run, which has no id or time yet. The spec is resolved.
 RunChange NewRun(const v1::SubmitRequest& request, const v1::RunSpec& spec, size_t rows);
 
-// Queues a run that has ended, or says why it cannot go on.
+// Queues a run whose search is over, or says why it cannot go on.
 absl::StatusOr<RunChange> Resumed(v1::RunRecord record, v1::Submission submission,
                                   const v1::ResumeRequest& request);
 

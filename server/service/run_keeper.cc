@@ -55,6 +55,16 @@ absl::StatusOr<std::optional<std::string>> RunKeeper::Admit(const v1::SubmitRequ
                   Quoted(request.request_id()), earlier->info().run());
 }
 
+// Only a trial load finds every fault, and the caller should hear of them now.
+absl::StatusOr<RunChange> RunKeeper::TryOut(const v1::SubmitRequest& request) {
+  v1::Submission submission;
+  *submission.mutable_spec() = request.spec();
+  *submission.mutable_dataset() = request.dataset();
+  const std::scoped_lock lock(trial_mutex_);
+  KGP_ASSIGN_OR_RETURN(const LoadedRun trial, Load(submission));
+  return NewRun(request, trial.spec, trial.data.training.count());
+}
+
 absl::StatusOr<std::string> RunKeeper::Submit(const v1::SubmitRequest& request, int64_t now) {
   KGP_RETURN_IF_ERROR(CheckLabel("the name", request.name()));
   KGP_RETURN_IF_ERROR(CheckLabel("the owner", request.owner()));
@@ -64,12 +74,7 @@ absl::StatusOr<std::string> RunKeeper::Submit(const v1::SubmitRequest& request, 
   if (run) return *run;
   lock.unlock();
 
-  // Only a trial load finds every fault, and the caller should hear of them now.
-  v1::Submission submission;
-  *submission.mutable_spec() = request.spec();
-  *submission.mutable_dataset() = request.dataset();
-  KGP_ASSIGN_OR_RETURN(const LoadedRun trial, Load(submission));
-  RunChange change = NewRun(request, trial.spec, trial.data.training.count());
+  KGP_ASSIGN_OR_RETURN(RunChange change, TryOut(request));
 
   lock.lock();
   KGP_ASSIGN_OR_RETURN(run, Admit(request));
@@ -92,7 +97,7 @@ absl::Status RunKeeper::Stop(const std::string& id_or_name) {
   v1::RunInfo& info = *record.mutable_info();
   if (Contains(coordinator_.ActiveRuns(), info.run())) {
     coordinator_.Stop(info.run());
-    return SaveRun(info.run());
+    return At("the run will stop once that can be saved", SaveRun(info.run()));
   }
   if (HasEnded(info) || info.stop_reason() != v1::STOP_REASON_UNSPECIFIED) return absl::OkStatus();
   info.set_stop_reason(v1::STOP_REASON_STOPPED);
@@ -107,14 +112,22 @@ absl::StatusOr<uint32_t> RunKeeper::Resume(const v1::ResumeRequest& request) {
   if (!request.request_id().empty() && request.request_id() == record.resume_id()) {
     return record.events_at_resume();
   }
-  if (!HasEnded(record.info())) {
-    if (request.more_generations() == 0) return record.events_at_resume();
-    return BadInput("run {} has not ended. Wait for it or stop it, and then ask for more", run);
+  const v1::StopReason reason = record.info().stop_reason();
+  const bool was_cut_short =
+      reason == v1::STOP_REASON_STOPPED || reason == v1::STOP_REASON_TIME_LIMIT;
+  if (HasEnded(record.info())) {
+    KGP_RETURN_IF_ERROR(CheckQueueHasRoom());
+  } else if (request.more_generations() == 0 && !was_cut_short) {
+    return record.events_at_resume();
+  } else if (reason == v1::STOP_REASON_UNSPECIFIED) {
+    return BadInput("run {} is still searching. Wait for it or stop it, and then ask for more",
+                    run);
   }
-  KGP_RETURN_IF_ERROR(CheckQueueHasRoom());
   KGP_ASSIGN_OR_RETURN(v1::Submission submission, runs_.Submission(run));
   KGP_ASSIGN_OR_RETURN(const RunChange change, Resumed(record, std::move(submission), request));
   KGP_RETURN_IF_ERROR(Write(change));
+  // It may have been finishing.
+  Forget(run);
   Log(LogLevel::kInfo, "run_resumed", "run {run} was resumed, up to generation {generations}",
       {{"run", run}, {"generations", change.record.info().generations()}});
   queue_moved_.Ring();
@@ -129,8 +142,7 @@ absl::Status RunKeeper::Delete(const v1::DeleteRequest& request) {
     return BadInput("run {} has not ended. Stop it first, or pass --force", run);
   }
   KGP_RETURN_IF_ERROR(runs_.Delete(run));
-  coordinator_.Drop(run);
-  unsaved_.erase(run);
+  Forget(run);
   Log(LogLevel::kInfo, "run_deleted", "run {run} was deleted", {{"run", run}});
   saved_.Ring();
   queue_moved_.Ring();
@@ -142,7 +154,8 @@ absl::StatusOr<std::optional<v1::RunRecord>> RunKeeper::NextInLine() {
   if (active.size() >= limits_.active_runs) return std::nullopt;
   KGP_ASSIGN_OR_RETURN(std::vector<v1::RunRecord> unended, runs_.ListUnended());
   for (v1::RunRecord& record : unended) {
-    if (!Contains(active, record.info().run())) return std::move(record);
+    if (!HasEnded(record.info()) && !Contains(active, record.info().run()))
+      return std::move(record);
   }
   return std::nullopt;
 }
@@ -156,10 +169,11 @@ absl::StatusOr<bool> RunKeeper::ActivateNext() {
   absl::StatusOr<LoadedRun> loaded = LoadSaved(run);
   lock.lock();
 
-  // Meanwhile it may have been stopped or deleted.
+  // Meanwhile it may have been deleted, stopped or resumed.
   absl::StatusOr<v1::RunRecord> record = runs_.Find(run);
   if (absl::IsNotFound(record.status())) return true;
   KGP_RETURN_IF_ERROR(record.status());
+  if (record->SerializeAsString() != next->SerializeAsString()) return true;
   if (!loaded.ok()) {
     RunChange change{*std::move(record)};
     Append(FailureOf(run, loaded.status()), change);
@@ -171,6 +185,11 @@ absl::StatusOr<bool> RunKeeper::ActivateNext() {
   loaded->saved.record = *std::move(record);
   coordinator_.Activate(*std::move(loaded));
   return true;
+}
+
+void RunKeeper::Forget(const std::string& run) {
+  coordinator_.Drop(run);
+  unsaved_.erase(run);
 }
 
 absl::Status RunKeeper::Write(const RunChange& change) {

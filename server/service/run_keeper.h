@@ -51,14 +51,16 @@ class RunKeeper {
   Bell& queue_moved() { return queue_moved_; }
 
  private:
-  // Needs no lock, and may take seconds.
+  // These may take seconds, so the caller does not hold the lock.
   absl::StatusOr<LoadedRun> Load(const v1::Submission& submission);
   absl::StatusOr<LoadedRun> LoadSaved(const std::string& run);
+  absl::StatusOr<RunChange> TryOut(const v1::SubmitRequest& request);
 
   // The caller holds the lock.
   absl::StatusOr<std::optional<std::string>> Admit(const v1::SubmitRequest& request);
   absl::Status CheckQueueHasRoom();
   absl::StatusOr<std::optional<v1::RunRecord>> NextInLine();
+  void Forget(const std::string& run);
   absl::Status Write(const RunChange& change);
   absl::Status SaveRun(const std::string& run);
   absl::Status SaveChange(RunChange change);
@@ -70,6 +72,8 @@ class RunKeeper {
   Bell saved_;
   Bell queue_moved_;
 
+  // A trial load takes as much memory as an active run, so there is one at a time.
+  std::mutex trial_mutex_;
   // Taken before the coordinator's and the database's locks. Workers never wait for it.
   std::mutex mutex_;
   // By run: a change that the database refused.

@@ -19,7 +19,7 @@ v1::RunInfo RunReader::InfoOf(const v1::RunRecord& record) {
   if (const std::optional<std::string> lack = coordinator_.WaitingFor(info.run())) {
     info.set_waiting_for(*lack);
   } else if (limits_.active_runs == 0) {
-    info.set_waiting_for("a server that works on it: this one only keeps runs");
+    info.set_waiting_for("kgp-client watch, or a server with --max-active-runs above 0");
   } else if (coordinator_.ActiveRuns().size() >= limits_.active_runs) {
     info.set_waiting_for(fmt::format("its turn: the server works on {} at a time",
                                      Counted(limits_.active_runs, "run")));
@@ -39,11 +39,13 @@ absl::StatusOr<RunReader::News> RunReader::NewsOf(const std::string& id_or_name,
   return news;
 }
 
-absl::StatusOr<v1::GetRunResponse> RunReader::Describe(const std::string& id_or_name) {
+absl::StatusOr<v1::GetRunResponse> RunReader::Describe(const std::string& id_or_name,
+                                                       bool info_only) {
   KGP_ASSIGN_OR_RETURN(const v1::RunRecord record, runs_.Find(id_or_name));
   const std::string& run = record.info().run();
   v1::GetRunResponse response;
   *response.mutable_info() = InfoOf(record);
+  if (info_only) return response;
   KGP_ASSIGN_OR_RETURN(const v1::Submission submission, runs_.Submission(run));
   *response.mutable_spec() = submission.spec();
   if (record.info().state() == v1::RUN_STATE_FINISHED && record.events() > 0) {

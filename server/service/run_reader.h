@@ -29,7 +29,8 @@ class RunReader {
       : runs_(database), coordinator_(coordinator), limits_(limits) {}
 
   absl::StatusOr<News> NewsOf(const std::string& id_or_name, uint32_t first_event);
-  absl::StatusOr<v1::GetRunResponse> Describe(const std::string& id_or_name);
+  absl::StatusOr<v1::GetRunResponse> Describe(const std::string& id_or_name,
+                                              bool info_only = false);
   absl::StatusOr<std::vector<v1::RunInfo>> List();
   absl::StatusOr<std::string> Model(const std::string& id_or_name);
   absl::StatusOr<std::vector<v1::PopulationMember>> Population(const std::string& id_or_name);

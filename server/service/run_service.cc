@@ -144,7 +144,7 @@ grpc::Status RunService::Delete(grpc::ServerContext* context, const v1::DeleteRe
 grpc::Status RunService::GetRun(grpc::ServerContext* context, const v1::GetRunRequest* request,
                                 v1::GetRunResponse* response) {
   return Serve(context, [&] {
-    KGP_ASSIGN_OR_RETURN(*response, reader_.Describe(request->run()));
+    KGP_ASSIGN_OR_RETURN(*response, reader_.Describe(request->run(), request->info_only()));
     return absl::OkStatus();
   });
 }

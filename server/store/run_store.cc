@@ -143,8 +143,15 @@ absl::StatusOr<std::vector<v1::RunRecord>> RunStore::Records(std::string_view sq
                                                              Database::Values values) {
   std::vector<v1::RunRecord> records;
   KGP_RETURN_IF_ERROR(database_.Execute(sql, values, [&records](const Database::Row& row) {
-    if (records.emplace_back().ParseFromString(std::string(row.Bytes(1)))) return absl::OkStatus();
-    return Damaged({row.Bytes(0), "record"});
+    v1::RunRecord& record = records.emplace_back();
+    // One damaged run must not keep the others from being listed, or itself from being deleted.
+    if (!record.ParseFromString(std::string(row.Bytes(1))) || record.info().run() != row.Bytes(0)) {
+      record.Clear();
+      record.mutable_info()->set_run(Printable(row.Bytes(0)));
+      record.mutable_info()->set_state(v1::RUN_STATE_FAILED);
+      record.mutable_info()->set_failure(MessageOf(Damaged({row.Bytes(0), "record"})));
+    }
+    return absl::OkStatus();
   }));
   return records;
 }

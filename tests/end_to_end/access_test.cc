@@ -61,6 +61,18 @@ TEST_F(AccessTest, OnlyTheRightTokenOpensEachServiceAndNoneIsLogged) {
       testing::AllOf(testing::HasSubstr("refused"), testing::Not(testing::HasSubstr("secret"))));
 }
 
+TEST_F(AccessTest, EachVariableForATokenClosesTheServer) {
+  folder.Write("token", "secret");
+  const std::string address = "unix:" + folder.Path("socket");
+  for (const char* variable : {"KGP_TOKEN=secret", "KGP_TOKEN_FILE=token",
+                               "KGP_SERVER_TOKEN=secret", "KGP_SERVER_TOKEN_FILE=token"}) {
+    Process server(folder, {"env", variable, "kgp-server", "--listen", address});
+    server.AwaitText("token: required; TLS: off");
+    EXPECT_THAT(Client({"list", "--server", address}), ExitsWith(3, "needs a token"));
+    EXPECT_THAT(Client({"list", "--server", address, "--token-file", "token"}), ExitsWith(0));
+  }
+}
+
 TEST_F(AccessTest, TlsNeedsTheServersAuthority) {
   for (const char* authority : {"ca", "stranger"}) MakeCertificate(authority);
   MakeCertificate("server", "ca");

@@ -71,6 +71,27 @@ TEST_F(LocalRunTest, TheChildrenEndWithAKilledClient) {
   EXPECT_NO_THROW(Await([&] { return !IsRunning(children[0]) && !IsRunning(children[1]); }));
 }
 
+TEST_F(LocalRunTest, TheNextClientRemovesAKilledOnesFolderAndNoOther) {
+  const ScratchFolder shared;
+  const Words with_shared = {"env", "TMPDIR=" + shared.Path()};
+  const Words quick =
+      with_shared + Words{"kgp-client"} + submit + Words{"--measure", "1", "--force"};
+  std::filesystem::create_directory(shared.Path("kgp.backup"));
+  Process client(folder, with_shared + endless);
+  AwaitSearch(client);
+  ASSERT_THAT(Process(folder, quick).Wait(), ExitsWith(0));
+  EXPECT_EQ(shared.Names().size(), 2U);
+  client.child().Signal(SIGKILL);
+  client.Wait();
+  ASSERT_THAT(Process(folder, quick).Wait(), ExitsWith(0));
+  EXPECT_THAT(shared.Names(), ElementsAre("kgp.backup"));
+}
+
+TEST_F(LocalRunTest, ATaskIsTriedEvenIfItSeemsNotToFit) {
+  const Words little = {"env", "KGP_WORKER_MEMORY_MIB=16", "KGP_WORKER_CACHE_MIB=8", "kgp-client"};
+  EXPECT_THAT(Process(folder, little + submit + Words{"--generations", "2"}).Wait(), ExitsWith(0));
+}
+
 TEST_F(LocalRunTest, AChildThatKeepsDyingIsAFailure) {
   Process client(folder, endless);
   AwaitSearch(client);

@@ -1,5 +1,3 @@
-#include <future>
-
 #include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
 
@@ -27,11 +25,16 @@ absl::StatusOr<std::string> Exchange(const std::shared_ptr<grpc::Channel>& chann
   grpc::Slice slice(request);
   const grpc::ByteBuffer sent(&slice, 1);
   grpc::ByteBuffer received;
-  std::promise<grpc::Status> done;
-  grpc::GenericStub(channel).UnaryCall(
-      &context, method, {}, &sent, &received,
-      [&done](const grpc::Status& status) { done.set_value(status); });
-  KGP_RETURN_IF_ERROR(FromGrpc(done.get_future().get()));
+  // A callback would run on a thread whose locks ThreadSanitizer cannot see.
+  grpc::CompletionQueue queue;
+  const auto call = grpc::GenericStub(channel).PrepareUnaryCall(&context, method, sent, &queue);
+  call->StartCall();
+  grpc::Status status;
+  call->Finish(&received, &status, nullptr);
+  void* tag = nullptr;
+  bool is_done = false;
+  EXPECT_TRUE(queue.Next(&tag, &is_done) && is_done);
+  KGP_RETURN_IF_ERROR(FromGrpc(status));
   KGP_RETURN_IF_ERROR(FromGrpc(received.DumpToSingleSlice(&slice)));
   return std::string(slice.begin(), slice.end());
 }

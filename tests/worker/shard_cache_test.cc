@@ -46,6 +46,8 @@ TEST_F(ShardCacheTest, ThreadsShareOneFetch) {
 TEST_F(ShardCacheTest, WrongBytesAreRefusedAndNotKept) {
   EXPECT_THAT(cache.Get(ContentHash(shards[0]), [&](const std::string&) { return shards[1]; }),
               FailsWith("is corrupt"));
+  const auto no_memory = [](const std::string&) -> std::string { throw std::bad_alloc(); };
+  EXPECT_THAT(cache.Get(ContentHash(shards[0]), no_memory), FailsWith("no memory"));
   EXPECT_TRUE(Get(0));
 }
 

@@ -199,6 +199,14 @@ TEST_F(TaskQueueTest, AWorkerGetsOnlyWhatFitsItsMemory) {
   EXPECT_EQ(Lease(worker).shard(), "small");
 }
 
+TEST_F(TaskQueueTest, AWorkerThatOvercommitsTakesATooLargeTaskByItself) {
+  AddFit("large", {{"cell", 4096}});
+  Add("small");
+  const Lessee worker{.id = 1, .memory_bytes = 50 * kMebibyte, .overcommits = true};
+  EXPECT_EQ(Lease(worker).shard(), "cell");
+  EXPECT_EQ(Lease(worker).id(), 0U);
+}
+
 TEST_F(TaskQueueTest, SmallTasksDoNotKeepALargeOneOut) {
   const Lessee worker{.id = 1, .memory_bytes = 140 * kMebibyte};
   Add("small", 10);

@@ -93,7 +93,7 @@ TEST_F(RunKeeperTest, LabelsAreBoundedText) {
 
 TEST_F(RunKeeperTest, AResumedRunEqualsALongerOneEvenIfTheRequestIsRepeated) {
   const std::string run = Submit(Request());
-  EXPECT_THAT(Resume(run, 1), FailsWith("has not ended"));
+  EXPECT_THAT(Resume(run, 1), FailsWith("is still searching"));
   Work();
   EXPECT_THAT(Resume(run, 0), FailsWith("was complete after 3 generations"));
   EXPECT_THAT(Resume(run, UINT32_MAX), FailsWith("must be from 0 to 100000"));
@@ -104,6 +104,33 @@ TEST_F(RunKeeperTest, AResumedRunEqualsALongerOneEvenIfTheRequestIsRepeated) {
   const std::string longer = Submit(Request(R"("generations": 7)"));
   Work();
   EXPECT_EQ(ModelOf(run), ModelOf(longer));
+}
+
+TEST_F(RunKeeperTest, AResumeStraightAfterAStopUndoesIt) {
+  // The first is queued, and the second is finishing.
+  for (const int tasks : {0, 2}) {
+    const std::string run = Submit(Request());
+    Work(tasks);
+    ASSERT_THAT(server->keeper.Stop(run), IsOk());
+    ASSERT_THAT(Resume(run, 0), IsOk());
+    Work();
+    EXPECT_EQ(InfoOf(run).stop_reason(), v1::STOP_REASON_COMPLETED);
+    EXPECT_EQ(InfoOf(run).generation(), 3U);
+  }
+}
+
+TEST_F(RunKeeperTest, ADamagedRunIsInNobodysWayAndCanBeDeleted) {
+  v1::DeleteRequest damaged;
+  damaged.set_run(Submit(Request()));
+  ASSERT_THAT(
+      database->ExecuteScript("UPDATE runs SET record = x'ff'; UPDATE pieces SET bytes = x'ff'"),
+      IsOk());
+  const std::string other = Submit(Request());
+  Work();
+  EXPECT_EQ(InfoOf(other).state(), v1::RUN_STATE_FINISHED);
+  EXPECT_THAT(server->reader.List().value().at(0).failure(), HasSubstr("damaged"));
+  EXPECT_THAT(server->reader.Describe(damaged.run(), /*info_only=*/true), IsOk());
+  EXPECT_THAT(server->keeper.Delete(damaged), IsOk());
 }
 
 TEST_F(RunKeeperTest, AStalledRunCanGoOnAndItsModelsSpecStillReplaysIt) {
@@ -126,7 +153,11 @@ TEST_F(RunKeeperTest, ATimeLimitCountsOnlySearchAndOutlivesARestart) {
   const std::string run = Submit(Request(R"("generations": 100, "time_limit": 10)"));
   server->keeper.ActivateNext().IgnoreError();
   now += std::chrono::hours(1);
-  Work(6);
+  Work(3);
+  server->coordinator.Disconnect(worker, std::nullopt);
+  for (int hour = 0; hour < 2; ++hour, now += std::chrono::hours(1)) server->coordinator.Tick();
+  worker = server->coordinator.Join({}, "");
+  Work(3);
   Restart();
   now += std::chrono::hours(1);
   Work();

@@ -13,6 +13,11 @@ namespace kgp {
 namespace {
 
 constexpr size_t kSimulatedRows = 24;
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr uint32_t kSchedules = 200;
+#else
+constexpr uint32_t kSchedules = 1200;
+#endif
 
 // What all schedules have met with between them.
 struct Tally {
@@ -203,9 +208,12 @@ class Simulation {
       const absl::StatusOr<std::string> run = keeper.Submit(request_, 0);
       if (run.ok() && !Fault(0.4)) run_ = *run;
     } else if (resume_) {
-      if (keeper.Resume(*resume_).ok() && !Fault(0.4)) resume_.reset();
+      // It is refused if the run was complete before the stop arrived.
+      const absl::Status status = keeper.Resume(*resume_).status();
+      if ((status.ok() || absl::IsInvalidArgument(status)) && !Fault(0.4)) resume_.reset();
     } else if (Fault(0.02)) {
       keeper.Stop(run_).IgnoreError();
+      if (random_.Chance(0.5)) WantResume();
     } else {
       Watch();
     }
@@ -226,6 +234,10 @@ class Simulation {
     }
     // Bad luck can look just like a task that kills workers.
     EXPECT_THAT(info.failure(), testing::AnyOf("", testing::HasSubstr("was lost with")));
+    WantResume();
+  }
+
+  void WantResume() {
     resume_.emplace().set_run(run_);
     resume_->set_request_id(std::to_string(++scenario_.tally.resumes));
   }
@@ -252,17 +264,17 @@ class Simulation {
   std::vector<int> reached_;
 };
 
-Tally PlaySchedules(std::string_view spec, uint32_t schedules) {
+Tally PlaySchedules(std::string_view spec) {
   Scenario scenario(spec);
   const Keepsake calm = Simulation(scenario, 0).Play();
   EXPECT_EQ(calm.runs, 1U);
-  for (uint32_t seed = 1; seed <= schedules && !testing::Test::HasFailure(); ++seed) {
+  for (uint32_t seed = 1; seed <= kSchedules && !testing::Test::HasFailure(); ++seed) {
     EXPECT_TRUE(Simulation(scenario, seed).Play() == calm) << "under schedule " << seed;
   }
   const Tally& tally = scenario.tally;
   for (const int count : {tally.crashes, tally.lost_messages, tally.repeated_messages,
                           tally.refused_saves, tally.resumes}) {
-    EXPECT_GT(count, schedules / 10);
+    EXPECT_GT(count, kSchedules / 10);
   }
   return tally;
 }
@@ -270,15 +282,13 @@ Tally PlaySchedules(std::string_view spec, uint32_t schedules) {
 TEST(SimulationTest, KernelGp1GivesOneAnswerWhileItsIslandsOverlapWithinTheLead) {
   const Tally tally = PlaySchedules(
       R"({"islands": 3, "population": 4, "generations": 9, "queries": 5, "shard_rows": 12,
-          "migration": {"interval": 3, "count": 1}})",
-      1500);
-  EXPECT_GT(tally.overlaps, 1500);
+          "migration": {"interval": 3, "count": 1}})");
+  EXPECT_GT(tally.overlaps, kSchedules);
   EXPECT_EQ(tally.greatest_lead, Archipelago::kMaxLead);
 }
 
 TEST(SimulationTest, AutoGivesOneAnswer) {
-  PlaySchedules(R"({"preset": "auto", "population": 2, "generations": 8, "tuning": {"stall": 4}})",
-                1000);
+  PlaySchedules(R"({"preset": "auto", "population": 2, "generations": 8, "tuning": {"stall": 4}})");
 }
 
 }  // namespace

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <set>
+#include <vector>
+
+namespace kgp {
+
+// A worker's own account of its tasks and their memory. The server keeps one too, but forgets a
+// task whose stream breaks, while a thread is still busy with it. Thread-safe.
+class TasksInHand {
+ public:
+  // Zero is no limit.
+  explicit TasksInHand(size_t budget_bytes) : budget_bytes_(budget_bytes) {}
+
+  // Waits until the task fits beside the others, or is the only one. Ids lists it meanwhile.
+  void PickUp(uint64_t id, size_t bytes);
+  void PutDown(uint64_t id, size_t bytes);
+
+  std::vector<uint64_t> Ids();
+
+ private:
+  const size_t budget_bytes_;
+  std::mutex mutex_;
+  std::condition_variable room_made_;
+  // A restarted server may repeat an id.
+  std::multiset<uint64_t> ids_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace kgp
