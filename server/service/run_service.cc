@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <ctime>
+#include <optional>
 #include <utility>
 
 #include "common/data/limits.h"
@@ -26,7 +27,8 @@ absl::Status SendAll(const std::vector<Message>& messages, grpc::ServerWriter<Me
   return absl::OkStatus();
 }
 
-// Tells a watcher when what its run is waiting for has changed.
+// Tells a watcher what its run is waiting for, and then of each change. The first notice goes out
+// even if it is empty, so that the watcher of a quiet run knows that it has reached the server.
 class Notices {
  public:
   void Update(const std::string& waiting_for, grpc::ServerWriter<v1::RunEvent>& writer) {
@@ -34,13 +36,14 @@ class Notices {
     if (waiting_for != std::exchange(seen_, waiting_for)) since_ = now;
     if (seen_ == sent_ || (!seen_.empty() && now - since_ < kLeastNoticedWait)) return;
     v1::RunEvent notice;
-    notice.mutable_waiting()->set_what(sent_ = seen_);
+    notice.mutable_waiting()->set_what(seen_);
+    sent_ = seen_;
     writer.Write(notice);
   }
 
  private:
   std::string seen_;
-  std::string sent_;
+  std::optional<std::string> sent_;
   Time since_;
 };
 

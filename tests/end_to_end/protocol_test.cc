@@ -190,6 +190,26 @@ TEST_F(ProtocolTest, AWorkerWithNoIdIsServedAndATaskThatKillsWorkersFailsOnlyIts
   EXPECT_THAT(client.Wait(), ExitsWith(1, "lost with 5 workers"));
 }
 
+TEST_F(ProtocolTest, TheWatcherOfAQuietRunHearsFromTheServer) {
+  // This worker never answers.
+  grpc::ClientContext working;
+  const auto stream = work.Work(&working);
+  stream->Write(Hello());
+  ASSERT_THAT(Client(submit + Words{"--detach", "--name", "quiet"} + cluster.Flag()), ExitsWith(0));
+
+  grpc::ClientContext watching;
+  v1::WatchRequest request;
+  request.set_run("quiet");
+  request.set_first_event(1);
+  request.set_with_notices(true);
+  const auto reader = runs.Watch(&watching, request);
+  v1::RunEvent event;
+  ASSERT_TRUE(reader->Read(&event));
+  EXPECT_TRUE(event.has_waiting());
+  watching.TryCancel();
+  working.TryCancel();
+}
+
 TEST_F(ProtocolTest, AWorkerOfAnotherNumericsVersionIsRefused) {
   grpc::ClientContext context;
   const auto stream = work.Work(&context);
