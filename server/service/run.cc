@@ -111,7 +111,7 @@ RunChange Run::TakeChange() {
 }
 
 void Run::Queue(std::shared_ptr<Job> job, std::function<void()> next) {
-  auto on_done = [this, go_on = std::move(next)](const JobOutcome& outcome) {
+  TaskQueue::OnDone on_done = [this, go_on = std::move(next)](const JobOutcome& outcome) {
     findings_.instruction_sets.insert(outcome.instruction_sets.begin(),
                                       outcome.instruction_sets.end());
     if (outcome.status.ok()) {
