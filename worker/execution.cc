@@ -1,8 +1,8 @@
 #include "worker/execution.h"
 
-#include <string_view>
 #include <utility>
 
+#include "common/base/bounds.h"
 #include "common/data/limits.h"
 #include "common/data/ranks.h"
 #include "common/learn/euclidean.h"
@@ -24,12 +24,6 @@ constexpr double kMaxTaskBlocks = 32;
 constexpr double kMaxTaskSums = 170'000;
 // The evaluator multiplies by a width's reciprocal, as a float.
 constexpr double kMaxTaskWidth = 1e30;
-
-// NaN is within nothing.
-absl::Status CheckWithin(std::string_view what, double value, double least, double most) {
-  if (value >= least && value <= most) return absl::OkStatus();
-  return BadInput("{} is {}, but must be from {} to {}", what, value, least, most);
-}
 
 absl::Status CheckShardShape(const Rows& rows, size_t most_rows, size_t most_features) {
   if (rows.count() <= most_rows && rows.features() <= most_features) return absl::OkStatus();

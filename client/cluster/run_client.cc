@@ -131,9 +131,7 @@ absl::StatusOr<uint32_t> RunClient::Resume(const std::string& run,
 }
 
 absl::Status RunClient::Delete(const std::string& run, bool force) const {
-  // Once the run is known to exist, its absence can only be the work of an earlier try.
-  KGP_ASSIGN_OR_RETURN(const v1::RunInfo found, Find(run));
-  auto request = About<v1::DeleteRequest>(found.run());
+  auto request = About<v1::DeleteRequest>(run);
   request.set_force(force);
   const absl::Status status = connection_->Call(&Stub::Delete, request).status();
   return absl::IsNotFound(status) ? absl::OkStatus() : status;

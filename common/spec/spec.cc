@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "common/base/bounds.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
@@ -60,8 +61,7 @@ void PrepareMerge(const google::protobuf::Message& changes, google::protobuf::Me
 class Rules {
  public:
   void Within(std::string_view field, double value, double least, double most) {
-    if (value >= least && value <= most) return;
-    status_.Update(BadInput("{} is {}, but must be from {} to {}", field, value, least, most));
+    Require(CheckWithin(field, value, least, most));
   }
 
   void OneOf(std::string_view field, std::string_view value,

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/base/text.h"
+#include "server/store/upload_store.h"
 
 namespace kgp {
 namespace {
@@ -93,9 +94,7 @@ absl::Status WriteSubmission(Database& database, std::string_view run,
     KGP_ASSIGN_OR_RETURN(
         const int64_t copies,
         database.Number("SELECT count(*) FROM shards WHERE address = ?", {address}));
-    if (copies == 0) {
-      return Error(absl::StatusCode::kNotFound, "the server has no shard {}", Quoted(address));
-    }
+    if (copies == 0) return NoSuchShard(address);
     KGP_RETURN_IF_ERROR(
         database.Execute("INSERT OR IGNORE INTO run_shards VALUES (?, ?)", {run, address}));
   }

@@ -43,9 +43,8 @@ CREATE TABLE run_shards (
 CREATE INDEX run_shards_by_address ON run_shards (address);
 )"};
 
-// In WAL mode, only synchronous=FULL makes a
-// commit survive a power cut. Debian's build would overwrite each freed page, which needs as much
-// free disk as is being deleted.
+// In WAL mode, only synchronous=FULL makes a commit survive a power cut. Debian's build would
+// overwrite each freed page, which needs as much free disk as is being deleted.
 constexpr std::string_view kSettings = R"(
 PRAGMA journal_mode = WAL;
 PRAGMA journal_size_limit = 16777216;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/base/hash.h"
-#include "common/base/text.h"
+#include "server/store/upload_store.h"
 
 namespace kgp {
 
@@ -22,9 +22,7 @@ std::shared_ptr<const std::string> ShardStore::Find(const std::string& address) 
 absl::StatusOr<std::shared_ptr<const std::string>> ShardStore::Get(
     const std::string& address) const {
   if (std::shared_ptr<const std::string> shard = Find(address)) return shard;
-  if (!load_) {
-    return Error(absl::StatusCode::kNotFound, "the server has no shard {}", Quoted(address));
-  }
+  if (!load_) return NoSuchShard(address);
   KGP_ASSIGN_OR_RETURN(std::string bytes, load_(address));
   return std::make_shared<const std::string>(std::move(bytes));
 }

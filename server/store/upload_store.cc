@@ -8,6 +8,10 @@
 
 namespace kgp {
 
+absl::Status NoSuchShard(const std::string& address) {
+  return Error(absl::StatusCode::kNotFound, "the server has no shard {}", Quoted(address));
+}
+
 absl::StatusOr<std::string> UploadStore::Put(const std::string& bytes, int64_t now) {
   std::string address = ContentHash(bytes);
   KGP_RETURN_IF_ERROR(
@@ -24,9 +28,7 @@ absl::StatusOr<std::string> UploadStore::Get(const std::string& address) {
                                           bytes = row.Bytes(0);
                                           return absl::OkStatus();
                                         }));
-  if (!bytes) {
-    return Error(absl::StatusCode::kNotFound, "the server has no shard {}", Quoted(address));
-  }
+  if (!bytes) return NoSuchShard(address);
   if (ContentHash(*bytes) != address) {
     return Error(absl::StatusCode::kDataLoss,
                  "the server's copy of shard {} is corrupt. Submitting the table again repairs it",

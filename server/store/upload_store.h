@@ -7,6 +7,9 @@
 
 namespace kgp {
 
+// On this error, a client uploads again.
+absl::Status NoSuchShard(const std::string& address);
+
 // The shards that clients have uploaded, by address. Times are in seconds since 1970. Thread-safe.
 class UploadStore {
  public:
