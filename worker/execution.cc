@@ -1,5 +1,6 @@
 #include "worker/execution.h"
 
+#include <cmath>
 #include <utility>
 
 #include "common/base/bounds.h"
@@ -10,6 +11,7 @@
 #include "common/learn/smoother.h"
 #include "common/learn/tuning.h"
 #include "common/learn/validation.h"
+#include "common/program/head.h"
 #include "common/program/wire.h"
 
 namespace kgp {
@@ -17,7 +19,7 @@ namespace {
 
 // Each is well beyond what a server asks. They bound a task's time and memory.
 constexpr double kMaxTaskPrograms = 1000;
-constexpr double kMaxTaskWidths = 1000;
+constexpr double kMaxTaskWidths = 4000;
 constexpr double kMaxTaskFolds = 32;
 constexpr double kMaxTaskBlocks = 32;
 // A sum takes 24 bytes, and a result must stay under gRPC's 4 MiB.
@@ -29,6 +31,14 @@ absl::Status CheckShardShape(const Rows& rows, size_t most_rows, size_t most_fea
   if (rows.count() <= most_rows && rows.features() <= most_features) return absl::OkStatus();
   return BadInput("the shard is {} by {}, but this task takes at most {} rows by {} columns",
                   rows.count(), rows.features(), most_rows, most_features);
+}
+
+absl::Status LoadNumber(const v1::Program& message, size_t features, Evaluator& evaluator) {
+  KGP_ASSIGN_OR_RETURN(const Program program, ProgramFromProto(message));
+  if (IsPredictor(program)) return BadInput("only a measure can be smoothed");
+  KGP_RETURN_IF_ERROR(CheckFeatureCount(program, features));
+  evaluator.Load(program);
+  return absl::OkStatus();
 }
 
 absl::Status RunSmooth(const v1::SmoothTask& task, const Shard& shard, v1::SmoothResult& result) {
@@ -46,28 +56,50 @@ absl::Status RunSmooth(const v1::SmoothTask& task, const Shard& shard, v1::Smoot
     return BadInput("only some queries have a row number");
   }
   Evaluator evaluator;
-  for (const v1::Program& message : task.programs()) {
-    KGP_ASSIGN_OR_RETURN(const Program program, ProgramFromProto(message));
-    if (IsPredictor(program)) return BadInput("only a measure can be smoothed");
-    KGP_RETURN_IF_ERROR(CheckFeatureCount(program, queries.features()));
-    evaluator.Load(program);
-    for (const WeightedSums& sums : Smooth(evaluator, queries, query_rows, shard)) {
+  const OnCutOff on_cut_off = task.abandons_cut_off() ? OnCutOff::kAbandon : OnCutOff::kGoOn;
+  for (int index = 0; index < task.programs_size(); ++index) {
+    KGP_RETURN_IF_ERROR(LoadNumber(task.programs(index), queries.features(), evaluator));
+    for (const WeightedSums& sums : Smooth(evaluator, queries, query_rows, shard, on_cut_off)) {
       result.add_log_scales(sums.log_scale);
       result.add_weights(sums.weights);
       result.add_weighted_targets(sums.weighted_targets);
     }
+    if (evaluator.has_cut_off()) result.add_cut_off(index);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RunDirect(const v1::DirectTask& task, const Rows& rows, v1::DirectResult& result) {
+  KGP_RETURN_IF_ERROR(
+      CheckWithin("the number of programs", task.programs_size(), 1, kMaxTaskPrograms));
+  Evaluator evaluator;
+  for (const v1::Program& message : task.programs()) {
+    KGP_RETURN_IF_ERROR(LoadNumber(message, rows.features(), evaluator));
+    if (!IsDirect(evaluator.program())) return BadInput("the task needs direct programs");
+    const std::vector<float> values = DirectValues(evaluator, rows);
+    double squares = 0;
+    uint32_t failures = 0;
+    for (size_t row = 0; row < values.size(); ++row) {
+      const bool is_finite = std::isfinite(values[row]);
+      const double error = (is_finite ? values[row] : 0) - rows.targets()[row];
+      squares += rows.weight(row) * error * error;
+      failures += is_finite ? 0 : 1;
+    }
+    result.add_squared_errors(squares);
+    result.add_failures(failures);
   }
   return absl::OkStatus();
 }
 
 absl::Status RunWidths(const v1::WidthTask& task, const Shard& shard, v1::WidthResult& result) {
-  KGP_RETURN_IF_ERROR(CheckShardShape(shard.rows, kSampleRows, kMaxFeatures));
+  KGP_RETURN_IF_ERROR(CheckShardShape(shard.rows, kWidthSearchRows, kMaxFeatures));
+  KGP_ASSIGN_OR_RETURN(const Op kernel, SmoothingKernelNamed(task.kernel()));
   KGP_ASSIGN_OR_RETURN(const Fold fold, FoldFromProto(task.fold(), shard.rows.count()));
   KGP_RETURN_IF_ERROR(CheckWithin("the number of widths", task.widths_size(), 1, kMaxTaskWidths));
   for (const double width : task.widths())
     KGP_RETURN_IF_ERROR(CheckWithin("a width", width, 1 / kMaxTaskWidth, kMaxTaskWidth));
-  const std::vector<double> errors =
-      FoldErrorsByWidth(shard.rows, fold, std::span(task.widths().data(), task.widths_size()));
+  const std::vector<double> errors = FoldErrorsByWidth(
+      shard.rows, fold, std::span(task.widths().data(), task.widths_size()), kernel);
   result.mutable_squared_errors()->Add(errors.begin(), errors.end());
   return absl::OkStatus();
 }
@@ -132,6 +164,8 @@ absl::Status RunTask(const v1::Task& task, const Shard& shard, v1::TaskResult& r
   switch (task.kind_case()) {
     case v1::Task::kSmooth:
       return RunSmooth(task.smooth(), shard, *result.mutable_smooth());
+    case v1::Task::kDirect:
+      return RunDirect(task.direct(), shard.rows, *result.mutable_direct());
     case v1::Task::kWidth:
       return RunWidths(task.width(), shard, *result.mutable_width());
     case v1::Task::kFit:

@@ -19,6 +19,7 @@ enum class Purpose : uint8_t {
   kTestRows = 6,
   kTuningRows = 7,
   kProbes = 8,
+  kWalks = 9,
 };
 
 // A seeded stream that is the same with every standard library: the standard fixes the engine and

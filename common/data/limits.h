@@ -20,6 +20,9 @@ inline constexpr size_t kMaxPredictorRows = 2'000'000;
 // The most rows on which the baseline's width is tuned, and on which the final scores are taken.
 inline constexpr size_t kSampleRows = 2000;
 
+// The most rows on which the preset euclidean tries its widths, at a cost of their number squared.
+inline constexpr size_t kWidthSearchRows = 6000;
+
 // What a spec may ask of one tuning, and so what a worker accepts.
 inline constexpr uint32_t kMaxEvaluations = 10'000;
 inline constexpr uint32_t kMaxTuningRows = 4000;

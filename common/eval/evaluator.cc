@@ -8,12 +8,10 @@
 namespace kgp {
 namespace {
 
-size_t FloatsFor(const Plan::Value& value) {
-  if (value.stage == Stage::kConstant) return kLanes;
-  if (value.stage == Stage::kQuery) return RoundUpToLanes(Evaluator::kTileQueries);
-  const bool one_per_query = value.stage == Stage::kPair && value.is_kept;
-  return Evaluator::kTileReferences * (one_per_query ? Evaluator::kTileQueries : 1);
-}
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+// The most that a program's packed lists take, unless a pass of one vector needs more.
+constexpr size_t kListBytes = size_t{4} << 20;
 
 // A pair's value that is used up before the next query starts.
 bool IsTemporary(const Plan::Value& value) { return value.stage == Stage::kPair && !value.is_kept; }
@@ -21,14 +19,28 @@ bool IsTemporary(const Plan::Value& value) { return value.stage == Stage::kPair 
 }  // namespace
 
 void Evaluator::Load(const Program& program) {
-  plan_ = Lower(program);
+  program_ = program;
+  features_ = 0;
+  has_cut_off_ = false;
+}
+
+void Evaluator::Prepare(size_t features) {
+  features_ = features;
+  const CutOff cut_off = ForeseeCutOff(program_, features);
+  has_cut_off_ |= cut_off == CutOff::kAlways;
+  plan_ = Lower(program_, cut_off);
+  ChoosePassShape();
+
   scratch_used_ = 0;
   places_.clear();
   for (const Plan::Value& value : plan_.values) {
     places_.push_back(IsTemporary(value) ? Place{} : Allocate(value));
   }
+  result_ = takes_many_passes() ? Allocate(plan_.values[plan_.result]) : places_[plan_.result];
   loops_.clear();
-  for (const Plan::Loop& loop : plan_.loops) loops_.push_back(Bind(loop.steps));
+  for (const Plan::Loop& loop : plan_.loops) {
+    loops_.push_back({Bind(loop.prelude), Bind(loop.steps)});
+  }
   tail_ = Bind(plan_.tail);
 
   if (scratch_used_ > scratch_capacity_) {
@@ -41,11 +53,29 @@ void Evaluator::Load(const Program& program) {
   }
 }
 
+void Evaluator::ChoosePassShape() {
+  const size_t lists = std::ranges::count(plan_.values, true, &Plan::Value::is_list);
+  const size_t pairs = kListBytes / std::max<size_t>(1, lists * features_ * sizeof(float));
+  pass_queries_ = std::clamp<size_t>(pairs / kTileReferences, 1, kTileQueries);
+  pass_references_ = std::clamp(pairs / kLanes * kLanes, kLanes, kTileReferences);
+}
+
 Evaluator::Place Evaluator::Allocate(const Plan::Value& value) {
   Place place{.offset = scratch_used_};
-  if (value.stage == Stage::kQuery) place.query_stride = 1;
-  if (value.stage == Stage::kPair && value.is_kept) place.query_stride = kTileReferences;
-  scratch_used_ += FloatsFor(value);
+  if (value.is_list) {
+    place.query_stride = features_ * pass_references_;
+    scratch_used_ += pass_queries_ * place.query_stride;
+  } else if (value.stage == Stage::kConstant) {
+    scratch_used_ += kLanes;
+  } else if (value.stage == Stage::kQuery) {
+    place.query_stride = 1;
+    scratch_used_ += RoundUpToLanes(kTileQueries);
+  } else if (value.stage == Stage::kPair && value.is_kept) {
+    place.query_stride = kTileReferences;
+    scratch_used_ += kTileQueries * kTileReferences;
+  } else {
+    scratch_used_ += kTileReferences;
+  }
   return place;
 }
 
@@ -80,7 +110,8 @@ Evaluator::Steps Evaluator::Bind(const std::vector<Plan::Step>& steps) {
     std::vector<BoundStep>* list = &bound.per_pair;
     if (result.stage == Stage::kQuery) list = &bound.per_query;
     if (result.stage == Stage::kReference) list = &bound.per_reference;
-    list->push_back({FindStepKernel(step.op, is_scalar(step.u), is_scalar(step.v)),
+    list->push_back({step.move ? FindStepKernel(*step.move, is_scalar(step.u), is_scalar(step.v))
+                               : FindStepKernel(step.op, is_scalar(step.u), is_scalar(step.v)),
                      places_[step.result], places_[step.u], places_[step.v]});
   }
   return bound;
@@ -89,34 +120,89 @@ Evaluator::Steps Evaluator::Bind(const std::vector<Plan::Step>& steps) {
 void Evaluator::EvaluateTile(const Rows& queries, Range query_range, const Rows& references,
                              Range reference_range) {
   const FlushDenormals flush;
-  tile_queries_ = query_range.size();
+  if (features_ != references.features()) Prepare(references.features());
   tile_references_ = reference_range.size();
-  const size_t features = references.features();
-  for (size_t index = 0; index < loops_.size(); ++index) {
-    const Plan::Loop& loop = plan_.loops[index];
-    if (loop.reads_accumulator) {
-      std::fill_n(At(places_[loop.accumulator]), FloatsFor(plan_.values[loop.accumulator]), 0);
-    }
-    for (size_t feature = loop.reads_accumulator ? 0 : features - 1; feature < features;
-         ++feature) {
-      std::ranges::copy(queries.column(feature).subspan(query_range.begin, tile_queries_),
-                        At(places_[Plan::kQueryFeature]));
-      std::ranges::copy(references.column(feature).subspan(reference_range.begin, tile_references_),
-                        At(places_[Plan::kReferenceFeature]));
-      for (const Plan::FeatureInput& input : loop.inputs) {
-        std::fill_n(At(places_[input.value]), tile_queries_, input.per_feature[feature]);
+  if (!takes_many_passes()) {
+    RunPass({&queries, &references, query_range, reference_range});
+    return;
+  }
+  for (const Range& some_queries : Blocks(query_range, pass_queries_)) {
+    for (const Range& some_references : Blocks(reference_range, pass_references_)) {
+      RunPass({&queries, &references, some_queries, some_references});
+      for (size_t query = 0; query < some_queries.size(); ++query) {
+        std::copy_n(At(places_[plan_.result], query), some_references.size(),
+                    At(result_, some_queries.begin - query_range.begin + query) +
+                        (some_references.begin - reference_range.begin));
       }
-      Run(loops_[index]);
     }
   }
+}
+
+void Evaluator::RunPass(const Pass& pass) {
+  pass_ = pass;
+  for (const Plan::Input& input : plan_.inputs) Fill(input, input.feature);
+  for (const size_t loop : plan_.outermost) RunLoop(loop);
   Run(tail_);
+  if (plan_.monitor) {
+    has_cut_off_ |= AnyPair(plan_.monitor->is_cut_off, plan_.monitor->count, kInfinity);
+  }
+}
+
+void Evaluator::RunLoop(size_t index) {
+  const Plan::Loop& loop = plan_.loops[index];
+  Run(loops_[index].prelude);
+  if (!loop.needs_last_turn_only) {
+    for (const Plan::ValueId value : loop.carried) Zero(value);
+  }
+  // So each start adds to the count of a pair that is not cut off, which bounds the time.
+  if (plan_.monitor && loop.guard && !AnyPair(*loop.guard, plan_.monitor->count, kMonitorLimit))
+    return;
+  for (size_t feature = loop.needs_last_turn_only ? features_ - 1 : 0; feature < features_;
+       ++feature) {
+    for (const Plan::Input& input : loop.inputs) Fill(input, feature);
+    for (const size_t inner : loop.inner) RunLoop(inner);
+    Run(loops_[index].steps);
+  }
+}
+
+void Evaluator::Zero(Plan::ValueId value) {
+  const Stage stage = plan_.values[value].stage;
+  const Range& across = stage == Stage::kQuery ? pass_.query_range : pass_.reference_range;
+  for (size_t query = 0; query < (stage == Stage::kPair ? pass_.query_range.size() : 1); ++query) {
+    std::fill_n(At(places_[value], query), RoundUpToLanes(across.size()), 0);
+  }
+}
+
+void Evaluator::Fill(const Plan::Input& input, size_t feature) {
+  const bool is_of_query = plan_.values[input.value].stage == Stage::kQuery;
+  const Rows& rows = is_of_query ? *pass_.queries : *pass_.references;
+  const Range& range = is_of_query ? pass_.query_range : pass_.reference_range;
+  float* values = At(places_[input.value]);
+  if (input.per_feature.empty()) {
+    std::ranges::copy(rows.column(feature).subspan(range.begin, range.size()), values);
+  } else {
+    std::fill_n(values, range.size(), input.per_feature[feature]);
+  }
+}
+
+bool Evaluator::AnyPair(Plan::ValueId mask, Plan::ValueId count, float most) {
+  for (size_t query = 0; query < pass_.query_range.size(); ++query) {
+    const float* masks = At(places_[mask], query);
+    const float* counts = At(places_[count], query);
+    for (size_t row = 0; row < pass_.reference_range.size(); ++row) {
+      if (masks[row] != 0 && counts[row] <= most) return true;
+    }
+  }
+  return false;
 }
 
 void Evaluator::Run(const Steps& steps) {
-  const size_t lanes = RoundUpToLanes(tile_references_);
-  for (const BoundStep& step : steps.per_query) RunStep(step, 0, RoundUpToLanes(tile_queries_));
+  const size_t queries = pass_.query_range.size();
+  const size_t lanes = RoundUpToLanes(pass_.reference_range.size());
+  for (const BoundStep& step : steps.per_query) RunStep(step, 0, RoundUpToLanes(queries));
   for (const BoundStep& step : steps.per_reference) RunStep(step, 0, lanes);
-  for (size_t query = 0; query < tile_queries_; ++query) {
+  if (steps.per_pair.empty()) return;
+  for (size_t query = 0; query < queries; ++query) {
     for (const BoundStep& step : steps.per_pair) RunStep(step, query, lanes);
   }
 }
@@ -126,8 +212,8 @@ void Evaluator::RunStep(const BoundStep& step, size_t query, size_t lanes) {
 }
 
 std::span<float> Evaluator::Result(size_t query) {
-  const std::span<float> t(At(places_[plan_.result], query), RoundUpToLanes(tile_references_));
-  std::ranges::fill(t.subspan(tile_references_), std::numeric_limits<float>::infinity());
+  const std::span<float> t(At(result_, query), RoundUpToLanes(tile_references_));
+  std::ranges::fill(t.subspan(tile_references_), kInfinity);
   return t;
 }
 

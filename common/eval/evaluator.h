@@ -24,8 +24,9 @@ class Evaluator {
   static constexpr size_t kTileQueries = 20;
   static constexpr size_t kTileReferences = 256;
 
-  // Takes a measure. Its per-feature constants must suit the rows.
+  // Takes a number, with or without a head. It must suit the rows' features.
   void Load(const Program& program);
+  const Program& program() const { return program_; }
 
   // The ranges must fit in a tile, and the two sets of rows must have the same features.
   void EvaluateTile(const Rows& queries, Range query_range, const Rows& references,
@@ -34,6 +35,12 @@ class Evaluator {
   // The t of the last tile's reference rows for its n-th query, aligned, and then padded to whole
   // vectors with infinities. The caller may overwrite them.
   std::span<float> Result(size_t query);
+
+  // Whether the iteration monitor has cut off a pair since Load. Such a pair's t is NaN.
+  bool has_cut_off() const { return has_cut_off_; }
+
+  // What the loaded program has needed so far.
+  size_t scratch_bytes() const { return scratch_used_ * sizeof(float); }
 
  private:
   // Where a value lies in the scratch space.
@@ -56,26 +63,57 @@ class Evaluator {
     std::vector<BoundStep> per_pair;
   };
 
+  struct BoundLoop {
+    Steps prelude;
+    Steps steps;
+  };
+
+  // The part of a tile that is evaluated at once: all of it, unless packed lists would not fit.
+  struct Pass {
+    const Rows* queries = nullptr;
+    const Rows* references = nullptr;
+    Range query_range;
+    Range reference_range;
+  };
+
+  void Prepare(size_t features);
+  void ChoosePassShape();
+  bool takes_many_passes() const { return pass_queries_ < kTileQueries; }
   Place Allocate(const Plan::Value& value);
   Steps Bind(const std::vector<Plan::Step>& steps);
+
+  void RunPass(const Pass& pass);
+  void RunLoop(size_t index);
+  void Zero(Plan::ValueId value);
+  void Fill(const Plan::Input& input, size_t feature);
   void Run(const Steps& steps);
   void RunStep(const BoundStep& step, size_t query, size_t lanes);
+  // Whether the mask is set for a pair of the pass whose count is at most `most`.
+  bool AnyPair(Plan::ValueId mask, Plan::ValueId count, float most);
+
   float* At(const Place& place, size_t query = 0) {
     return scratch_.get() + place.offset + (query * place.query_stride);
   }
 
+  Program program_;
+  // The rest is prepared for this many. Zero until the first tile shows them.
+  size_t features_ = 0;
   Plan plan_;
   // One for each of the plan's values.
   std::vector<Place> places_;
-  std::vector<Steps> loops_;
+  std::vector<BoundLoop> loops_;
   Steps tail_;
+  Place result_;
+  size_t pass_queries_ = 0;
+  size_t pass_references_ = 0;
 
   hwy::AlignedFreeUniquePtr<float[]> scratch_;  // NOLINT(modernize-avoid-c-arrays)
   size_t scratch_capacity_ = 0;
   size_t scratch_used_ = 0;
 
-  size_t tile_queries_ = 0;
+  Pass pass_;
   size_t tile_references_ = 0;
+  bool has_cut_off_ = false;
 };
 
 }  // namespace kgp

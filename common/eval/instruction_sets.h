@@ -15,7 +15,7 @@ struct InstructionSet {
 std::vector<InstructionSet> AvailableInstructionSets();
 
 // For tests and benchmarks: makes the whole process use one instruction set while it lives.
-// An Evaluator keeps the one that its program was loaded under.
+// An Evaluator keeps the one under which it first evaluated its program.
 class ForcedInstructionSet {
  public:
   explicit ForcedInstructionSet(const InstructionSet& set);

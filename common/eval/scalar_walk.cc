@@ -1,71 +1,106 @@
 #include "common/eval/scalar_walk.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "common/eval/flush_denormals.h"
+#include "common/program/head.h"
+#include "common/program/monitor.h"
+#include "common/program/variables.h"
 
 namespace kgp {
 namespace {
 
+struct Element {
+  float a = 0;
+  // The same as `a`, unless the list holds pairs.
+  float b = 0;
+  // That `a` came from.
+  size_t feature = 0;
+};
+
 struct List {
-  std::vector<float> firsts;
-  // The same as `firsts`, unless the list holds pairs.
-  std::vector<float> seconds;
+  std::vector<Element> elements;
   bool holds_pairs = false;
 };
 
-struct Variables {
-  float a = 0;
-  float b = 0;
+struct Body {
+  Element element;
   float acc = 0;
-  size_t feature = 0;
 };
+
+List ListOfRow(std::span<const float> row) {
+  List list;
+  for (const float value : row) list.elements.push_back({value, value, list.elements.size()});
+  return list;
+}
+
+List Zip(List left, const List& right) {
+  if (left.holds_pairs || right.holds_pairs) return left;
+  left.elements.resize(std::min(left.elements.size(), right.elements.size()));
+  for (size_t index = 0; index < left.elements.size(); ++index) {
+    left.elements[index].b = right.elements[index].a;
+  }
+  left.holds_pairs = true;
+  return left;
+}
 
 struct Walker {
   std::span<const float> query;
   std::span<const float> reference;
   Arithmetic arithmetic;
+  bool is_monitored;
+  size_t evaluated = 0;
+  // From the outermost in.
+  std::vector<Body> bodies;
 
-  List ListOf(Subtree tree) const {
-    if (tree.front().op != Op::kZip) {
-      const std::span<const float> row = tree.front().op == Op::kQueryRow ? query : reference;
-      return {{row.begin(), row.end()}, {row.begin(), row.end()}};
-    }
-    List left = ListOf(Argument(tree, 0));
-    const List right = ListOf(Argument(tree, 1));
-    if (left.holds_pairs || right.holds_pairs) return left;
-    return {left.firsts, right.firsts, true};
+  bool IsCutOff() const { return is_monitored && evaluated > kMonitorLimit; }
+
+  float RunBody(Subtree loop, const Element& element, float acc = 0) {
+    ++evaluated;
+    if (IsCutOff()) return 0;
+    bodies.push_back({element, acc});
+    const float value = NumberOf(LastArgument(loop));
+    bodies.pop_back();
+    return value;
   }
 
-  float Reduce(const List& list, Subtree body) const {
-    float acc = 0;
-    for (size_t index = 0; index < std::min(list.firsts.size(), list.seconds.size()); ++index) {
-      acc = NumberOf(body, {list.firsts[index], list.seconds[index], acc, index});
+  List ListOf(Subtree tree) {
+    const Op op = tree.front().op;
+    if (tree.size() == 1) return ListOfRow(op == Op::kQueryRow ? query : reference);
+    const List list = ListOf(Argument(tree, 0));
+    if (op == Op::kZip) return Zip(list, ListOf(Argument(tree, 1)));
+    List result{.holds_pairs = op == Op::kFilter && list.holds_pairs};
+    for (const Element& element : list.elements) {
+      const float value = RunBody(tree, element);
+      if (op == Op::kMapcar) result.elements.push_back({value, value, element.feature});
+      if (op == Op::kFilter && value != 0) result.elements.push_back(element);
     }
-    return acc;
+    return result;
   }
 
-  float NumberOf(Subtree tree, const Variables& variables) const {
+  float ValueOf(const Node& node, const Variable& variable) const {
+    const Body& body = bodies[bodies.size() - 1 - variable.level];
+    if (variable.name == Op::kPerFeature) return node.per_feature[body.element.feature];
+    if (variable.name == Op::kAccumulator) return body.acc;
+    return variable.name == Op::kFirst ? body.element.a : body.element.b;
+  }
+
+  float NumberOf(Subtree tree) {
     const Node& node = tree.front();
-    switch (node.op) {
-      case Op::kConstant:
-        return node.value;
-      case Op::kPerFeature:
-        return node.per_feature[variables.feature];
-      case Op::kFirst:
-        return variables.a;
-      case Op::kSecond:
-        return variables.b;
-      case Op::kAccumulator:
-        return variables.acc;
-      case Op::kReduce:
-        return Reduce(ListOf(Argument(tree, 0)), Argument(tree, 1));
-      default:
-        const float u = NumberOf(Argument(tree, 0), variables);
-        const bool is_unary = SignatureOf(node.op).arity == 1;
-        return arithmetic(node.op, u, is_unary ? u : NumberOf(Argument(tree, 1), variables));
+    if (const std::optional<Variable> variable = VariableOf(node)) return ValueOf(node, *variable);
+    if (node.op == Op::kConstant) return node.value;
+    if (node.op == Op::kFeature) return query[node.number];
+    if (node.op == Op::kReduce) {
+      const List list = ListOf(Argument(tree, 0));
+      float acc = 0;
+      for (const Element& element : list.elements) acc = RunBody(tree, element, acc);
+      return acc;
     }
+    const float u = NumberOf(Argument(tree, 0));
+    const bool is_unary = SignatureOf(node.op).arity == 1;
+    return arithmetic(node.op, u, is_unary ? u : NumberOf(Argument(tree, 1)));
   }
 };
 
@@ -76,9 +111,16 @@ float ScalarArithmetic(Op op, float u, float v) {
   return PrimitiveOf(op).meaning(u, v);
 }
 
+std::optional<float> MonitoredWalk(const Program& program, std::span<const float> query,
+                                   std::span<const float> reference, Arithmetic arithmetic) {
+  Walker walker{query, reference, arithmetic, IsMonitored(program)};
+  const float t = walker.NumberOf(WithoutHead(program));
+  return walker.IsCutOff() ? std::nullopt : std::optional(t);
+}
+
 float Walk(const Program& program, std::span<const float> query, std::span<const float> reference,
            Arithmetic arithmetic) {
-  return Walker{query, reference, arithmetic}.NumberOf(program, {});
+  return MonitoredWalk(program, query, reference, arithmetic).value_or(NAN);
 }
 
 }  // namespace kgp

@@ -2,6 +2,7 @@
 // fast path to it, and runs never use it.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "common/program/program.h"
@@ -13,7 +14,12 @@ using Arithmetic = float (*)(Op op, float u, float v);
 // The primitive's meaning, from the C library, with denormals flushed.
 float ScalarArithmetic(Op op, float u, float v);
 
-// The program's t for one pair of rows.
+// The program's t for one pair of rows. Absent if the iteration monitor cuts the pair off.
+std::optional<float> MonitoredWalk(const Program& program, std::span<const float> query,
+                                   std::span<const float> reference,
+                                   Arithmetic arithmetic = ScalarArithmetic);
+
+// The same, with NaN for a pair that is cut off.
 float Walk(const Program& program, std::span<const float> query, std::span<const float> reference,
            Arithmetic arithmetic = ScalarArithmetic);
 

@@ -37,12 +37,38 @@ void RunStep(float* result, const float* u, const float* v, size_t count) {
   }
 }
 
+// Where, in a packed list, the lanes from `first` on have these places.
+HWY_INLINE auto ListIndices(Floats places, size_t first, size_t count) {
+  const hn::RebindToSigned<FloatTag> tag;
+  return hn::Add(hn::Mul(hn::ConvertTo(tag, places), hn::Set(tag, static_cast<int32_t>(count))),
+                 hn::Iota(tag, static_cast<int32_t>(first)));
+}
+
+template <Move kMove, bool kUIsScalar, bool kVIsScalar>
+void RunMove(float* result, const float* u, const float* v, size_t count) {
+  const FloatTag tag;
+  for (size_t i = 0; i < count; i += hn::Lanes(tag)) {
+    const Floats first = kUIsScalar ? Splat(*u) : hn::Load(tag, u + i);
+    const Floats second = kVIsScalar ? Splat(*v) : hn::Load(tag, v + i);
+    if constexpr (kMove == Move::kCopy) {
+      hn::Store(second, tag, result + i);
+    } else if constexpr (kMove == Move::kCopyIf) {
+      const Floats old = hn::Load(tag, result + i);
+      hn::Store(hn::IfThenElse(hn::Eq(first, Splat(0)), old, second), tag, result + i);
+    } else if constexpr (kMove == Move::kPlace) {
+      hn::ScatterIndex(second, tag, result, ListIndices(first, i, count));
+    } else {
+      hn::Store(hn::GatherIndex(tag, v, ListIndices(first, i, count)), tag, result + i);
+    }
+  }
+}
+
 // Indexed by whether u is a scalar, then by whether v is.
 using KernelsByShape = std::array<std::array<StepKernel, 2>, 2>;
 
 template <Op kOp>
 constexpr KernelsByShape KernelsOf() {
-  if constexpr (IsArithmetic(kOp)) {
+  if constexpr (IsArithmetic(kOp) || IsComparison(kOp)) {
     return {{{RunStep<kOp, false, false>, RunStep<kOp, false, true>},
              {RunStep<kOp, true, false>, RunStep<kOp, true, true>}}};
   }
@@ -59,6 +85,18 @@ StepKernel LookUpKernel(Op op, bool u_is_scalar, bool v_is_scalar) {
   return kTable[static_cast<size_t>(op)][u_is_scalar ? 1 : 0][v_is_scalar ? 1 : 0];
 }
 
+template <Move kMove>
+constexpr KernelsByShape MovesOf() {
+  return {{{RunMove<kMove, false, false>, RunMove<kMove, false, true>},
+           {RunMove<kMove, true, false>, RunMove<kMove, true, true>}}};
+}
+
+StepKernel LookUpMove(Move move, bool u_is_scalar, bool v_is_scalar) {
+  static constexpr std::array kTable = {MovesOf<Move::kCopy>(), MovesOf<Move::kCopyIf>(),
+                                        MovesOf<Move::kPlace>(), MovesOf<Move::kFetch>()};
+  return kTable[static_cast<size_t>(move)][u_is_scalar ? 1 : 0][v_is_scalar ? 1 : 0];
+}
+
 }  // namespace
 }  // namespace kgp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -67,9 +105,14 @@ HWY_AFTER_NAMESPACE();
 namespace kgp {
 
 HWY_EXPORT(LookUpKernel);
+HWY_EXPORT(LookUpMove);
 
 StepKernel FindStepKernel(Op op, bool u_is_scalar, bool v_is_scalar) {
   return HWY_DYNAMIC_DISPATCH(LookUpKernel)(op, u_is_scalar, v_is_scalar);
+}
+
+StepKernel FindStepKernel(Move move, bool u_is_scalar, bool v_is_scalar) {
+  return HWY_DYNAMIC_DISPATCH(LookUpMove)(move, u_is_scalar, v_is_scalar);
 }
 
 float VectorArithmetic(Op op, float u, float v) {

@@ -64,6 +64,14 @@ HWY_INLINE Floats Apply(Form<Op::kSin>, Floats u) {
                         Splat(std::numeric_limits<float>::quiet_NaN()));
 }
 
+HWY_INLINE Floats Apply(Form<Op::kGe>, Floats u, Floats v) {
+  return hn::IfThenElseZero(hn::Ge(u, v), Splat(1));
+}
+
+HWY_INLINE Floats Apply(Form<Op::kLt>, Floats u, Floats v) {
+  return hn::IfThenElseZero(hn::Lt(u, v), Splat(1));
+}
+
 }  // namespace kgp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

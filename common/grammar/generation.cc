@@ -1,6 +1,7 @@
 #include "common/grammar/generation.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kgp {
 namespace {
@@ -13,11 +14,14 @@ class TreeBuilder {
         growth_(growth),
         random_(random) {}
 
-  Op ChooseOp(const Slot& slot) {
+  Symbol Choose(const Slot& slot) {
+    ListSymbols(grammar_, slot, symbols_);
     leaves_.clear();
     functions_.clear();
-    for (const Op op : grammar_.ops) {
-      if (Suits(op, slot)) (SignatureOf(op).arity == 0 ? leaves_ : functions_).push_back(op);
+    for (const Symbol& symbol : symbols_) {
+      // A filter's test is a function too, and needs a level of its own.
+      if (symbol.op == Op::kFilter && slot.depth + 2 > leaf_depth_) continue;
+      (SignatureOf(symbol.op).arity == 0 ? leaves_ : functions_).push_back(symbol);
     }
     if (slot.depth >= leaf_depth_ || functions_.empty()) return random_.Pick(leaves_);
     if (growth_ == Growth::kGrow)
@@ -25,12 +29,21 @@ class TreeBuilder {
     return random_.Pick(functions_);
   }
 
-  // Appends `op` and random arguments for it.
-  void Append(Op op, const Slot& slot, Program& tree) {
-    tree.push_back(RandomNode(op, random_));
-    for (size_t argument = 0; argument < SignatureOf(op).arity; ++argument) {
-      const Slot below = ArgumentSlot(slot, op, argument);
-      Append(ChooseOp(below), below, tree);
+  Symbol ChooseRoot() {
+    if (grammar_.root) return {*grammar_.root};
+    // As in Koza's method, a whole program is never a lone leaf.
+    const Growth growth = std::exchange(growth_, Growth::kFull);
+    const Symbol root = Choose({});
+    growth_ = growth;
+    return root;
+  }
+
+  // Appends the symbol and random arguments for it.
+  void Append(Symbol symbol, const Slot& slot, Program& tree) {
+    tree.push_back(RandomNode(symbol, random_));
+    for (size_t argument = 0; argument < SignatureOf(symbol.op).arity; ++argument) {
+      const Slot below = ArgumentSlot(slot, symbol.op, argument);
+      Append(Choose(below), below, tree);
     }
   }
 
@@ -39,29 +52,31 @@ class TreeBuilder {
   size_t leaf_depth_;
   Growth growth_;
   Random& random_;
-  std::vector<Op> leaves_;
-  std::vector<Op> functions_;
+  std::vector<Symbol> symbols_;
+  std::vector<Symbol> leaves_;
+  std::vector<Symbol> functions_;
 };
 
 }  // namespace
 
-Node RandomNode(Op op, Random& random) {
+Node RandomNode(Symbol symbol, Random& random) {
   constexpr size_t kSteps = 1000;
-  if (op != Op::kConstant) return {op};
-  return {op, static_cast<float>(random.Below(kSteps + 1)) / kSteps};
+  if (symbol.op != Op::kConstant) return {.op = symbol.op, .number = symbol.number};
+  return {symbol.op, static_cast<float>(random.Below(kSteps + 1)) / kSteps};
 }
 
 Program RandomSubtree(const Grammar& grammar, const Slot& slot, size_t depth, Growth growth,
                       Random& random) {
   TreeBuilder builder(grammar, slot.depth + depth, growth, random);
   Program subtree;
-  builder.Append(builder.ChooseOp(slot), slot, subtree);
+  builder.Append(builder.Choose(slot), slot, subtree);
   return subtree;
 }
 
 Program RandomProgram(const Grammar& grammar, size_t depth, Growth growth, Random& random) {
   Program program;
-  TreeBuilder(grammar, depth, growth, random).Append(grammar.root, Slot{}, program);
+  TreeBuilder builder(grammar, depth, growth, random);
+  builder.Append(builder.ChooseRoot(), Slot{}, program);
   return program;
 }
 

@@ -12,8 +12,8 @@ namespace kgp {
 // Koza's two ways to draw a tree: every branch to the full depth, or any primitive at each node.
 enum class Growth : uint8_t { kFull, kGrow };
 
-// A node for `op`. A constant gets a multiple of 0.001 in [0, 1], which keeps formulas short.
-Node RandomNode(Op op, Random& random);
+// A constant gets a multiple of 0.001 in [0, 1], which keeps formulas short.
+Node RandomNode(Symbol symbol, Random& random);
 
 // A subtree for `slot`, no deeper than `depth` nor than the grammar allows there.
 Program RandomSubtree(const Grammar& grammar, const Slot& slot, size_t depth, Growth growth,

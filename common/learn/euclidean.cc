@@ -1,9 +1,11 @@
 #include "common/learn/euclidean.h"
 
-#include <array>
+#include <algorithm>
+#include <cmath>
 
-#include "common/learn/logistic_kernel.h"
+#include "common/learn/smoothing_kernels.h"
 #include "common/learn/tile_walk.h"
+#include "common/program/head.h"
 #include "common/program/parse.h"
 
 namespace kgp {
@@ -15,7 +17,30 @@ Program EuclideanDistance() {
   return *ParseProgram("(sqrt (reduce (zip x0 x) (add acc (sqrdiff a b))))");
 }
 
+// For each of some queries, the rows that may predict it.
+std::vector<std::vector<Neighbour>> NeighboursOf(Evaluator& distance, const Rows& rows,
+                                                 Range queries, Range left_out) {
+  std::vector<std::vector<Neighbour>> neighbours(queries.size());
+  ForEachStrip(distance, rows, queries, rows, [&](const Strip& strip) {
+    LeaveOut(strip, left_out);
+    for (size_t place = 0; place < strip.references.size(); ++place) {
+      if (!std::isfinite(strip.t[place])) continue;
+      const double weight = rows.weight(strip.references.begin + place);
+      neighbours[strip.query - queries.begin].push_back(
+          {strip.t[place], static_cast<float>(weight),
+           static_cast<float>(weight * strip.targets[place])});
+    }
+  });
+  return neighbours;
+}
+
 }  // namespace
+
+std::vector<double> PaperWidths() {
+  std::vector<double> widths;
+  for (int hundredths = 1; hundredths <= 2000; ++hundredths) widths.push_back(hundredths / 100.0);
+  return widths;
+}
 
 std::vector<double> BaselineWidths() {
   std::vector<double> widths;
@@ -25,35 +50,26 @@ std::vector<double> BaselineWidths() {
   return widths;
 }
 
-Program EuclideanMeasure(double width) {
+Program EuclideanMeasure(double width, Op kernel) {
   Program measure = EuclideanDistance();
   measure.insert(measure.begin(), {{Op::kMul}, {Op::kConstant, FactorFor(width)}});
-  return measure;
+  return WithHead(kernel, measure);
 }
 
 std::vector<double> FoldErrorsByWidth(const Rows& rows, const Fold& fold,
-                                      std::span<const double> widths) {
-  Evaluator evaluator;
-  evaluator.Load(EuclideanDistance());
-  const StepKernel multiply = FindStepKernel(Op::kMul, true, false);
-  alignas(kVectorBytes) std::array<float, Evaluator::kTileReferences> t{};
+                                      std::span<const double> widths, Op kernel) {
+  Evaluator distance;
+  distance.Load(EuclideanDistance());
+  std::vector<float> factors(widths.size());
+  std::ranges::transform(widths, factors.begin(), FactorFor);
   std::vector<double> errors(widths.size());
-
-  // A few queries at a time, since each has sums for every width.
   for (const Range& block : Blocks(fold.rows, Evaluator::kTileQueries)) {
-    std::vector sums(block.size(), std::vector<WeightedSums>(widths.size()));
-    ForEachStrip(evaluator, rows, block, rows, [&](const Strip& strip) {
-      LeaveOut(strip, fold.LeftOut(rows.count()));
-      for (size_t width = 0; width < widths.size(); ++width) {
-        const float factor = FactorFor(widths[width]);
-        multiply(t.data(), &factor, strip.t.data(), strip.t.size());
-        sums[strip.query - block.begin][width].Merge(
-            LogisticSums(std::span(t).first(strip.t.size()), strip.targets, strip.weights));
-      }
-    });
+    const auto neighbours = NeighboursOf(distance, rows, block, fold.LeftOut(rows.count()));
     for (size_t query = block.begin; query < block.end; ++query) {
+      const std::vector<double> averages =
+          AveragesByFactor(kernel, neighbours[query - block.begin], factors);
       for (size_t width = 0; width < widths.size(); ++width) {
-        const double error = sums[query - block.begin][width].Average() - rows.targets()[query];
+        const double error = averages[width] - rows.targets()[query];
         errors[width] += rows.weight(query) * error * error;
       }
     }

@@ -1,4 +1,5 @@
-// The baseline beside every result: Euclidean distance over a width, under the logistic kernel.
+// Euclidean distance over a width. Under the logistic kernel it is the baseline beside every
+// result.
 #pragma once
 
 #include <cstddef>
@@ -11,14 +12,16 @@
 
 namespace kgp {
 
-// The paper's grid of 0.01, 0.02, ..., 20, thinned past 0.5 to steps of 2% to 4%. That is an eighth
-// of the work.
+// The paper's grid: 0.01, 0.02, ..., 20.
+std::vector<double> PaperWidths();
+
+// That grid, thinned past 0.5 to steps of 2% to 4%, which is an eighth of the work.
 std::vector<double> BaselineWidths();
 
-Program EuclideanMeasure(double width);
+Program EuclideanMeasure(double width, Op kernel = Op::kLogistic);
 
 // For each width, the fold's weighted sum of squared errors.
 std::vector<double> FoldErrorsByWidth(const Rows& rows, const Fold& fold,
-                                      std::span<const double> widths);
+                                      std::span<const double> widths, Op kernel = Op::kLogistic);
 
 }  // namespace kgp

@@ -10,10 +10,19 @@
 
 namespace kgp {
 
-// The Nadaraya-Watson sums of each query over a shard, under the evaluator's loaded measure and the
-// logistic kernel. `query_rows` is empty, or gives each query's row number in the shard's dataset,
-// and then no row predicts itself.
+// What to do once the iteration monitor has cut off a pair of rows.
+enum class OnCutOff : uint8_t { kGoOn, kAbandon };
+
+// The Nadaraya-Watson sums of each query over a shard, under the evaluator's loaded measure and its
+// kernel. `query_rows` is empty, or gives each query's row number in the shard's dataset, and then
+// no row predicts itself. Abandoned sums mean nothing.
+//
+// A direct program reads no reference row. Its value, if finite, gets a weight of 1.
 std::vector<WeightedSums> Smooth(Evaluator& evaluator, const Rows& queries,
-                                 std::span<const uint32_t> query_rows, const Shard& shard);
+                                 std::span<const uint32_t> query_rows, const Shard& shard,
+                                 OnCutOff on_cut_off = OnCutOff::kGoOn);
+
+// The loaded direct program's value for each row.
+std::vector<float> DirectValues(Evaluator& evaluator, const Rows& rows);
 
 }  // namespace kgp

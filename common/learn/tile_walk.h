@@ -16,17 +16,18 @@ namespace kgp {
 struct Strip {
   size_t query;
   Range references;
-  // These are padded to whole vectors, as LogisticSums needs. The weights may be empty.
+  // These are padded to whole vectors, as SmoothingSums needs. The weights may be empty.
   std::span<float> t;
   std::span<const double> targets;
   std::span<const double> weights;
 };
 
 // Evaluates the loaded program on every pair, and calls `visit` with each Strip, with denormals
-// flushed. Each query sees its strips in row order.
+// flushed. Each query sees its strips in row order. With `ends_at_cut_off`, the first tile in which
+// the monitor cuts off a pair is the last.
 template <typename Visitor>
 void ForEachStrip(Evaluator& evaluator, const Rows& queries, Range query_range,
-                  const Rows& references, Visitor visit) {
+                  const Rows& references, Visitor visit, bool ends_at_cut_off = false) {
   const FlushDenormals flush;
   const std::vector<Range> query_blocks = Blocks(query_range, Evaluator::kTileQueries);
   std::array<double, Evaluator::kTileReferences> targets{};
@@ -37,6 +38,7 @@ void ForEachStrip(Evaluator& evaluator, const Rows& queries, Range query_range,
       std::copy_n(&references.weights()[tile.begin], tile.size(), weights.begin());
     for (const Range& block : query_blocks) {
       evaluator.EvaluateTile(queries, block, references, tile);
+      if (ends_at_cut_off && evaluator.has_cut_off()) return;
       for (size_t query = block.begin; query < block.end; ++query) {
         visit(Strip{query, tile, evaluator.Result(query - block.begin), targets, weights});
       }

@@ -30,6 +30,9 @@ class Predictor {
   // The rows are standardised by the model's schema. Their targets are not read.
   Predictions Predict(const Rows& rows) const;
 
+  const Program& program() const { return program_; }
+  const Rows& training() const { return training_.rows; }
+
  private:
   Predictor() = default;
 

@@ -1,7 +1,9 @@
 #include "common/program/parse.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <optional>
 #include <string>
 #include <system_error>
 
@@ -19,9 +21,21 @@ constexpr std::string_view kWordEnds = " \t\r\n()[]";
 std::string KnownNames() {
   std::string names;
   for (const Primitive& primitive : kPrimitives) {
-    if (!primitive.name.empty()) names += fmt::format(" {}", primitive.name);
+    if (!primitive.name.empty()) names += ' ' + NameOf({.op = primitive.op, .number = 1});
   }
   return names;
+}
+
+std::optional<Node> NodeNamed(std::string_view word) {
+  for (const Primitive& primitive : kPrimitives) {
+    if (primitive.name.empty() || !word.starts_with(primitive.name)) continue;
+    Node node{primitive.op};
+    if (primitive.is_numbered) {
+      std::from_chars(word.data() + primitive.name.size(), word.data() + word.size(), node.number);
+    }
+    if (NameOf(node) == word) return node;
+  }
+  return std::nullopt;
 }
 
 class Parser {
@@ -67,8 +81,7 @@ class Parser {
 
   // Stops on the node's last token.
   absl::StatusOr<Node> ParseNode() {
-    const auto* named = std::ranges::find(kPrimitives, token_, &Primitive::name);
-    if (!token_.empty() && named != kPrimitives.end()) return Node{named->op};
+    if (const std::optional<Node> named = NodeNamed(token_)) return *named;
     Node node{token_ == "[" ? Op::kPerFeature : Op::kConstant};
     if (node.op == Op::kConstant) {
       KGP_ASSIGN_OR_RETURN(node.value, NumberOfToken());

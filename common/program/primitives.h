@@ -28,6 +28,10 @@ enum class Type : uint8_t {
   kScale,
   kShare,
   kFactor,
+  // Held as the number 1 or 0.
+  kBoolean,
+  // A number under a head, which says how it predicts. See head.h.
+  kHeaded,
 };
 
 // These codes travel between processes: add new ones at the end.
@@ -77,6 +81,23 @@ enum class Op : uint8_t {
   kAverage,
   kLocalLinear,
   kBlend,
+  kMapcar,
+  kFilter,
+  kGe,
+  kLt,
+  kOuterFirst,
+  kOuterSecond,
+  kOuterAccumulator,
+  kFeature,
+  kDirect,
+  kBiweight,
+  kCosine,
+  kEpanechnikov,
+  kGaussian,
+  kLogistic,
+  kTriangular,
+  kTricube,
+  kTriweight,
 };
 
 inline constexpr size_t kMaxArity = 3;
@@ -95,12 +116,14 @@ struct Primitive {
   Op op;
   std::string_view name;
   Signature signature;
-  // Set for arithmetic alone. A unary function ignores its second argument.
+  // Set for arithmetic and comparisons alone. A unary function ignores its second argument.
   float (*meaning)(float, float) = nullptr;
   // Swapping the arguments never changes a bit of the result.
   bool commutes = false;
   // Has a value only inside a body.
   bool is_variable = false;
+  // Its name ends in a number, which each node holds.
+  bool is_numbered = false;
 };
 
 // Past this, neighbouring floats are too far apart for a sine to mean much.
@@ -113,6 +136,8 @@ inline constexpr Signature kNumberLeaf{Type::kNumber};
 inline constexpr Signature kListLeaf{Type::kList};
 inline constexpr Signature kUnary{Type::kNumber, 1, {Type::kNumber}};
 inline constexpr Signature kBinary{Type::kNumber, 2, {Type::kNumber, Type::kNumber}};
+inline constexpr Signature kComparison{Type::kBoolean, 2, {Type::kNumber, Type::kNumber}};
+inline constexpr Signature kHead{Type::kHeaded, 1, {Type::kNumber}};
 
 inline constexpr Signature kWarpLeaf{Type::kWarp};
 inline constexpr Signature kOfWarp{Type::kDistance, 1, {Type::kWarp}};
@@ -171,6 +196,26 @@ inline constexpr std::array kPrimitives = std::to_array<Primitive>({
   {Op::kAverage,    "average",  {Type::kPredictor, 1, {Type::kNearness}}},
   {Op::kLocalLinear, "local-linear", {Type::kPredictor, 2, {Type::kScale, Type::kNearness}}},
   {Op::kBlend,      "blend",    {Type::kPredictor, 3, {Type::kShare, Type::kPredictor, Type::kPredictor}}},
+
+  {Op::kMapcar, "mapcar", {Type::kList, 2, {Type::kList, Type::kNumber}, true}},
+  {Op::kFilter, "filter", {Type::kList, 2, {Type::kList, Type::kBoolean}, true}},
+  {Op::kGe,     "ge",     kComparison, [](float u, float v) { return u >= v ? 1.0F : 0.0F; }},
+  {Op::kLt,     "lt",     kComparison, [](float u, float v) { return u < v ? 1.0F : 0.0F; }},
+  {.op = Op::kOuterFirst,       .name = "a",   .signature = kNumberLeaf, .is_variable = true, .is_numbered = true},
+  {.op = Op::kOuterSecond,      .name = "b",   .signature = kNumberLeaf, .is_variable = true, .is_numbered = true},
+  {.op = Op::kOuterAccumulator, .name = "acc", .signature = kNumberLeaf, .is_variable = true, .is_numbered = true},
+  {.op = Op::kFeature,          .name = "f",   .signature = kNumberLeaf, .is_numbered = true},
+
+  // The heads. The smoothing kernels' meanings are in common/learn/smoothing_kernels-inl.h.
+  {Op::kDirect,       "direct",       kHead},
+  {Op::kBiweight,     "biweight",     kHead},
+  {Op::kCosine,       "cosine",       kHead},
+  {Op::kEpanechnikov, "epanechnikov", kHead},
+  {Op::kGaussian,     "gaussian",     kHead},
+  {Op::kLogistic,     "logistic",     kHead},
+  {Op::kTriangular,   "triangular",   kHead},
+  {Op::kTricube,      "tricube",      kHead},
+  {Op::kTriweight,    "triweight",    kHead},
 });
 // clang-format on
 
@@ -178,6 +223,12 @@ constexpr const Primitive& PrimitiveOf(Op op) { return kPrimitives[static_cast<s
 constexpr const Signature& SignatureOf(Op op) { return PrimitiveOf(op).signature; }
 constexpr bool IsArithmetic(Op op) {
   return SignatureOf(op) == kUnary || SignatureOf(op) == kBinary;
+}
+constexpr bool IsComparison(Op op) { return SignatureOf(op) == kComparison; }
+
+// reduce, mapcar and filter.
+constexpr bool IsHigherOrder(Op op) {
+  return SignatureOf(op).has_body && SignatureOf(op).arguments[0] == Type::kList;
 }
 
 static_assert(

@@ -9,7 +9,7 @@ std::string PrintProgram(Subtree tree) {
   if (root.op == Op::kConstant) return fmt::format("{}", root.value);
   if (root.op == Op::kPerFeature) return fmt::format("[{}]", fmt::join(root.per_feature, " "));
   const Primitive& primitive = PrimitiveOf(root.op);
-  std::string text(primitive.name);
+  std::string text = NameOf(root);
   if (primitive.signature.arity == 0) return text;
   for (size_t argument = 0; argument < primitive.signature.arity; ++argument) {
     text += ' ' + PrintProgram(Argument(tree, argument));

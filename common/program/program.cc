@@ -18,7 +18,8 @@ void OpenArguments(const Slot& slot, Op op, std::vector<Slot>& open) {
 }
 
 Slot RootSlot(const Program& program) {
-  return {!program.empty() && IsPredictor(program) ? Type::kPredictor : Type::kNumber};
+  const Type type = program.empty() ? Type::kNumber : TypeOf(program);
+  return {type == Type::kPredictor || type == Type::kHeaded ? type : Type::kNumber};
 }
 
 std::string_view TypeName(Type type) {
@@ -31,13 +32,15 @@ std::string_view TypeName(Type type) {
                                  "measure or distance",
                                  "constant of at least 0",
                                  "constant from 0 to 1",
-                                 "constant"};
+                                 "constant",
+                                 "boolean",
+                                 "whole program"};
   return kNames[static_cast<size_t>(type)];
 }
 
-std::string NodeName(Op op) {
-  if (op == Op::kConstant) return "a constant";
-  return op == Op::kPerFeature ? "a per-feature constant" : Quoted(PrimitiveOf(op).name);
+std::string NodeName(const Node& node) {
+  if (node.op == Op::kConstant) return "a constant";
+  return node.op == Op::kPerFeature ? "a per-feature constant" : Quoted(NameOf(node));
 }
 
 absl::Status CheckType(const Node& node, Type needed) {
@@ -57,7 +60,7 @@ absl::Status CheckType(const Node& node, Type needed) {
       (needed == Type::kNearness && (given == Type::kNumber || given == Type::kDistance))) {
     return absl::OkStatus();
   }
-  return BadInput("{} gives a {} where a {} is needed", NodeName(node.op), TypeName(given),
+  return BadInput("{} gives a {} where a {} is needed", NodeName(node), TypeName(given),
                   TypeName(needed));
 }
 
@@ -71,13 +74,33 @@ absl::Status CheckNode(const Node& node, const Slot& slot) {
   }
   KGP_RETURN_IF_ERROR(CheckType(node, slot.type));
   if (primitive.is_variable && slot.scope == 0) {
-    return BadInput("{} has a value only inside the body of a reduce, sum, each or total",
-                    NodeName(node.op));
+    return BadInput(
+        "{} has a value only inside the body of a reduce, mapcar, filter, sum, each or total",
+        NodeName(node));
   }
-  if (primitive.signature.has_body && slot.scope > 0) {
-    return BadInput("{} cannot stand inside another's body", NodeName(node.op));
+  if (primitive.is_variable && primitive.is_numbered &&
+      (node.number == 0 || node.number >= slot.scope)) {
+    return BadInput("{} names no enclosing body, since it stands inside {}", NodeName(node),
+                    slot.scope == 1 ? "one alone" : std::to_string(slot.scope));
+  }
+  if (primitive.signature.has_body && !IsHigherOrder(node.op) && slot.scope > 0) {
+    return BadInput("{} cannot stand inside another's body", NodeName(node));
   }
   return absl::OkStatus();
+}
+
+// A measure reads two rows as lists, and a direct program reads one row's features.
+absl::Status CheckReading(const Program& program) {
+  const Op root = program.front().op;
+  if (root == Op::kDirect && ReadsLists(program)) {
+    return BadInput("a direct program reads the features f0, f1 and so on, and no list");
+  }
+  const auto feature = std::ranges::find(program, Op::kFeature, &Node::op);
+  if (feature == program.end() || root == Op::kDirect ||
+      (TypeOf(program) == Type::kNumber && !ReadsLists(program))) {
+    return absl::OkStatus();
+  }
+  return BadInput("{} belongs to standard GP, and cannot stand in a measure", NodeName(*feature));
 }
 
 // No table could suit such a program, and the wire form has one length for all.
@@ -94,6 +117,11 @@ absl::Status CheckEqualLengths(const Program& program) {
 
 }  // namespace
 
+std::string NameOf(const Node& node) {
+  const Primitive& primitive = PrimitiveOf(node.op);
+  return std::string(primitive.name) + (primitive.is_numbered ? std::to_string(node.number) : "");
+}
+
 std::span<const float> ConstantsOf(const Node& node) {
   return node.op == Op::kConstant ? std::span(&node.value, 1) : std::span(node.per_feature);
 }
@@ -109,7 +137,8 @@ Slot ArgumentSlot(const Slot& parent, Op op, size_t argument) {
 }
 
 absl::Status CheckProgram(const Program& program) {
-  if (program.size() > kMaxProgramNodes) {
+  const size_t head = RootSlot(program).type == Type::kHeaded ? 1 : 0;
+  if (program.size() - head > kMaxProgramNodes) {
     return BadInput("the program has more than the limit of {}", Counted(kMaxProgramNodes, "node"));
   }
   std::vector<Slot> open = {RootSlot(program)};
@@ -126,7 +155,9 @@ absl::Status CheckProgram(const Program& program) {
     KGP_RETURN_IF_ERROR(CheckNode(node, slot));
     OpenArguments(slot, node.op, open);
   }
-  return open.empty() ? CheckEqualLengths(program) : BadInput("the program is incomplete");
+  if (!open.empty()) return BadInput("the program is incomplete");
+  KGP_RETURN_IF_ERROR(CheckReading(program));
+  return CheckEqualLengths(program);
 }
 
 absl::Status CheckFeatureCount(const Program& program, size_t features) {
@@ -134,6 +165,10 @@ absl::Status CheckFeatureCount(const Program& program, size_t features) {
     if (node.op == Op::kPerFeature && node.per_feature.size() != features) {
       return BadInput("a per-feature constant has {} for {}",
                       Counted(node.per_feature.size(), "value"), Counted(features, "feature"));
+    }
+    if (node.op == Op::kFeature && node.number >= features) {
+      return BadInput("there is no {}: with {}, the last is f{}", NameOf(node),
+                      Counted(features, "feature"), features - 1);
     }
   }
   return absl::OkStatus();

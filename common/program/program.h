@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -20,16 +23,21 @@ struct Node {
   float value = 0;
   // Empty unless the node is a per-feature constant.
   std::vector<float> per_feature;
+  // Zero unless its name is numbered: how many bodies out a variable belongs, or which feature.
+  uint32_t number = 0;
 
   bool operator==(const Node&) const = default;
 
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const Node& node) {
-    return Hash::combine(std::move(hash), node.op, node.value, node.per_feature);
+    return Hash::combine(std::move(hash), node.op, node.value, node.per_feature, node.number);
   }
 };
 
-// The numbers that a node holds: none, one, or one for each feature.
+// Empty for a constant.
+std::string NameOf(const Node& node);
+
+// The constants that a node holds: none, one, or one for each feature.
 std::span<const float> ConstantsOf(const Node& node);
 std::span<float> ConstantsOf(Node& node);
 
@@ -51,7 +59,13 @@ Slot ArgumentSlot(const Slot& parent, Op op, size_t argument);
 
 inline Type TypeOf(Subtree tree) { return SignatureOf(tree.front().op).result; }
 
-// A program is either a measure, which gives a number, or a predictor.
+inline bool Mentions(Subtree tree, Op op) {
+  return std::ranges::find(tree, op, &Node::op) != tree.end();
+}
+
+inline bool ReadsLists(Subtree tree) { return Mentions(tree, Op::kReduce); }
+
+// A program is either a predictor, or a number with or without a head (head.h).
 inline bool IsPredictor(Subtree program) { return TypeOf(program) == Type::kPredictor; }
 inline bool IsRidge(Subtree program) { return program.front().op == Op::kRidge; }
 
@@ -59,7 +73,7 @@ inline bool IsRidge(Subtree program) { return program.front().op == Op::kRidge; 
 // within their domains, and a size within the limits. Everything else assumes as much.
 absl::Status CheckProgram(const Program& program);
 
-// Checks that each per-feature constant has one entry for each feature.
+// Checks that each per-feature constant has one entry for each feature, and each fN exists.
 absl::Status CheckFeatureCount(const Program& program, size_t features);
 
 Subtree SubtreeAt(Subtree tree, size_t root);

@@ -4,8 +4,12 @@
 
 namespace kgp {
 
-// A program that gives the same t, bit for bit, with each list written as one row or one zip.
-// Evolution piles up zips that change nothing.
+// A program, no larger, without the parts that evolution piles up and that change nothing. By the
+// language's definition it gives every pair the same t, up to the sign of a zero, unless the
+// iteration monitor cut that pair off or a row lies 10,000 deviations out. So u - u stays if u may
+// overflow, and no sum is regrouped.
+//
+// A predictor comes back as it is.
 Program Simplify(const Program& program);
 
 }  // namespace kgp

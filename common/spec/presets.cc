@@ -1,14 +1,16 @@
 #include "common/spec/presets.h"
 
+#include <array>
+
+#include <fmt/format.h>
+
 #include "common/base/text.h"
 #include "common/spec/spec_json.h"
 
 namespace kgp {
 namespace {
 
-// Table 4 of the paper. It has one population, so the migration values are kgp's own.
-constexpr std::string_view kKernelGp1 = R"({
-  "preset": "kernelgp1",
+constexpr std::string_view kEveryPreset = R"({
   "predictor": "average",
   "table": {"target": "", "test_fraction": 0, "split_seed": 0,
             "weight": "", "group": "", "time": "", "target_transform": "none"},
@@ -16,16 +18,20 @@ constexpr std::string_view kKernelGp1 = R"({
   "exact_rows": 15000,
   "seed": 1,
   "measure": "",
+  "shard_rows": 0
+})";
+
+// The paper has one population, so the migration values are kgp's own.
+constexpr std::string_view kTable4 = R"({
   "islands": 1,
   "population": 1000,
   "generations": 51,
   "queries": 20,
   "validation": 0,
-  "shard_rows": 0,
+  "simplify": 0,
   "breeding": {
     "elites": 1,
     "tournament": 4,
-    "max_depth": 6,
     "min_initial_depth": 2,
     "max_initial_depth": 4,
     "crossover": 0.2,
@@ -38,20 +44,15 @@ constexpr std::string_view kKernelGp1 = R"({
   "migration": {"topology": "ring", "interval": 5, "count": 2, "replacement": "worst"}
 })";
 
+constexpr std::string_view kKernelGp = R"({"kernel": "logistic", "breeding": {"max_depth": 6}})";
+constexpr std::string_view kStdGp = R"({"predictor": "direct", "breeding": {"max_depth": 10}})";
+
 constexpr std::string_view kAuto = R"({
-  "preset": "auto",
   "effort": "normal",
   "predictor": "ridge",
-  "table": {"target": "", "test_fraction": 0, "split_seed": 0,
-            "weight": "", "group": "", "time": "", "target_transform": "none"},
-  "time_limit": 0,
-  "exact_rows": 15000,
-  "seed": 1,
-  "measure": "",
   "islands": 2,
   "population": 4,
   "generations": 18,
-  "shard_rows": 0,
   "breeding": {"elites": 1, "tournament": 4, "crossover": 0.2},
   "migration": {"topology": "ring", "interval": 2, "count": 1, "replacement": "worst"},
   "tuning": {
@@ -76,12 +77,42 @@ constexpr std::string_view kThorough = R"({
   "tuning": {"rows": 1200, "stall": 10}
 })";
 
+struct Preset {
+  std::string_view name;
+  // Each overrules the ones before it.
+  std::array<std::string_view, 3> layers;
+};
+
+constexpr std::array kPresets = std::to_array<Preset>({
+    {"auto", {kAuto}},
+    {"kernelgp1", {kTable4, kKernelGp}},
+    {"kernelgp2", {kTable4, kKernelGp}},
+    {"stdgp", {kTable4, kStdGp}},
+    {"stdgp-all", {kTable4, kStdGp, R"({"queries": 0})"}},
+    {"euclidean", {R"({"kernel": "logistic", "width": 0})"}},
+    {"mahalanobis", {R"({"matrix": "diagonal", "matrix_evaluations": 120})"}},
+});
+
+absl::StatusOr<v1::RunSpec> SpecOf(const Preset& preset) {
+  KGP_ASSIGN_OR_RETURN(v1::RunSpec spec, SpecFromJson(kEveryPreset));
+  spec.set_preset(std::string(preset.name));
+  for (const std::string_view json : preset.layers) {
+    if (json.empty()) break;
+    KGP_ASSIGN_OR_RETURN(const v1::RunSpec layer, SpecFromJson(json));
+    spec.MergeFrom(layer);
+  }
+  return spec;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name) {
-  if (name == "kernelgp1") return SpecFromJson(kKernelGp1);
-  if (name == "auto") return SpecFromJson(kAuto);
-  return BadInput("there is no preset {}. The presets are: auto, kernelgp1", Quoted(name));
+  std::vector<std::string_view> names;
+  for (const Preset& preset : kPresets) {
+    if (names.emplace_back(preset.name) == name) return SpecOf(preset);
+  }
+  return BadInput("there is no preset {}. The presets are: {}", Quoted(name),
+                  fmt::join(names, ", "));
 }
 
 absl::StatusOr<v1::RunSpec> EffortSpec(std::string_view name) {

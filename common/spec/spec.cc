@@ -13,9 +13,13 @@
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
 #include "common/data/shard.h"
+#include "common/learn/mahalanobis.h"
 #include "common/learn/ridge.h"
 #include "common/program/blend.h"
+#include "common/program/head.h"
+#include "common/program/monitor.h"
 #include "common/spec/presets.h"
+#include "common/spec/search_space.h"
 #include "common/spec/written_program.h"
 
 namespace kgp {
@@ -27,6 +31,8 @@ constexpr double kMaxGenerations = 100'000;
 constexpr double kMaxHeldOutShare = 0.9;
 constexpr double kMaxTournament = 1000;
 constexpr double kMaxRates = 100;
+constexpr double kMaxWidth = 1e6;
+constexpr double kMaxSimplify = 10;
 constexpr double kLeastExactRows = 100;
 constexpr double kMaxSeconds = 365 * 24 * 3600;
 // Room for the longest program's text, and for a dataset's description in the same message.
@@ -123,14 +129,22 @@ void CheckMigration(const v1::RunSpec::Migration& migration, double population, 
   rules.OneOf("migration.replacement", migration.replacement(), {"worst", "random"});
 }
 
-void CheckPredictor(const v1::RunSpec& spec, Rules& rules) {
-  rules.OneOf("predictor", spec.predictor(), {"ridge", "average", "local-linear"});
+void CheckPredictor(const v1::RunSpec& spec, const v1::RunSpec& preset, Rules& rules) {
+  rules.OneOf("predictor", spec.predictor(), {"ridge", "average", "local-linear", "direct"});
+  rules.Require(SmoothingKernelNamed(spec.kernel()).status());
   if (!spec.measure().empty()) {
-    rules.Require(At("measure", WrittenProgram(spec.measure(), spec.predictor()).status()));
-  } else if (!spec.has_tuning() && spec.predictor() != "average") {
+    rules.Require(At("measure", WrittenProgram(spec).status()));
+    if (spec.predictor() == "direct" && spec.has_kernel() && spec.kernel() != "logistic")
+      rules.Require(BadInput("the predictor direct has no use for a kernel"));
+  } else if (spec.has_tuning() ? spec.predictor() == "direct"
+                               : spec.predictor() != preset.predictor()) {
     rules.Require(BadInput(
-        "the preset {} evolves measures for the predictor average. For {}, use the preset auto",
-        spec.preset(), spec.predictor()));
+        "the preset {} {} for the predictor {}. For {}, use the preset {}", spec.preset(),
+        Searches(spec) && preset.predictor() == "average" ? "evolves measures" : "is",
+        preset.predictor(), spec.predictor(), spec.predictor() == "direct" ? "stdgp" : "auto"));
+  }
+  if (EndsInPredictor(spec) && spec.simplify() > 0) {
+    rules.Require(BadInput("simplify cannot shorten a written {} program", spec.predictor()));
   }
   if (EndsInPredictor(spec) && spec.validation() > 0) {
     rules.Require(
@@ -139,18 +153,37 @@ void CheckPredictor(const v1::RunSpec& spec, Rules& rules) {
   }
 }
 
-absl::Status CheckSpec(const v1::RunSpec& spec) {
-  Rules rules;
-  rules.Within("table.test_fraction", spec.table().test_fraction(), 0, kMaxHeldOutShare);
+void CheckFixedMeasures(const v1::RunSpec& spec, Rules& rules) {
+  if (spec.width() != 0) {
+    rules.Within("width", spec.width(), 1 / kMaxWidth, kMaxWidth);
+    if (!FitsWidth(spec)) rules.Require(BadInput("a written program has no use for width"));
+  }
+  if (spec.has_matrix()) {
+    rules.OneOf("matrix", spec.matrix(), {"diagonal", "full"});
+    rules.Within("matrix_evaluations", spec.matrix_evaluations(), 1, kMaxEvaluations);
+  }
+}
+
+// Overlay cannot tell whether a preset has a use for a list.
+void CheckSearchSpace(const v1::RunSpec& spec, Rules& rules) {
+  const std::string user =
+      spec.measure().empty() ? "the preset " + spec.preset() : "a written program";
+  if (!spec.initial().empty() && !Searches(spec))
+    rules.Require(BadInput("{} has no use for initial", user));
+  if (spec.primitives().empty()) return;
+  rules.Require(Searches(spec) && !spec.has_tuning()
+                    ? GrammarOf(spec, 1).status()
+                    : BadInput("{} has no use for primitives", user));
+}
+
+void CheckSearch(const v1::RunSpec& spec, Rules& rules) {
   rules.Within("validation", spec.validation(), 0, kMaxHeldOutShare);
+  rules.Within("simplify", spec.simplify(), 0, kMaxSimplify);
   rules.Within("islands", spec.islands(), 1, kMaxIslands);
   rules.Within("population", spec.population(), 2, kMaxPrograms);
   rules.Within("islands times population", static_cast<double>(spec.islands()) * spec.population(),
                2, kMaxPrograms);
   rules.Within("generations", spec.generations(), 0, kMaxGenerations);
-  rules.Within("time_limit", spec.time_limit(), 0, kMaxSeconds);
-  rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows, kMaxExactRows);
-  rules.OneOf("table.target_transform", spec.table().target_transform(), {"none", "log", "log1p"});
   rules.Within("breeding.elites", spec.breeding().elites(), 0, spec.population() - 1);
   rules.Within("breeding.tournament", spec.breeding().tournament(), 1, kMaxTournament);
   rules.Within("breeding.crossover", spec.breeding().crossover(), 0, 1);
@@ -162,15 +195,39 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
     CheckMeasureBreeding(spec.breeding(), rules);
   }
   CheckMigration(spec.migration(), spec.population(), rules);
-  CheckPredictor(spec, rules);
+}
+
+absl::Status CheckSpec(const v1::RunSpec& spec, const v1::RunSpec& preset) {
+  Rules rules;
+  rules.Within("table.test_fraction", spec.table().test_fraction(), 0, kMaxHeldOutShare);
+  rules.Within("time_limit", spec.time_limit(), 0, kMaxSeconds);
+  rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows, kMaxExactRows);
+  rules.OneOf("table.target_transform", spec.table().target_transform(), {"none", "log", "log1p"});
+  if (spec.has_population()) CheckSearch(spec, rules);
+  CheckFixedMeasures(spec, rules);
+  CheckSearchSpace(spec, rules);
+  CheckPredictor(spec, preset, rules);
   return rules.status();
+}
+
+absl::Status CheckMonitor(const Program& program, size_t features) {
+  for (const Member& member : MembersOf(program)) {
+    if (ForeseeCutOff(member.program, features) != CutOff::kAlways) continue;
+    return BadInput(
+        "with {}, it evaluates more bodies for each pair of rows than the iteration monitor's "
+        "limit of {}",
+        Counted(features, "feature"), Grouped(kMonitorLimit));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckGenerationSize(const v1::RunSpec& spec, size_t rows, size_t features) {
   const size_t programs = size_t{spec.islands()} * spec.population();
   const size_t queries = spec.queries() == 0 ? rows : std::min<size_t>(spec.queries(), rows);
   const size_t each = spec.has_tuning() ? features : queries;
-  if (!spec.measure().empty() || programs * each <= kMaxGenerationEntries) return absl::OkStatus();
+  // Workers sum a direct program's errors over all the rows themselves.
+  const bool holds_none = !Searches(spec) || (spec.predictor() == "direct" && queries == rows);
+  if (holds_none || programs * each <= kMaxGenerationEntries) return absl::OkStatus();
   return BadInput(
       "{} times {} are over the limit of {} for a generation", Counted(programs, "program"),
       Counted(each, spec.has_tuning() ? "feature" : "query row"), Grouped(kMaxGenerationEntries));
@@ -178,13 +235,19 @@ absl::Status CheckGenerationSize(const v1::RunSpec& spec, size_t rows, size_t fe
 
 }  // namespace
 
+bool Searches(const v1::RunSpec& spec) { return spec.has_population() && spec.measure().empty(); }
+
+bool FitsWidth(const v1::RunSpec& spec) { return spec.has_width() && spec.measure().empty(); }
+
+bool FitsMatrix(const v1::RunSpec& spec) { return spec.has_matrix() && spec.measure().empty(); }
+
 bool SearchesKernels(const v1::RunSpec& spec) {
   return spec.has_tuning() && spec.measure().empty();
 }
 
 bool EndsInPredictor(const v1::RunSpec& spec) {
-  if (spec.measure().empty()) return SearchesKernels(spec);
-  const absl::StatusOr<Program> program = WrittenProgram(spec.measure(), spec.predictor());
+  if (spec.measure().empty()) return SearchesKernels(spec) || FitsMatrix(spec);
+  const absl::StatusOr<Program> program = WrittenProgram(spec);
   return program.ok() && IsPredictor(*program);
 }
 
@@ -199,17 +262,21 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
   if (partial.ByteSizeLong() > kMaxSpecBytes) {
     return BadInput("the spec is over the limit of {}", Mebibytes(kMaxSpecBytes));
   }
-  KGP_ASSIGN_OR_RETURN(v1::RunSpec spec,
+  KGP_ASSIGN_OR_RETURN(const v1::RunSpec preset,
                        PresetSpec(partial.has_preset() ? partial.preset() : kDefaultPreset));
+  v1::RunSpec spec = preset;
   if (spec.has_effort() && partial.has_effort()) {
     KGP_ASSIGN_OR_RETURN(const v1::RunSpec effort, EffortSpec(partial.effort()));
     Overlay(effort, spec);
   }
-  if (!partial.measure().empty()) spec.set_predictor(OwnPredictor(partial.measure()));
+  if (!partial.measure().empty() && preset.predictor() != "direct") {
+    spec.set_predictor(OwnPredictor(partial.measure()));
+    if (spec.has_kernel() || partial.has_kernel()) spec.set_kernel(OwnKernel(partial.measure()));
+  }
   const std::vector<std::string> strays = Overlay(partial, spec);
   if (!strays.empty())
     return BadInput("the preset {} has no use for {}", spec.preset(), strays.back());
-  KGP_RETURN_IF_ERROR(CheckSpec(spec));
+  KGP_RETURN_IF_ERROR(CheckSpec(spec, preset));
   return spec;
 }
 
@@ -224,8 +291,14 @@ absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t feat
                     Counted(features, "feature"), kMaxDatasetBytes >> 20);
   }
   if (!spec.measure().empty()) {
-    KGP_ASSIGN_OR_RETURN(const Program program, WrittenProgram(spec.measure(), spec.predictor()));
+    KGP_ASSIGN_OR_RETURN(const Program program, WrittenProgram(spec));
     KGP_RETURN_IF_ERROR(At("measure", CheckFeatureCount(program, features)));
+    KGP_RETURN_IF_ERROR(At("measure", CheckMonitor(program, features)));
+  }
+  KGP_RETURN_IF_ERROR(InitialPrograms(spec, features).status());
+  if (FitsMatrix(spec) && spec.matrix() == "full" && features > kMaxFullMatrixFeatures) {
+    return BadInput("{} are over the limit of {} for a full matrix", Counted(features, "feature"),
+                    kMaxFullMatrixFeatures);
   }
   if (EndsInPredictor(spec) && rows > kMaxPredictorRows) {
     return BadInput("{} are over the limit of {} for the predictor {}", Counted(rows, "row"),

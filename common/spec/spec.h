@@ -20,6 +20,13 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial);
 // Checks that a resolved spec can run on training rows of this shape.
 absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t features);
 
+// Whether the run evolves programs at all.
+bool Searches(const v1::RunSpec& spec);
+
+// Whether it fits one of the paper's fixed measures.
+bool FitsWidth(const v1::RunSpec& spec);
+bool FitsMatrix(const v1::RunSpec& spec);
+
 // Whether the run evolves predictor programs, with kernels or distances, and not measures.
 bool SearchesKernels(const v1::RunSpec& spec);
 

@@ -4,20 +4,14 @@
 #include <cmath>
 #include <utility>
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/types/span.h>
-
 #include "common/data/schema.h"
-#include "common/program/wire.h"
+#include "common/program/head.h"
 
 namespace kgp {
 namespace {
 
-// These two keep a task, and its result, under gRPC's 4 MiB.
+// With the limit on a batch of programs, it keeps a task and its result under gRPC's 4 MiB.
 constexpr size_t kQueriesPerTask = 240;
-constexpr size_t kMaxProgramsPerTask = 200;
-// Programs x queries x rows x features: some milliseconds, against a round trip of a tenth of one.
-constexpr size_t kEvaluationsPerTask = size_t{1} << 23;
 
 absl::StatusOr<std::vector<WeightedSums>> SumsOf(const v1::SmoothResult& result, size_t count) {
   for (const int size :
@@ -46,21 +40,18 @@ double Queries::SquaredError(size_t query, double prediction) const {
   return rows.weight(query) * std::min(error * error, 1e200);
 }
 
-ScoringJob::ScoringJob(const std::vector<Program>& programs, Queries queries, ShardList shards)
-    : queries_(std::move(queries)), shards_(std::move(shards)) {
-  absl::flat_hash_map<absl::Span<const Node>, size_t> seen;
-  for (const Program& program : programs) {
-    const auto [entry, is_new] = seen.try_emplace(program, distinct_.size());
-    if (is_new) distinct_.push_back(ProgramToProto(program));
-    places_.push_back(entry->second);
-  }
+ScoringJob::ScoringJob(const std::vector<Program>& programs, Queries queries, ShardList shards,
+                       OnCutOff on_cut_off)
+    : programs_(programs),
+      queries_(std::move(queries)),
+      shards_(std::move(shards)),
+      on_cut_off_(on_cut_off),
+      is_cut_off_(programs_.count()) {
+  // Every shard would give the same answers.
+  if (std::ranges::all_of(programs, IsDirect)) shards_ = {{shards_.addresses.front()}, 1};
   for (const Range& block : Blocks({0, queries_.rows.count()}, kQueriesPerTask)) {
-    const size_t per_program = block.size() * shards_.shard_rows * queries_.rows.features();
-    const size_t batch_size =
-        std::clamp<size_t>(kEvaluationsPerTask / per_program, 1, kMaxProgramsPerTask);
-    for (const Range& batch : Blocks({0, distinct_.size()}, batch_size)) {
-      cells_.push_back({batch, block});
-    }
+    const size_t work = block.size() * shards_.shard_rows * queries_.rows.features();
+    for (const Range& batch : programs_.Batches(work)) cells_.push_back({batch, block});
   }
 }
 
@@ -69,9 +60,8 @@ v1::Task ScoringJob::MakeTask(size_t index) const {
   v1::Task task;
   task.set_shard(shards_.addresses[index / cells_.size()]);
   v1::SmoothTask& smooth = *task.mutable_smooth();
-  for (size_t program = cell.programs.begin; program < cell.programs.end; ++program) {
-    *smooth.add_programs() = distinct_[program];
-  }
+  programs_.CopyTo(cell.programs, *smooth.mutable_programs());
+  smooth.set_abandons_cut_off(on_cut_off_ == OnCutOff::kAbandon);
   *smooth.mutable_queries() = RowsToProto(Slice(queries_.rows, cell.queries));
   if (!queries_.numbers.empty()) {
     const uint32_t* numbers = queries_.numbers.data();
@@ -83,7 +73,11 @@ v1::Task ScoringJob::MakeTask(size_t index) const {
 absl::Status ScoringJob::Accept(size_t index, const v1::TaskResult& result) {
   Cell& cell = cells_[index % cells_.size()];
   const size_t count = cell.programs.size() * cell.queries.size();
+  const auto& cut_off = result.smooth().cut_off();
+  if (!cut_off.empty() && std::ranges::max(cut_off) >= cell.programs.size())
+    return BadInput("it cuts off a program that the task does not have");
   KGP_ASSIGN_OR_RETURN(cell.waiting[index / cells_.size()], SumsOf(result.smooth(), count));
+  for (const uint32_t place : cut_off) is_cut_off_[cell.programs.begin + place] = true;
   cell.sums.resize(count);
   while (const auto next = cell.waiting.extract(cell.merged_shards)) {
     for (size_t entry = 0; entry < count; ++entry) cell.sums[entry].Merge(next.mapped()[entry]);
@@ -109,17 +103,16 @@ void ScoringJob::Close(Cell& cell) const {
 }
 
 std::vector<Loss> ScoringJob::Losses() const {
-  std::vector<Loss> totals(distinct_.size());
+  std::vector<Loss> totals(programs_.count());
   for (const Cell& cell : cells_) {
     for (size_t offset = 0; offset < cell.losses.size(); ++offset) {
       totals[cell.programs.begin + offset].nmse += cell.losses[offset].nmse;
       totals[cell.programs.begin + offset].unweighted += cell.losses[offset].unweighted;
     }
   }
-  std::vector<Loss> losses;
-  losses.reserve(places_.size());
-  for (const size_t place : places_) losses.push_back(totals[place]);
-  return losses;
+  for (size_t index = 0; index < totals.size(); ++index)
+    totals[index].is_cut_off = is_cut_off_[index];
+  return programs_.Spread(totals);
 }
 
 }  // namespace kgp

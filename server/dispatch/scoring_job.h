@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "common/data/rows.h"
-#include "common/learn/weighted_sums.h"
+#include "common/learn/smoother.h"
 #include "common/program/program.h"
-#include "server/dispatch/job.h"
+#include "server/dispatch/loss_job.h"
 
 namespace kgp {
 
@@ -31,27 +31,18 @@ struct Queries {
   double SquaredError(size_t query, double prediction) const;
 };
 
-struct Loss {
-  // The weighted mean of the queries' squared errors.
-  double nmse = 0;
-  // Queries that gave no row any weight, and so were predicted by the mean.
-  size_t unweighted = 0;
-};
-
 // Scores programs on query rows. A task is a batch of programs, a block of queries and one shard.
-class ScoringJob : public Job {
+class ScoringJob : public LossJob {
  public:
-  // Equal programs are evaluated once.
-  ScoringJob(const std::vector<Program>& programs, Queries queries, ShardList shards);
+  ScoringJob(const std::vector<Program>& programs, Queries queries, ShardList shards,
+             OnCutOff on_cut_off = OnCutOff::kGoOn);
 
   size_t task_count() const override { return shards_.addresses.size() * cells_.size(); }
   size_t shard_count() const override { return shards_.addresses.size(); }
   const std::string& ShardAt(size_t place) const override { return shards_.addresses[place]; }
   v1::Task MakeTask(size_t index) const override;
   absl::Status Accept(size_t index, const v1::TaskResult& result) override;
-
-  // One for each program given, once every result is in.
-  std::vector<Loss> Losses() const;
+  std::vector<Loss> Losses() const override;
 
  private:
   // A batch of programs and a block of queries, over all shards.
@@ -68,12 +59,13 @@ class ScoringJob : public Job {
 
   void Close(Cell& cell) const;
 
-  std::vector<v1::Program> distinct_;
-  // For each program given, its place in `distinct_`.
-  std::vector<size_t> places_;
+  DistinctPrograms programs_;
   Queries queries_;
   ShardList shards_;
+  OnCutOff on_cut_off_;
   std::vector<Cell> cells_;
+  // For each distinct program.
+  std::vector<bool> is_cut_off_;
 };
 
 }  // namespace kgp

@@ -4,14 +4,14 @@
 #include <functional>
 #include <utility>
 
-#include "common/learn/euclidean.h"
-
 namespace kgp {
 
-WidthJob::WidthJob(std::string shard, std::vector<Fold> folds)
+WidthJob::WidthJob(std::string shard, std::vector<Fold> folds, std::vector<double> widths,
+                   Op kernel)
     : shard_(std::move(shard)),
       folds_(std::move(folds)),
-      widths_(BaselineWidths()),
+      widths_(std::move(widths)),
+      kernel_(kernel),
       errors_by_fold_(folds_.size()) {}
 
 v1::Task WidthJob::MakeTask(size_t index) const {
@@ -19,6 +19,7 @@ v1::Task WidthJob::MakeTask(size_t index) const {
   task.set_shard(shard_);
   *task.mutable_width()->mutable_fold() = FoldToProto(folds_[index]);
   task.mutable_width()->mutable_widths()->Add(widths_.begin(), widths_.end());
+  task.mutable_width()->set_kernel(std::string(PrimitiveOf(kernel_).name));
   return task;
 }
 

@@ -5,14 +5,16 @@
 #include <vector>
 
 #include "common/data/sampling.h"
+#include "common/learn/euclidean.h"
 #include "server/dispatch/job.h"
 
 namespace kgp {
 
-// Tunes the Euclidean baseline's width by cross-validation. A task is one fold.
+// Tunes the width of Euclidean distance by cross-validation. A task is one fold.
 class WidthJob : public Job {
  public:
-  WidthJob(std::string shard, std::vector<Fold> folds);
+  WidthJob(std::string shard, std::vector<Fold> folds,
+           std::vector<double> widths = BaselineWidths(), Op kernel = Op::kLogistic);
 
   size_t task_count() const override { return errors_by_fold_.size(); }
   size_t shard_count() const override { return 1; }
@@ -27,6 +29,7 @@ class WidthJob : public Job {
   std::string shard_;
   std::vector<Fold> folds_;
   std::vector<double> widths_;
+  Op kernel_;
   std::vector<std::vector<double>> errors_by_fold_;
 };
 

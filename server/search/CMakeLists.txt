@@ -1,3 +1,3 @@
 kgp_library(kgp_search
-  SOURCES archipelago.cc breeder.cc final_choice.cc migration.cc population.cc
+  SOURCES archipelago.cc breeder.cc final_choice.cc migration.cc population.cc shortening.cc
   PUBLIC kgp_grammar kgp_spec)

@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "common/data/sampling.h"
+#include "common/program/head.h"
 #include "common/program/simplify.h"
 #include "common/program/wire.h"
+#include "common/spec/search_space.h"
 #include "common/spec/spec.h"
 #include "server/search/final_choice.h"
 #include "server/search/migration.h"
@@ -139,10 +141,25 @@ std::vector<Program> Archipelago::Finalists(uint32_t last) const {
   std::vector<Program> finalists;
   for (uint32_t generation = spec_.validation() > 0 ? 1 : last; generation <= last; ++generation) {
     for (const Island& island : islands_) {
-      finalists.push_back(Simplify(island.history[generation - 1].kept.front().program));
+      finalists.push_back(AsResult(island.history[generation - 1].kept.front().program));
     }
   }
   return finalists;
+}
+
+Program Archipelago::AsResult(const Program& number) const {
+  return Simplify(WithHead(HeadOf(spec_), number));
+}
+
+std::vector<Program> Archipelago::RunnersUp() const {
+  if (SearchesKernels(spec_) || finished_generation() == 0) return {};
+  Population tried;
+  for (const Island& island : islands_) {
+    std::ranges::copy(island.populations.at(finished_generation()), std::back_inserter(tried));
+  }
+  std::vector<Program> programs = Shortlist(std::move(tried), {});
+  for (Program& program : programs) program = AsResult(program);
+  return programs;
 }
 
 v1::Checkpoint Archipelago::Checkpoint() const {

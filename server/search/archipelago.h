@@ -19,7 +19,7 @@ namespace kgp {
 struct Trial {
   size_t island = 0;
   uint32_t generation = 0;
-  // The island's own, then any immigrants.
+  // The island's own, then any immigrants. Numbers have no head.
   std::vector<Program> programs;
   // Empty for kernels, which are all tuned on the same rows.
   std::vector<uint32_t> query_rows;
@@ -58,6 +58,9 @@ class Archipelago {
   // kernels, whose errors compare across islands: a Shortlist of all that were tried.
   std::vector<Program> Finalists(uint32_t last) const;
 
+  // For the front of a search for measures: a Shortlist of the last finished generation.
+  std::vector<Program> RunnersUp() const;
+
   // The islands as they were at finished_generation(), whatever some have done since.
   v1::Checkpoint Checkpoint() const;
 
@@ -90,6 +93,7 @@ class Archipelago {
   // The islands whose emigrants arrive at this generation.
   std::vector<size_t> SendersAt(size_t island, uint32_t generation) const;
   const Individual& BestOf(uint32_t generation) const;
+  Program AsResult(const Program& number) const;
   bool CanStart(size_t island) const;
   Trial Start(size_t island);
   absl::Status RestoreIsland(const v1::Checkpoint::Island& saved, Island& island) const;

@@ -1,11 +1,14 @@
 #include "server/search/breeder.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "common/grammar/generation.h"
 #include "common/grammar/kernel_shapes.h"
 #include "common/grammar/kernel_variation.h"
 #include "common/grammar/variation.h"
+#include "common/spec/search_space.h"
 #include "common/spec/spec.h"
 
 namespace kgp {
@@ -14,14 +17,23 @@ namespace {
 // The paper's Table 4.
 class MeasureBreeder : public Breeder {
  public:
-  explicit MeasureBreeder(const v1::RunSpec& spec)
-      : size_(spec.population()),
+  MeasureBreeder(const v1::RunSpec& spec, size_t features)
+      : islands_(spec.islands()),
+        size_(spec.population()),
         breeding_(spec.breeding()),
-        grammar_(KernelGp1Grammar(breeding_.max_depth())) {}
+        grammar_(*GrammarOf(spec, features)),
+        initial_(*InitialPrograms(spec, features)) {}
 
-  std::vector<Program> FirstGeneration(size_t /*island*/, Random& random) const override {
-    return RampedHalfAndHalf(grammar_, size_, breeding_.min_initial_depth(),
-                             breeding_.max_initial_depth(), random);
+  // The initial programs are dealt out among the islands, and random ones fill the places left.
+  std::vector<Program> FirstGeneration(size_t island, Random& random) const override {
+    std::vector<Program> programs;
+    for (size_t card = island; card < initial_.size(); card += islands_)
+      programs.push_back(initial_[card]);
+    std::ranges::move(
+        RampedHalfAndHalf(grammar_, size_ - programs.size(), breeding_.min_initial_depth(),
+                          breeding_.max_initial_depth(), random),
+        std::back_inserter(programs));
+    return programs;
   }
 
   Program Child(const Population& parents, Random& random) const override {
@@ -38,18 +50,23 @@ class MeasureBreeder : public Breeder {
   }
 
  private:
+  size_t islands_;
   size_t size_;
   v1::RunSpec::Breeding breeding_;
   Grammar grammar_;
+  std::vector<Program> initial_;
 };
 
 class KernelBreeder : public Breeder {
  public:
-  KernelBreeder(v1::RunSpec spec, size_t features) : spec_(std::move(spec)), features_(features) {}
+  KernelBreeder(v1::RunSpec spec, size_t features)
+      : spec_(std::move(spec)), features_(features), initial_(*InitialPrograms(spec_, features)) {}
 
-  // The seeds are dealt out among the islands, and their mutants fill any places left.
+  // The initial programs and then the seeds are dealt out among the islands, and their mutants fill
+  // any places left.
   std::vector<Program> FirstGeneration(size_t island, Random& random) const override {
-    const std::vector<Program> seeds = SeedKernels(spec_.predictor(), features_, random);
+    std::vector<Program> seeds = SeedKernels(spec_.predictor(), features_, random);
+    seeds.insert(seeds.begin(), initial_.begin(), initial_.end());
     std::vector<Program> programs;
     for (size_t card = island; programs.size() < spec_.population(); card += spec_.islands()) {
       programs.push_back(card < seeds.size()
@@ -69,13 +86,14 @@ class KernelBreeder : public Breeder {
  private:
   v1::RunSpec spec_;
   size_t features_;
+  std::vector<Program> initial_;
 };
 
 }  // namespace
 
 std::unique_ptr<Breeder> MakeBreeder(const v1::RunSpec& spec, size_t features) {
   if (SearchesKernels(spec)) return std::make_unique<KernelBreeder>(spec, features);
-  return std::make_unique<MeasureBreeder>(spec);
+  return std::make_unique<MeasureBreeder>(spec, features);
 }
 
 std::vector<Program> NextGeneration(const Population& parents, size_t elites,

@@ -21,7 +21,7 @@ class Breeder {
   virtual Program Child(const Population& parents, Random& random) const = 0;
 };
 
-// The spec is resolved.
+// The spec is resolved, and fits the data.
 std::unique_ptr<Breeder> MakeBreeder(const v1::RunSpec& spec, size_t features);
 
 // As many programs as there are parents: the elites, then children.

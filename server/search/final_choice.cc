@@ -75,6 +75,10 @@ std::vector<FrontPoint> FrontOf(const std::vector<Finalist>& finalists, const Ro
   points.reserve(finalists.size());
   for (const Finalist& finalist : finalists)
     points.push_back({finalist.program, ErrorOf({&finalist}, judged)});
+  return FrontOf(std::move(points));
+}
+
+std::vector<FrontPoint> FrontOf(std::vector<FrontPoint> points) {
   std::ranges::stable_sort(points, {}, [](const FrontPoint& point) {
     return std::pair(Size(point.program), point.nmse);
   });

@@ -28,6 +28,7 @@ struct FrontPoint {
 
 // The finalists that no smaller one beats, from the smallest up.
 std::vector<FrontPoint> FrontOf(const std::vector<Finalist>& finalists, const Rows& judged);
+std::vector<FrontPoint> FrontOf(std::vector<FrontPoint> points);
 
 // One finalist, or a blend of up to `most_members`: whichever has the least error, with a charge
 // for its size.

@@ -3,35 +3,38 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/learn/euclidean.h"
+#include "common/learn/mahalanobis.h"
 #include "common/learn/pruning.h"
 #include "common/program/blend.h"
 #include "common/spec/spec.h"
-#include "server/dispatch/width_job.h"
 #include "server/search/final_choice.h"
 
 namespace kgp {
 
-Finishing::Finishing(const v1::RunSpec& spec, const RunData& data, Findings& findings, Queue queue,
-                     std::function<void()> on_done)
+Finishing::Finishing(const v1::RunSpec& spec, const RunData& data, Findings& findings,
+                     QueueJob queue, std::function<void()> on_done)
     : spec_(spec),
       data_(data),
       findings_(findings),
       queue_(std::move(queue)),
+      measures_(spec, data, findings, std::bind_front(&Finishing::Then, this)),
       on_done_(std::move(on_done)) {}
 
-void Finishing::Start(std::vector<Program> finalists) {
-  if (finalists.empty() || !IsPredictor(finalists.front())) {
-    JudgeMeasures(std::move(finalists));
-    return;
-  }
-  if (SearchesKernels(spec_)) {
+void Finishing::Start(const std::vector<Program>& finalists,
+                      const std::vector<Program>& runners_up) {
+  if (finalists.empty()) {
+    if (FitsWidth(spec_)) measures_.FitWidth();
+    if (FitsMatrix(spec_))
+      TuneMatrix(DiagonalMahalanobis(data_.training.features()), spec_.matrix() == "diagonal");
+  } else if (!IsPredictor(finalists.front())) {
+    measures_.Choose(finalists, runners_up);
+  } else if (SearchesKernels(spec_)) {
     TuneFinalists(finalists);
   } else {
     Score(finalists.front());
     FitOnAllRows(finalists.front());
   }
-  JudgeMeasures({});
+  measures_.TuneBaseline();
 }
 
 void Finishing::Then(std::shared_ptr<Job> job, std::function<void()> next) {
@@ -42,17 +45,17 @@ void Finishing::Then(std::shared_ptr<Job> job, std::function<void()> next) {
   });
 }
 
-void Finishing::JudgeMeasures(std::vector<Program> measures) {
-  const auto tuning = std::make_shared<WidthJob>(data_.baseline_shard, data_.baseline_folds);
-  Then(tuning, [this, tuning, programs = std::move(measures)]() mutable {
-    findings_.baseline_width = tuning->BestWidth();
-    programs.push_back(EuclideanMeasure(findings_.baseline_width));
-    const auto scoring = std::make_shared<ScoringJob>(programs, data_.scored, data_.shards);
-    Then(scoring, [this, scoring, programs] {
-      const std::vector<Loss> losses = scoring->Losses();
-      for (size_t index = 0; index < programs.size(); ++index)
-        findings_.measures.push_back({programs[index], losses[index]});
-    });
+void Finishing::TuneMatrix(const Program& start, bool is_last) {
+  const auto job = std::make_shared<TuneJob>(
+      std::vector<Program>{start}, data_.kernels.final_sample, spec_.matrix_evaluations(), 0);
+  Then(job, [this, job, is_last] {
+    const Program& tuned = job->tuned().front().program;
+    if (is_last) {
+      Score(tuned);
+      FitOnAllRows(tuned);
+    } else {
+      TuneMatrix(FullMahalanobis(tuned), true);
+    }
   });
 }
 

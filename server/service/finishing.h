@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "server/dispatch/job.h"
+#include "server/service/measure_finishing.h"
 #include "server/service/outcome.h"
 #include "server/service/run_data.h"
 
@@ -15,22 +15,19 @@ namespace kgp {
 // result, and leave it all in the findings.
 class Finishing {
  public:
-  // Queues a job, and calls the function if it succeeds.
-  using Queue = std::function<void(std::shared_ptr<Job>, std::function<void()>)>;
-
   // All arguments must outlive the jobs.
-  Finishing(const v1::RunSpec& spec, const RunData& data, Findings& findings, Queue queue,
+  Finishing(const v1::RunSpec& spec, const RunData& data, Findings& findings, QueueJob queue,
             std::function<void()> on_done);
 
-  // With no finalist, the baseline is the result.
-  void Start(std::vector<Program> finalists);
+  // A search that has no finalist ends with the baseline. The runners-up are for the front alone.
+  void Start(const std::vector<Program>& finalists, const std::vector<Program>& runners_up = {});
 
  private:
   // Queues a job. The last one to end, with nothing queued by `next`, ends the finishing.
   void Then(std::shared_ptr<Job> job, std::function<void()> next);
 
-  // Tunes the baseline, and scores it beside the measures.
-  void JudgeMeasures(std::vector<Program> measures);
+  // For the preset mahalanobis. A full matrix starts from the tuned diagonal one.
+  void TuneMatrix(const Program& start, bool is_last);
 
   // A search for kernels takes each of these steps in turn, and a written predictor the last two.
   void TuneFinalists(std::vector<Program> finalists);
@@ -42,7 +39,8 @@ class Finishing {
   const v1::RunSpec& spec_;
   const RunData& data_;
   Findings& findings_;
-  Queue queue_;
+  QueueJob queue_;
+  MeasureFinishing measures_;
   std::function<void()> on_done_;
   size_t open_jobs_ = 0;
 };

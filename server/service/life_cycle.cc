@@ -34,7 +34,7 @@ RunChange NewRun(const v1::SubmitRequest& request, const v1::RunSpec& spec, size
   info.set_target(request.dataset().schema().target().name());
   info.set_rows(static_cast<uint32_t>(rows));
   info.set_features(request.dataset().schema().features_size());
-  info.set_generations(spec.measure().empty() ? spec.generations() : 0);
+  info.set_generations(Searches(spec) ? spec.generations() : 0);
   v1::Submission& submission = change.submission.emplace();
   *submission.mutable_spec() = spec;
   *submission.mutable_dataset() = request.dataset();
@@ -47,8 +47,9 @@ absl::StatusOr<RunChange> Resumed(v1::RunRecord record, v1::Submission submissio
   v1::RunSpec& spec = *submission.mutable_spec();
   const bool has_finished = info.state() == v1::RUN_STATE_FINISHED;
   const bool has_stalled = info.stop_reason() == v1::STOP_REASON_STALLED;
-  if (!spec.measure().empty() && (has_finished || request.more_generations() > 0)) {
-    return BadInput("run {} fits a written program, and has no search to go on with", info.run());
+  if (!Searches(spec) && (has_finished || request.more_generations() > 0)) {
+    return BadInput("run {} fits a {}, and has no search to go on with", info.run(),
+                    spec.measure().empty() ? "fixed measure" : "written program");
   }
   if (request.more_generations() > 0) {
     const uint64_t last = uint64_t{info.generation()} + request.more_generations();

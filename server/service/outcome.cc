@@ -13,6 +13,8 @@
 #include "common/base/version.h"
 #include "common/data/schema.h"
 #include "common/model/cells.h"
+#include "common/program/head.h"
+#include "common/program/monitor.h"
 #include "common/program/print.h"
 
 namespace kgp {
@@ -34,17 +36,12 @@ std::vector<double> SquaredErrorsOfTheMean(const Queries& scored) {
       scored, std::vector(scored.rows.count(), Standardise(scored.target, OwnMean(scored.target))));
 }
 
-// With no finalist it is the baseline. As in the search, a measure that leaves a row with no weight
-// comes after all that do not.
 ScoredProgram ResultOf(const RunData& data, const Findings& findings) {
   if (!findings.predictor.empty()) {
     return {findings.predictor,
             {MeanOf(SquaredErrors(data.scored, findings.predictions), data.scored)}};
   }
-  return *std::ranges::min_element(
-      findings.measures.begin(), findings.measures.end() - 1, {}, [](const ScoredProgram& measure) {
-        return std::pair(measure.loss.unweighted > 0, measure.loss.nmse);
-      });
+  return findings.measure.value_or(findings.baseline);
 }
 
 v1::Fit FitOf(const Program& program, double nmse) {
@@ -65,8 +62,9 @@ bool ClearlyBeatsTheMean(const Queries& scored, const std::vector<double>& predi
   return gain.mean() * std::sqrt(gains.size() - 1) > 2 * gain.deviation();
 }
 
-void AddWarnings(const RunData& data, const Findings& findings, const Loss& loss,
+void AddWarnings(const RunData& data, const Findings& findings, const ScoredProgram& chosen,
                  v1::RunResult& result) {
+  const Loss& loss = chosen.loss;
   const v1::Column& target = data.schema.target();
   const v1::Summary& summary = result.summary();
   if (target.deviation() == 0) {
@@ -81,14 +79,20 @@ void AddWarnings(const RunData& data, const Findings& findings, const Loss& loss
         fmt::format("the model's lead over the target's mean, on {}, may be chance: it found "
                     "nothing that they confirm",
                     Counted(summary.scored_rows(), "row")));
-  } else if (summary.fit().measure() != summary.baseline().measure() &&
+  } else if (summary.fit().measure() != summary.baseline().measure() && findings.width == 0 &&
              loss.nmse >= summary.baseline().nmse()) {
     result.add_warnings("the model predicts no better than the Euclidean baseline");
   }
   if (loss.unweighted > 0) {
-    result.add_warnings(
-        fmt::format("the measure is never finite for {} of the {} scored, which get the mean",
-                    Grouped(loss.unweighted), Counted(data.scored.rows.count(), "row")));
+    result.add_warnings(fmt::format("{} for {} of the {} scored, which get the mean",
+                                    WhyNoAnswer(chosen.program), Grouped(loss.unweighted),
+                                    Counted(data.scored.rows.count(), "row")));
+  }
+  if (loss.is_cut_off) {
+    result.add_warnings(fmt::format(
+        "for some pairs of rows the measure passes the iteration monitor's limit of {} bodies, and "
+        "they have no weight",
+        Grouped(kMonitorLimit)));
   }
   if (findings.instruction_sets.size() > 1) {
     result.add_warnings(
@@ -106,7 +110,7 @@ void AddWarnings(const RunData& data, const Findings& findings, const Loss& loss
 
 v1::RunResult Conclude(const RunData& data, const Findings& findings) {
   const ScoredProgram chosen = ResultOf(data, findings);
-  const ScoredProgram& baseline = findings.measures.back();
+  const ScoredProgram& baseline = findings.baseline;
   v1::RunResult result;
   v1::Summary& summary = *result.mutable_summary();
   *summary.mutable_fit() = FitOf(chosen.program, chosen.loss.nmse);
@@ -119,13 +123,14 @@ v1::RunResult Conclude(const RunData& data, const Findings& findings) {
   }
   if (!findings.predictor.empty()) summary.set_cells(static_cast<uint32_t>(data.cells.size()));
   summary.set_baseline_width(findings.baseline_width);
+  summary.set_width(findings.width);
   summary.set_error_kind(data.error_kind);
   summary.set_scored_rows(static_cast<uint32_t>(data.scored.rows.count()));
 
   *result.mutable_schema() = data.schema;
   result.set_generations(findings.generations);
   result.set_stop_reason(findings.stop_reason);
-  AddWarnings(data, findings, chosen.loss, result);
+  AddWarnings(data, findings, chosen, result);
   return result;
 }
 
@@ -134,7 +139,7 @@ v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const Finding
   v1::Model model;
   model.set_kgp_version(Version());
   *model.mutable_spec() = spec;
-  model.mutable_spec()->set_generations(result.generations());
+  if (spec.has_generations()) model.mutable_spec()->set_generations(result.generations());
   model.mutable_spec()->set_time_limit(0);
   *model.mutable_schema() = data.schema;
   model.set_data_hash(data.hash);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -19,9 +20,9 @@ struct ScoredProgram {
 };
 
 struct Findings {
-  // The finalists that are measures and, last, the baseline.
-  std::vector<ScoredProgram> measures;
-  // Empty unless the result is a predictor program.
+  ScoredProgram baseline;
+  // The result is one of these two or, if there is neither, the baseline.
+  std::optional<ScoredProgram> measure;
   Program predictor;
   // That program's, for the scored rows.
   std::vector<double> predictions;
@@ -29,6 +30,8 @@ struct Findings {
   std::vector<std::vector<double>> coefficients;
   std::vector<FrontPoint> front;
   double baseline_width = 0;
+  // For the preset euclidean.
+  double width = 0;
   // Zero if there was no search.
   uint32_t generations = 0;
   v1::StopReason stop_reason = v1::STOP_REASON_COMPLETED;
@@ -37,7 +40,7 @@ struct Findings {
   std::set<std::string> kgp_versions;
 };
 
-// Chooses among the finalists, and says what the user should know.
+// Sums up the findings, and says what the user should know.
 v1::RunResult Conclude(const RunData& data, const Findings& findings);
 
 // Holds nothing that depends on the workers or the time.

@@ -6,9 +6,11 @@
 #include "common/base/logging.h"
 #include "common/base/version.h"
 #include "common/model/model_file.h"
+#include "common/program/head.h"
+#include "common/spec/search_space.h"
 #include "common/spec/spec.h"
 #include "common/spec/written_program.h"
-#include "server/dispatch/scoring_job.h"
+#include "server/dispatch/direct_job.h"
 #include "server/dispatch/tune_job.h"
 #include "server/service/life_cycle.h"
 
@@ -20,7 +22,7 @@ Population Scored(std::vector<Program> programs, const std::vector<Loss>& losses
   for (size_t index = 0; index < programs.size(); ++index) {
     const Loss& loss = losses[index];
     scored.push_back({std::move(programs[index]),
-                      loss.unweighted > 0 ? std::numeric_limits<double>::infinity() : loss.nmse});
+                      loss.HasFailed() ? std::numeric_limits<double>::infinity() : loss.nmse});
   }
   return scored;
 }
@@ -45,7 +47,7 @@ Run::Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue,
                  [this] { Succeed(); }),
       change_{saved.record} {
   // Every measure is perfect on a constant target.
-  const bool searches = spec_.measure().empty() && data_.schema.target().deviation() != 0;
+  const bool searches = Searches(spec_) && data_.schema.target().deviation() != 0;
   if (saved.record.info().state() < v1::RUN_STATE_SEARCHING) {
     Announce(searches, saved.checkpoint.generation());
   }
@@ -54,7 +56,7 @@ Run::Run(std::string id, v1::RunSpec spec, RunData data, TaskQueue& queue,
   } else if (spec_.measure().empty()) {
     StartFinishing({});
   } else {
-    StartFinishing({*WrittenProgram(spec_.measure(), spec_.predictor())});
+    StartFinishing({*WrittenProgram(spec_)});
   }
 }
 
@@ -152,12 +154,25 @@ void Run::EndSearch(v1::StopReason reason) {
   findings_.stop_reason = reason;
   queue_.Cancel(id_);
   is_searching_ = false;
-  StartFinishing(search_->Finalists(findings_.generations));
+  StartFinishing(search_->Finalists(findings_.generations), search_->RunnersUp());
+}
+
+std::shared_ptr<LossJob> Run::JobFor(const Trial& trial) const {
+  const Op head = HeadOf(spec_);
+  std::vector<Program> programs;
+  programs.reserve(trial.programs.size());
+  for (const Program& number : trial.programs) programs.push_back(WithHead(head, number));
+  const Rows& searched = data_.searched();
+  if (head == Op::kDirect && trial.query_rows.size() == searched.count()) {
+    return std::make_shared<DirectJob>(programs, data_.shards, searched.TotalWeight());
+  }
+  return std::make_shared<ScoringJob>(programs,
+                                      Queries{Gather(searched, trial.query_rows), trial.query_rows},
+                                      data_.shards, OnCutOff::kAbandon);
 }
 
 void Run::QueueMeasures(Trial trial) {
-  Queries queries{Gather(data_.searched(), trial.query_rows), std::move(trial.query_rows)};
-  const auto job = std::make_shared<ScoringJob>(trial.programs, std::move(queries), data_.shards);
+  const std::shared_ptr<LossJob> job = JobFor(trial);
   Queue(job, [this, job, island = trial.island, programs = std::move(trial.programs)]() mutable {
     search_->Record(island, Scored(std::move(programs), job->Losses()));
     AdvanceSearch();
@@ -176,14 +191,15 @@ void Run::QueueKernels(const Trial& trial) {
   });
 }
 
-void Run::StartFinishing(std::vector<Program> finalists) {
+void Run::StartFinishing(const std::vector<Program>& finalists,
+                         const std::vector<Program>& runners_up) {
   // After a restart, the jobs are done again, but watchers have already been told.
   if (change_.record.info().state() != v1::RUN_STATE_FINISHING) {
     v1::RunEvent event;
     event.mutable_finishing()->set_stop_reason(findings_.stop_reason);
     Append(std::move(event), change_);
   }
-  finishing_.Start(std::move(finalists));
+  finishing_.Start(finalists, runners_up);
 }
 
 void Run::Succeed() {

@@ -62,9 +62,11 @@ class Run {
   void AdvanceSearch();
   std::optional<v1::StopReason> ReasonToEnd() const;
   void EndSearch(v1::StopReason reason);
+  std::shared_ptr<LossJob> JobFor(const Trial& trial) const;
   void QueueMeasures(Trial trial);
   void QueueKernels(const Trial& trial);
-  void StartFinishing(std::vector<Program> finalists);
+  void StartFinishing(const std::vector<Program>& finalists,
+                      const std::vector<Program>& runners_up = {});
   void Succeed();
   void Fail(const absl::Status& cause);
 

@@ -17,7 +17,7 @@
 namespace kgp {
 namespace {
 
-constexpr size_t kBaselineFolds = 10;
+constexpr size_t kWidthFolds = 10;
 constexpr size_t kChoiceFolds = 5;
 constexpr size_t kChoiceRows = 4000;
 // Past this, blocks cost far less than one likelihood of all the rows.
@@ -122,12 +122,15 @@ void PrepareMeasures(const v1::RunSpec& spec, const Roles& roles, RunData& data,
   }
 
   const Rows& searched = data.searched();
-  Random random(spec.seed(), Purpose::kBaselineRows);
-  const FoldedSample sample = SampleFolds(searched.count(), kSampleRows, kBaselineFolds, random,
-                                          GroupingOf(spec, searched));
-  data.baseline_shard =
-      Publish(Gather(searched, sample.rows), kSampleRows, store).addresses.front();
-  data.baseline_folds = sample.folds;
+  const auto publish_folds = [&](size_t limit, std::string& shard, std::vector<Fold>& folds) {
+    Random random(spec.seed(), Purpose::kBaselineRows);
+    const FoldedSample sample =
+        SampleFolds(searched.count(), limit, kWidthFolds, random, GroupingOf(spec, searched));
+    shard = Publish(Gather(searched, sample.rows), limit, store).addresses.front();
+    folds = sample.folds;
+  };
+  publish_folds(kSampleRows, data.baseline_shard, data.baseline_folds);
+  if (FitsWidth(spec)) publish_folds(kWidthSearchRows, data.width_shard, data.width_folds);
 }
 
 KernelSearchData PrepareKernelSearch(const v1::RunSpec& spec, const Roles& roles,
@@ -161,6 +164,12 @@ void PreparePredictor(const v1::RunSpec& spec, const Roles& roles, const Repeats
   data.exam = publisher.Exam(roles.scored, roles.pool, roles.is_in_pool);
   if (SearchesKernels(spec))
     data.kernels = PrepareKernelSearch(spec, roles, data.searched(), repeats, publisher);
+  if (FitsMatrix(spec)) {
+    // A repeated row would predict its twin, and so drive every width to zero.
+    Random random(spec.seed(), Purpose::kTuningRows);
+    data.kernels.final_sample =
+        publisher.Sample(FindRepeats(data.training).distinct, kWholeRows, random);
+  }
 }
 
 }  // namespace

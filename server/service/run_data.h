@@ -23,7 +23,7 @@ struct KernelSearchData {
   // The finalists' cross-validation, and the rows that it predicts.
   ExamPart choice;
   Rows judged;
-  // For the result's last tuning.
+  // For the result's last tuning. The preset mahalanobis has this alone.
   TuningSample final_sample;
   Scatter scatter;
 };
@@ -40,6 +40,9 @@ struct RunData {
   // One shard: a sample of the searched rows, in folds.
   std::string baseline_shard;
   std::vector<Fold> baseline_folds;
+  // The same for the preset euclidean, with more rows.
+  std::string width_shard;
+  std::vector<Fold> width_folds;
   // What the finalists and the baseline are scored on.
   Queries scored;
   v1::ErrorKind error_kind = v1::ERROR_KIND_TRAINING;

@@ -1,0 +1,49 @@
+#include "common/learn/mahalanobis.h"
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace kgp {
+namespace {
+
+// Tuning leaves a zero as it is.
+constexpr float kFaint = 1e-4F;
+
+// A balanced sum, which stays within the limit on depth.
+void AppendTerms(std::span<const float> diagonal, size_t begin, size_t end, Program& program) {
+  if (end - begin > 1) {
+    program.push_back({Op::kPlus});
+    AppendTerms(diagonal, begin, (begin + end) / 2, program);
+    AppendTerms(diagonal, (begin + end) / 2, end, program);
+    return;
+  }
+  std::vector<float> direction(diagonal.size(), kFaint);
+  direction[begin] = 1;
+  program.insert(program.end(), {{Op::kScaled},
+                                 {Op::kConstant, diagonal[begin]},
+                                 {Op::kSquaredGap},
+                                 {Op::kTotal},
+                                 {Op::kTimes},
+                                 {Op::kPerFeature, 0, direction},
+                                 {Op::kValue}});
+}
+
+}  // namespace
+
+Program DiagonalMahalanobis(size_t features) {
+  // Two random rows then lie 8 apart, on average, however many features they have.
+  const std::vector<float> entries(features, 4 / static_cast<float>(features));
+  return {{Op::kAverage},    {Op::kSum},  {Op::kScaled}, {Op::kPerFeature, 0, entries},
+          {Op::kSquaredGap}, {Op::kValue}};
+}
+
+Program FullMahalanobis(const Program& diagonal) {
+  const std::vector<float>& entries =
+      std::ranges::find(diagonal, Op::kPerFeature, &Node::op)->per_feature;
+  Program full = {{Op::kAverage}};
+  AppendTerms(entries, 0, entries.size(), full);
+  return full;
+}
+
+}  // namespace kgp

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <google/protobuf/repeated_ptr_field.h>
+
+#include "common/data/rows.h"
+#include "common/program/program.h"
+#include "kgp/v1/program.pb.h"
+#include "server/dispatch/job.h"
+
+namespace kgp {
+
+struct Loss {
+  // The weighted mean of the queries' squared errors.
+  double nmse = 0;
+  // Queries that had no finite answer, and so were predicted by the mean.
+  size_t unweighted = 0;
+  // The iteration monitor cut off some pair of rows.
+  bool is_cut_off = false;
+
+  bool HasFailed() const { return unweighted > 0 || is_cut_off; }
+};
+
+// A job that gives each of some programs a loss.
+class LossJob : public Job {
+ public:
+  // One for each program given, once every result is in.
+  virtual std::vector<Loss> Losses() const = 0;
+};
+
+// Some programs, of which equal ones are evaluated once.
+class DistinctPrograms {
+ public:
+  explicit DistinctPrograms(const std::vector<Program>& programs);
+
+  size_t count() const { return distinct_.size(); }
+
+  // Ranges of the distinct programs, each some milliseconds of work. A program's work is in pairs
+  // of rows times features.
+  std::vector<Range> Batches(size_t work_per_program) const;
+
+  void CopyTo(Range batch, google::protobuf::RepeatedPtrField<v1::Program>& programs) const;
+
+  // From a loss for each distinct program to one for each program given.
+  std::vector<Loss> Spread(const std::vector<Loss>& losses) const;
+
+ private:
+  std::vector<v1::Program> distinct_;
+  // For each program given, its place in `distinct_`.
+  std::vector<size_t> places_;
+  size_t largest_bytes_ = 1;
+};
+
+}  // namespace kgp
