@@ -4,120 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "client/commands/experiment.h"
 #include "client/commands/interrupts.h"
+#include "client/commands/landscape.h"
 #include "client/commands/model_commands.h"
 #include "client/commands/run_commands.h"
 #include "client/commands/submit.h"
+#include "client/flags.h"
 #include "common/base/command_line.h"
-#include "common/rpc/credential_flags.h"
 
 namespace kgp {
 namespace {
-
-// Protobuf refuses any other.
-std::string RefuseNonUtf8(const std::string& value) {
-  return IsUtf8(value) ? "" : "the value is not UTF-8 text";
-}
-
-CLI::Option* AddFileFlag(CLI::App& command, const std::string& flag, std::string& path,
-                         const std::string& help) {
-  return command.add_option(flag, path, help)->type_name("FILE")->check(RefuseEmpty);
-}
-
-// A flag that sets one key of the spec.
-CLI::Option* AddSpecFlag(CLI::App& command, v1::RunSpec& spec, const std::string& flag,
-                         const std::string& value_name, const std::string& key,
-                         const std::string& help) {
-  const auto set = [&spec, flag, key](const CLI::results_t& values) {
-    for (const std::string& value : values) {
-      const absl::Status status = SetField(key, value, spec);
-      if (!status.ok()) throw CLI::ValidationError(flag, MessageOf(status));
-    }
-    return true;
-  };
-  return command.add_option(flag, set, help)->type_name(value_name)->check(RefuseEmpty);
-}
-
-void AddTableFlags(CLI::App& command, SubmitOptions& options) {
-  const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(options.spec.named));
-  command.option_defaults()->group("Table");
-  flag("--target", "COLUMN", "table.target", "What to predict; default: the last column");
-  flag("--feature", "COLUMN", "table.features", "Use only these columns; repeats")->take_all();
-  flag("--ignore", "COLUMN", "table.ignore", "Skip these columns; repeats")->take_all();
-  flag("--categorical", "COLUMN", "table.categorical", "Read as categories; repeats")->take_all();
-  flag("--weight", "COLUMN", "table.weight", "How much each row counts");
-  flag("--group", "COLUMN", "table.group", "Rows that stay together in every split");
-  flag("--time", "COLUMN", "table.time", "An order: every split tests on later rows");
-  flag("--target-transform", "NAME", "table.target_transform", "none (default), log or log1p");
-  AddFileFlag(command, "--test", options.test_path, "Rows to score at the end");
-  flag("--test-fraction", "SHARE", "table.test_fraction", "Or: keep this share of DATA for that");
-  flag("--split-seed", "N", "table.split_seed", "Picks that share; default 0");
-}
-
-void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
-  const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
-  command.option_defaults()->group("Search (--dry-run shows the defaults)");
-  flag("--preset", "NAME", "preset", "The method: auto (default) or kernelgp1");
-  flag("--effort", "NAME", "effort", "For auto: quick, normal (default) or thorough");
-  flag("--time-limit", "TIME", "time_limit", "Ends the search, as in 90s; the final fit follows");
-  command.add_flag_callback(
-      "--single", [&spec] { spec.named.mutable_tuning()->set_blend(1); },
-      "For auto: one program, never a blend");
-  flag("--predictor", "NAME", "predictor", "For auto: ridge (default), average or local-linear");
-  flag("--measure", "PROGRAM", "measure", "No search: fit this program as written");
-  flag("--seed", "N", "seed", "The same data, spec and seed give the same model");
-  flag("--islands", "N", "islands", "Populations that exchange elites");
-  flag("--topology", "NAME", "migration.topology", "Who sends to whom: ring, complete or none");
-  flag("--population", "N", "population", "Programs on each island");
-  flag("--generations", "N", "generations", "The most, counting the first");
-  flag("--queries", "N|all", "queries", "For kernelgp1: rows that score each generation");
-  flag("--validation", "SHARE", "validation", "For kernelgp1: pick the result on this share");
-  flag("--shard-rows", "N", "shard_rows", "Reference rows in a shard");
-  AddFileFlag(command, "--config", spec.config_path, "The spec as JSON; flags win");
-  command.add_option("--set", spec.settings, "Any key of the spec; repeats")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-}
-
-void AddLinkFlags(CLI::App& command, LinkOptions& link) {
-  const std::string group = "Server";
-  // KGP_SERVER is read later, so that --state-dir can overrule it.
-  CLI::Option* server = command.add_option("--server", link.server, "HOST:PORT; or set KGP_SERVER")
-                            ->type_name("ADDRESS")
-                            ->check(RefuseEmpty)
-                            ->group(group);
-  command.add_option("--state-dir", link.state_folder, "Or: a folder that keeps local runs")
-      ->type_name("DIR")
-      ->check(RefuseEmpty)
-      ->excludes(server)
-      ->group(group);
-  command
-      .add_option("--reconnect-seconds", link.reconnect_seconds, "How long to call a lost server")
-      ->envname("KGP_RECONNECT_SECONDS")
-      ->capture_default_str()
-      ->group(group);
-  AddCredentialFlags(command, Side::kCaller, link.credentials);
-}
-
-void AddThreadsFlag(CLI::App& command, LinkOptions& link) {
-  command.add_option("--threads", link.threads, "For a local run; default: all cores")
-      ->check(CLI::Range(1, kMaxThreads));
-}
-
-CLI::Option* AddDetachFlag(CLI::App& command, bool& detach) {
-  return command.add_flag("--detach", detach, "Print the run's id, and return at once");
-}
-
-void AddJsonFlag(CLI::App& command, bool& json) {
-  command.add_flag("--json", json, "Write JSON Lines");
-}
-
-CLI::Option* AddOutFlags(CLI::App& command, std::string& path, bool& force,
-                         const std::string& help) {
-  CLI::Option* out = AddFileFlag(command, "--out", path, help);
-  command.add_flag("--force", force, "Replace that file if it exists");
-  return out;
-}
 
 CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
   CLI::App& command = *app.add_subcommand("submit", "Learn a model from a table, and save it");
@@ -137,7 +34,8 @@ CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
   AddJsonFlag(command, options.json);
   command.add_flag("--dry-run", options.dry_run, "Check the input, and print the spec as a config");
   AddLinkFlags(command, options.link);
-  AddTableFlags(command, options);
+  AddTableFlags(command, options.spec);
+  AddFileFlag(command, "--test", options.test_path, "Or: score these rows at the end");
   detach->excludes("--test");
   AddSearchFlags(command, options.spec);
   return &command;
@@ -149,6 +47,83 @@ CLI::App* AddModelCommand(CLI::App& app, const std::string& name, const std::str
   command.footer(fmt::format("Example:\n  kgp-client {} houses-price.kgp new.csv", name));
   command.add_option("MODEL", options.model_path, "A file that submit saved")->required();
   command.add_option("DATA", options.data_path, "A CSV file with the model's columns")->required();
+  AddJsonFlag(command, options.json);
+  return &command;
+}
+
+CLI::App* AddExperiment(CLI::App& app, ExperimentOptions& options) {
+  CLI::App& command = *app.add_subcommand(
+      "experiment", "Compare methods over many runs, as the paper's Table 6 does");
+  command.footer(
+      "Each table and search flag goes to every method that has a use for it. Here --test-fraction "
+      "is 0.3\nby default.\n\nExamples:\n  kgp-client experiment boston.csv yacht.csv --runs 10\n"
+      "  kgp-client experiment yacht.csv --method kernelgp1 --method kernelgp1:validation=0.2");
+  command.add_option("DATA", options.data_paths, "CSV files with a header")->required();
+  command
+      .add_option("--method,--methods", options.methods,
+                  "Repeats; default: euclidean,kernelgp1,kernelgp2,stdgp,stdgp-all")
+      ->type_name("PRESET[:KEY=VALUE]...")
+      ->allow_extra_args(false)
+      ->check(RefuseNonUtf8);
+  const CLI::Range counts(uint32_t{1}, uint32_t{kMaxExperimentRuns});
+  command.add_option("--runs", options.runs, "Seeds for each method that searches, on each split")
+      ->check(counts)
+      ->capture_default_str();
+  command.add_option("--splits", options.splits, "Ways to set each table's test rows aside")
+      ->check(counts)
+      ->capture_default_str();
+  command
+      .add_option("--against", options.against, "For the t-tests; default: stdgp-all, or the first")
+      ->type_name("METHOD");
+  AddFileFlag(command, "--out", options.out_path, "A CSV row for each run; goes on from any it has")
+      ->capture_default_str();
+  command.add_flag("--force", options.force, "Drop whatever else that file has");
+  const std::map<std::string, TableFormat> formats = {{"text", TableFormat::kText},
+                                                      {"markdown", TableFormat::kMarkdown},
+                                                      {"latex", TableFormat::kLatex}};
+  CLI::Option* format =
+      command
+          .add_option_function<std::string>(
+              "--format",
+              [&options, formats](const std::string& name) { options.format = formats.at(name); },
+              "Of the table on stdout; default: text")
+          ->check(CLI::IsMember(formats));
+  command
+      .add_flag_callback(
+          "--json", [&options] { options.format = TableFormat::kJson; }, "Write JSON Lines")
+      ->excludes(format);
+  command
+      .add_option("--parallel", options.parallel, "Runs at once; default: enough for the workers")
+      ->check(CLI::Range(1, 256));
+  AddThreadsFlag(command, options.link);
+  AddLinkFlags(command, options.link);
+  AddTableFlags(command, options.spec);
+  AddSearchFlags(command, options.spec);
+  return &command;
+}
+
+CLI::App* AddLandscape(CLI::App& app, LandscapeOptions& options) {
+  CLI::App& command = *app.add_subcommand(
+      "landscape", "Take random walks from a model's program, as the paper's Figure 2 does");
+  command.footer("Example:\n  kgp-client landscape yacht.kgp --out walks.csv --svg walks.svg");
+  command.add_option("MODEL", options.model_path, "A file that submit saved")->required();
+  AddFileFlag(command, "--svg", options.svg_path, "Plot the walks");
+  AddOutFlags(command, options.out_path, options.force, "The walks as CSV, in place of stdout");
+  WalkSettings& settings = options.settings;
+  const auto add_count = [&command](const char* flag, uint32_t& count, const char* help) {
+    command.add_option(flag, count, help)
+        ->check(CLI::Range(uint32_t{1}, UINT32_MAX).description(""))
+        ->capture_default_str();
+  };
+  add_count("--walks", settings.walks, "How many");
+  add_count("--steps", settings.steps, "Subtree mutations in each");
+  add_count("--queries", settings.queries, "The most training rows that score a program");
+  command.add_option("--seed", settings.seed, "The same model and seed give the same walks")
+      ->capture_default_str();
+  command.add_option("--preset", settings.preset, "Whose primitives to use; default: the model's")
+      ->type_name("NAME");
+  command.add_option("--threads", settings.threads, "Default: all cores")
+      ->check(CLI::Range(1, kMaxThreads));
   AddJsonFlag(command, options.json);
   return &command;
 }
@@ -210,6 +185,8 @@ int ClientMain(int argc, char** argv) {
   SubmitOptions submit;
   ModelOptions model;
   RunOptions run;
+  ExperimentOptions experiment;
+  LandscapeOptions landscape;
 
   std::map<const CLI::App*, std::function<absl::Status()>> commands;
   commands[AddSubmit(app, submit)] = [&] { return SubmitCommand(submit, console); };
@@ -220,13 +197,15 @@ int ClientMain(int argc, char** argv) {
   for (const auto& [command, body] : AddRunCommands(app, run)) {
     commands[command] = std::bind_front(body, std::cref(run), std::ref(console));
   }
+  commands[AddExperiment(app, experiment)] = [&] { return ExperimentCommand(experiment, console); };
+  commands[AddLandscape(app, landscape)] = [&] { return LandscapeCommand(landscape, console); };
 
   if (const auto exit_status = ParseCommandLine(app, argc, argv)) return *exit_status;
   if (app.get_subcommands().empty()) {
     std::fputs(app.help().c_str(), stderr);
     return kExitBadInput;
   }
-  for (LinkOptions* link : {&submit.link, &run.link}) ReadServerVariable(*link);
+  for (LinkOptions* link : {&submit.link, &run.link, &experiment.link}) ReadServerVariable(*link);
   absl::Status status = commands.at(app.get_subcommands().front())();
   status.Update(console.status());
   if (!status.ok()) console.Note("kgp-client: " + MessageOf(status));

@@ -4,11 +4,13 @@
 #include "common/data/schema.h"
 #include "common/model/model_file.h"
 #include "common/model/predictor.h"
+#include "common/program/head.h"
 
 namespace kgp {
 namespace {
 
-void WarnOfDoubts(const Predictions& predictions, const Examples& examples, Console& console) {
+void WarnOfDoubts(const Predictor& predictor, const Predictions& predictions,
+                  const Examples& examples, Console& console) {
   const auto warn = [&](const std::vector<size_t>& rows, std::string_view doubt) {
     if (rows.empty()) return;
     console.Warn(fmt::format("{}, the first on line {}: {}", Counted(rows.size(), "row"),
@@ -20,7 +22,7 @@ void WarnOfDoubts(const Predictions& predictions, const Examples& examples, Cons
        "a label is not one that the model knows, so it matches none");
   warn(predictions.far_rows, "far outside the training data, so the prediction means little");
   warn(predictions.unweighted_rows,
-       "the measure is never finite, so the prediction is the training mean");
+       fmt::format("{}, so the prediction is the training mean", WhyNoAnswer(predictor.program())));
 }
 
 }  // namespace
@@ -32,7 +34,7 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const Examples examples,
                        ReadExamples(options.data_path, model.schema(), Target::kSkip));
   const Predictions predictions = predictor.Predict(examples.rows);
-  WarnOfDoubts(predictions, examples, console);
+  WarnOfDoubts(predictor, predictions, examples, console);
 
   if (examples.first_gap_line > 0) {
     console.Warn(fmt::format(
@@ -65,7 +67,7 @@ absl::StatusOr<Comparison> Compare(const v1::Model& model, const Examples& examp
   KGP_ASSIGN_OR_RETURN(const Predictor baseline,
                        Predictor::Create(model, model.summary().baseline()));
   const Predictions predictions = own.Predict(examples.rows);
-  WarnOfDoubts(predictions, examples, console);
+  WarnOfDoubts(own, predictions, examples, console);
   const double deviation = OwnDeviation(model.schema().target());
   return Comparison{
       Score(predictions.values, examples.targets, deviation, examples.weights),

@@ -54,7 +54,7 @@ absl::StatusOr<std::string> FetchFront(const FoundRun& run) {
   const v1::Summary& summary = description.result().summary();
   if (!summary.front().empty()) return FrontCsv(summary);
   return Error(absl::StatusCode::kFailedPrecondition, "run {} has no front, because {}", run.id(),
-               description.has_result() ? "only a search by auto has one" : "it has not finished");
+               description.has_result() ? "it searched for none" : "it has not finished");
 }
 
 absl::StatusOr<std::string> FetchTable(const FoundRun& run, const RunOptions& options) {

@@ -7,6 +7,8 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
+#include <pwd.h>
+#include <unistd.h>
 
 #include "common/base/text.h"
 #include "common/rpc/transport.h"
@@ -25,6 +27,11 @@ std::string ShellWord(const std::string& word) {
 }
 
 }  // namespace
+
+std::string Owner() {
+  const passwd* user = getpwuid(geteuid());
+  return user != nullptr ? Printable(user->pw_name) : std::to_string(geteuid());
+}
 
 void ReadServerVariable(LinkOptions& options) {
   const char* server = std::getenv("KGP_SERVER");
@@ -92,7 +99,7 @@ std::string ServerLink::CommandFor(const std::string& command, const std::string
 }
 
 void ServerLink::ExplainDetached(const std::string& run) const {
-  if (local_ && options_.state_folder.empty()) return;
+  if (!keeps_runs()) return;
   console_.Note(fmt::format("Run {} {}. To watch it, and then to save its model:", run,
                             local_ ? "goes on only while it is watched" : "goes on"));
   console_.Note("  " + CommandFor("watch", run));

@@ -21,6 +21,9 @@ struct LinkOptions {
   size_t threads = 0;
 };
 
+// The user's name, for `list`. It proves nothing.
+std::string Owner();
+
 // Takes the server from KGP_SERVER, if the flags named no place.
 void ReadServerVariable(LinkOptions& options);
 
@@ -38,6 +41,8 @@ class ServerLink {
 
   // Null if the server is someone else's.
   LocalCluster* local() const { return local_.get(); }
+
+  bool keeps_runs() const { return !local_ || !options_.state_folder.empty(); }
 
   // A command line that reaches the same runs.
   std::string CommandFor(const std::string& command, const std::string& run) const;

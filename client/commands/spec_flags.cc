@@ -1,14 +1,21 @@
 #include "client/commands/spec_flags.h"
 
+#include <algorithm>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <absl/time/time.h>
 
 #include "client/table/cells.h"
+#include "client/table/csv.h"
 #include "common/base/files.h"
 #include "common/base/text.h"
+#include "common/program/parse.h"
+#include "common/program/print.h"
 #include "common/spec/spec.h"
 #include "common/spec/spec_json.h"
 
@@ -49,6 +56,34 @@ absl::Status ApplySetting(const std::string& setting, v1::RunSpec& spec) {
   return At("--set " + key, SetField(key, setting.substr(equals + 1), spec));
 }
 
+// A program ends with the first line on which its brackets are closed.
+absl::Status ReadInitial(const std::string& path, v1::RunSpec& spec) {
+  KGP_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxConfigBytes));
+  std::string program;
+  std::ptrdiff_t open = 0;
+  size_t first_line = 0;
+  const auto take = [&]() -> absl::Status {
+    KGP_ASSIGN_OR_RETURN(const Program tree, At(LineOf(path, first_line), ParseSubtree(program)));
+    spec.add_initial(PrintProgram(tree));
+    program.clear();
+    return absl::OkStatus();
+  };
+  size_t number = 0;
+  const std::string text =
+      absl::StrReplaceAll(std::string(WithoutByteOrderMark(bytes)), {{"\r\n", "\n"}});
+  for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
+    ++number;
+    line = absl::StripAsciiWhitespace(line.substr(0, line.find_first_of(";#")));
+    if (line.empty()) continue;
+    if (program.empty()) first_line = number;
+    absl::StrAppend(&program, line, " ");
+    open += std::ranges::count(line, '(') - std::ranges::count(line, ')');
+    if (open <= 0) KGP_RETURN_IF_ERROR(take());
+  }
+  if (!program.empty()) return take();
+  return spec.initial().empty() ? BadInput("{} has no program", Printable(path)) : absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status SetField(const std::string& key, const std::string& value, v1::RunSpec& spec) {
@@ -72,9 +107,9 @@ absl::Status SetField(const std::string& key, const std::string& value, v1::RunS
       return BadInput("{} is not a time such as 90s, 5m or 1h30m", Quoted(value));
     return Store(fmt::format("{}", absl::ToDoubleSeconds(limit)), field, message);
   }
-  if (!field->is_repeated() || field->type() == FieldDescriptor::TYPE_STRING) {
-    return Store(value, field, message);
-  }
+  const bool has_commas =
+      field->name() == "primitives" || field->type() != FieldDescriptor::TYPE_STRING;
+  if (!field->is_repeated() || !has_commas) return Store(value, field, message);
   const absl::string_view items = absl::StripSuffix(absl::StripPrefix(value, "["), "]");
   for (const absl::string_view item : absl::StrSplit(items, ',')) {
     KGP_RETURN_IF_ERROR(Store(std::string(absl::StripAsciiWhitespace(item)), field, message));
@@ -82,7 +117,7 @@ absl::Status SetField(const std::string& key, const std::string& value, v1::RunS
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::RunSpec> SpecFromFlags(const SpecFlags& flags) {
+absl::StatusOr<v1::RunSpec> PartialSpec(const SpecFlags& flags) {
   v1::RunSpec spec;
   if (!flags.config_path.empty()) {
     KGP_ASSIGN_OR_RETURN(const std::string json, ReadFile(flags.config_path, kMaxConfigBytes));
@@ -94,7 +129,16 @@ absl::StatusOr<v1::RunSpec> SpecFromFlags(const SpecFlags& flags) {
   }
   Overlay(settings, spec);
   Overlay(flags.named, spec);
-  return ResolveSpec(spec);
+  if (!flags.initial_path.empty()) {
+    spec.clear_initial();
+    KGP_RETURN_IF_ERROR(ReadInitial(flags.initial_path, spec));
+  }
+  return spec;
+}
+
+absl::StatusOr<v1::RunSpec> SpecFromFlags(const SpecFlags& flags) {
+  KGP_ASSIGN_OR_RETURN(const v1::RunSpec partial, PartialSpec(flags));
+  return ResolveSpec(partial);
 }
 
 }  // namespace kgp

@@ -15,12 +15,18 @@ struct SpecFlags {
   std::vector<std::string> settings;
   // From flags with names of their own.
   v1::RunSpec named;
+  // A file of programs, each on a line or more. A semicolon or a # starts a comment.
+  std::string initial_path;
 };
 
-// Sets the field that a dotted key names. A list of text gains one entry, and a list of numbers
-// gains all that the value has between commas.
+// Sets the field that a dotted key names. A list of columns or programs gains one entry, and any
+// other list gains all that the value has between commas.
 absl::Status SetField(const std::string& key, const std::string& value, v1::RunSpec& spec);
 
+// What the flags say, with nothing from the preset.
+absl::StatusOr<v1::RunSpec> PartialSpec(const SpecFlags& flags);
+
+// Resolved.
 absl::StatusOr<v1::RunSpec> SpecFromFlags(const SpecFlags& flags);
 
 }  // namespace kgp

@@ -4,9 +4,6 @@
 #include <memory>
 #include <utility>
 
-#include <pwd.h>
-#include <unistd.h>
-
 #include "client/commands/interrupts.h"
 #include "client/commands/model_commands.h"
 #include "client/commands/out_file.h"
@@ -55,12 +52,6 @@ absl::Status Save(const ModelFile& file, const Submission& submission, FinishedR
     return Error(status.code(), "{}. The model is in {} instead", MessageOf(status), spare);
   }
   return status;
-}
-
-// For `list`. It proves nothing.
-std::string Owner() {
-  const passwd* user = getpwuid(geteuid());
-  return user != nullptr ? Printable(user->pw_name) : std::to_string(geteuid());
 }
 
 absl::StatusOr<std::string> Send(const ServerLink& link, const Submission& submission,
@@ -117,9 +108,9 @@ absl::Status SubmitCommand(const SubmitOptions& options, Console& console) {
   }
   KGP_ASSIGN_OR_RETURN(const Submission submission, Prepare(options));
   for (const std::string& warning : submission.data.warnings) console.Warn(warning);
-  const absl::Status can_save =
-      CheckOutFile(submission.model_path, options.force,
-                   {options.data_path, options.test_path, options.spec.config_path});
+  const absl::Status can_save = CheckOutFile(
+      submission.model_path, options.force,
+      {options.data_path, options.test_path, options.spec.config_path, options.spec.initial_path});
   if (options.dry_run) {
     MakeTextReporter(console)->ReportData(submission.data);
     if (!can_save.ok() && !options.detach)

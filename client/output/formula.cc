@@ -51,6 +51,17 @@ std::string ConstantTable(const std::vector<const Node*>& constants, const v1::S
   return text;
 }
 
+std::string FeatureKey(const Program& program, const v1::Schema& schema) {
+  std::string text;
+  for (int feature = 0; feature < schema.features_size(); ++feature) {
+    const Node node{.op = Op::kFeature, .number = static_cast<uint32_t>(feature)};
+    if (std::ranges::find(program, node) == program.end()) continue;
+    text +=
+        fmt::format("\n  {:<6}{}", NameOf(node), Printable(FeatureName(schema.features(feature))));
+  }
+  return text.empty() ? "" : "\n" + text;
+}
+
 }  // namespace
 
 std::string FeatureName(const v1::Column& feature) {
@@ -73,7 +84,8 @@ std::string Formula(const Program& program, const v1::Schema& schema, size_t wid
   std::string text = PrintProgramWrapped(numbered, 2, width);
   std::ranges::replace(text, '[', 'w');
   std::erase(text, ']');
-  return text + ConstantTable(constants, schema, width) + ZeroFeatures(constants, schema);
+  return text + ConstantTable(constants, schema, width) + ZeroFeatures(constants, schema) +
+         FeatureKey(program, schema);
 }
 
 }  // namespace kgp

@@ -1,6 +1,5 @@
-#include <nlohmann/json.hpp>
-
 #include "client/output/formula.h"
+#include "client/output/json_line.h"
 #include "client/output/reporter.h"
 #include "client/output/run_tables.h"
 #include "common/spec/spec_json.h"
@@ -8,13 +7,9 @@
 namespace kgp {
 namespace {
 
-// It writes a number that is not finite as null.
-using Json = nlohmann::ordered_json;
-
 Json ScoresJson(const Scores& scores) {
-  const auto maybe = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
-  return {{"rows", scores.rows}, {"nmse", maybe(scores.nmse)}, {"rmse", scores.rmse},
-          {"mae", scores.mae},   {"r2", maybe(scores.r2)},     {"bias", scores.bias}};
+  return {{"rows", scores.rows}, {"nmse", JsonOrNull(scores.nmse)}, {"rmse", scores.rmse},
+          {"mae", scores.mae},   {"r2", JsonOrNull(scores.r2)},     {"bias", scores.bias}};
 }
 
 Json FitJson(const v1::Summary& summary, const v1::Fit& fit) {
@@ -114,6 +109,7 @@ class JsonReporter : public Reporter {
       fields["test"] = ScoresJson(finished.test->model);
       baseline["test"] = ScoresJson(finished.test->baseline);
     }
+    if (summary.width() > 0) fields["width"] = summary.width();
     fields["baseline"] = baseline;
     fields["mean_nmse"] = summary.mean_nmse();
     fields["front"] = FrontJson(summary);
@@ -158,13 +154,7 @@ class JsonReporter : public Reporter {
   }
 
  private:
-  void Emit(std::string_view type, const Json& fields) {
-    Json line = {{"type", type}};
-    line.update(fields);
-    // A path need not be UTF-8.
-    console_.Result(line.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) +
-                    '\n');
-  }
+  void Emit(std::string_view type, const Json& fields) { console_.Result(JsonLine(type, fields)); }
 
   Console& console_;
 };

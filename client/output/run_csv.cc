@@ -1,19 +1,10 @@
 #include "client/output/run_csv.h"
 
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "common/base/text.h"
+#include "client/output/escapes.h"
 
 namespace kgp {
-namespace {
-
-// A program starts with a bracket or is a number, so no spreadsheet takes it for a formula.
-std::string ProgramCell(const std::string& program) {
-  return '"' + absl::StrReplaceAll(Printable(program), {{"\"", "\"\""}}) + '"';
-}
-
-}  // namespace
 
 std::string HistoryCsv(const std::vector<v1::GenerationReport>& reports) {
   std::string csv =
@@ -21,10 +12,9 @@ std::string HistoryCsv(const std::vector<v1::GenerationReport>& reports) {
   for (const v1::GenerationReport& report : reports) {
     int number = 0;
     for (const v1::IslandReport& island : report.islands()) {
-      csv +=
-          fmt::format("{},{},{},{},{},{},{},{}\n", report.generation(), ++number,
-                      island.best_error(), island.median_error(), island.mean_size(),
-                      island.failures(), island.immigrants(), ProgramCell(island.best_measure()));
+      csv += fmt::format("{},{},{},{},{},{},{},{}\n", report.generation(), ++number,
+                         island.best_error(), island.median_error(), island.mean_size(),
+                         island.failures(), island.immigrants(), CsvProgram(island.best_measure()));
     }
   }
   return csv;
@@ -34,7 +24,7 @@ std::string FrontCsv(const v1::Summary& summary) {
   std::string csv = "size,nmse,measure\n";
   for (const v1::FrontEntry& entry : summary.front()) {
     csv += fmt::format("{},{},{}\n", entry.size(), entry.fit().nmse(),
-                       ProgramCell(entry.fit().measure()));
+                       CsvProgram(entry.fit().measure()));
   }
   return csv;
 }
@@ -44,7 +34,7 @@ std::string PopulationCsv(const std::vector<v1::PopulationMember>& members) {
   for (const v1::PopulationMember& member : members) {
     csv +=
         fmt::format("{},{},{},{},{},{},{}\n", member.generation(), member.island(), member.rank(),
-                    member.fitness(), member.nmse(), member.size(), ProgramCell(member.measure()));
+                    member.fitness(), member.nmse(), member.size(), CsvProgram(member.measure()));
   }
   return csv;
 }

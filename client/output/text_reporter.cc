@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 
 #include <fmt/format.h>
@@ -42,13 +43,18 @@ std::string FrontSection(const v1::Summary& summary) {
   if (summary.front_size() < 2) return "";
   std::string sizes = "  size";
   std::string errors = "  nmse";
-  for (const v1::FrontEntry& entry : summary.front()) {
+  constexpr int kMostColumns = 7;
+  const int columns = std::min(summary.front_size(), kMostColumns);
+  for (int column = 0; column < columns; ++column) {
+    const v1::FrontEntry& entry =
+        summary.front(column * (summary.front_size() - 1) / (columns - 1));
     sizes += fmt::format("{:>10}", entry.size());
     errors += fmt::format("{:>10.3g}", entry.fit().nmse());
   }
+  const bool is_validated = summary.error_kind() == v1::ERROR_KIND_VALIDATION;
   return fmt::format(
-      "\nError against size, on the searched rows (--json gives these programs):\n{}\n{}\n", sizes,
-      errors);
+      "\nError against size, on the {} rows (--json gives these programs):\n{}\n{}\n",
+      is_validated ? "validation" : "searched", sizes, errors);
 }
 
 std::string MeasureSection(const v1::RunResult& result) {
@@ -115,7 +121,9 @@ class TextReporter : public Reporter {
     text += TableRow(ErrorKindName(summary.error_kind()) + " nmse", Figure(summary.fit().nmse()),
                      Figure(summary.baseline().nmse()), Figure(summary.mean_nmse()));
     if (finished.test) text += ScoreRows("test ", *finished.test);
-    text += fmt::format("\nThe Euclidean baseline has width {}.\n", summary.baseline_width());
+    text += '\n';
+    if (summary.width() > 0) text += fmt::format("The model has width {}.\n", summary.width());
+    text += fmt::format("The Euclidean baseline has width {}.\n", summary.baseline_width());
     if (summary.cells() > 1) {
       text += fmt::format(
           "The fit is approximate: the table is large, so it was cut into {} overlapping cells.\n",

@@ -1,0 +1,97 @@
+#include "client/commands/experiment.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include <absl/strings/str_split.h>
+
+#include "client/commands/experiment_runner.h"
+#include "client/commands/out_file.h"
+#include "client/research/journal.h"
+#include "common/base/text.h"
+
+namespace kgp {
+namespace {
+
+constexpr double kPaperTestFraction = 0.3;
+
+absl::StatusOr<Method> ParseMethod(const std::string& name) {
+  const std::vector<std::string> parts = absl::StrSplit(name, ':');
+  Method method{name};
+  for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
+    const size_t equals = part->find('=');
+    if (equals == std::string::npos) {
+      return BadInput("the method {} is not PRESET:KEY=VALUE, as in euclidean:kernel=gaussian",
+                      Quoted(name));
+    }
+    KGP_RETURN_IF_ERROR(
+        At(Printable(parts.front() + ":" + *part),
+           SetField(part->substr(0, equals), part->substr(equals + 1), method.spec)));
+  }
+  method.spec.set_preset(parts.front());
+  return method;
+}
+
+absl::StatusOr<Experiment> Plan(const ExperimentOptions& options) {
+  KGP_ASSIGN_OR_RETURN(v1::RunSpec shared, PartialSpec(options.spec));
+  std::vector<std::string> lists = options.methods;
+  if (shared.has_preset()) lists.insert(lists.begin(), shared.preset());
+  shared.clear_preset();
+  if (!shared.table().has_test_fraction())
+    shared.mutable_table()->set_test_fraction(kPaperTestFraction);
+  std::vector<Method> written;
+  for (const std::string& list : lists.empty() ? PaperMethods() : lists) {
+    for (const std::string& name : SplitMethods(list)) {
+      KGP_ASSIGN_OR_RETURN(written.emplace_back(), ParseMethod(name));
+    }
+  }
+  KGP_ASSIGN_OR_RETURN(std::vector<Method> methods, ResolveMethods(written, shared));
+  return PlanExperiment(options.data_paths, std::move(methods), options.splits, options.runs);
+}
+
+absl::StatusOr<std::optional<size_t>> Reference(const std::string& name,
+                                                const std::vector<Method>& methods) {
+  if (name.empty()) return DefaultReference(methods);
+  const auto found = std::ranges::find(methods, name, &Method::name);
+  if (found == methods.end()) return BadInput("--against {} is none of the methods", Quoted(name));
+  return std::optional<size_t>(found - methods.begin());
+}
+
+absl::Status TakeEarlierRuns(const ExperimentOptions& options, Experiment& experiment) {
+  std::vector<std::string> inputs = options.data_paths;
+  inputs.insert(inputs.end(), {options.spec.config_path, options.spec.initial_path});
+  KGP_RETURN_IF_ERROR(CheckOutFile(options.out_path, /*force=*/true, inputs));
+  if (std::error_code absent; !std::filesystem::exists(options.out_path, absent))
+    return absl::OkStatus();
+  const absl::Status status = ReadJournal(options.out_path, experiment);
+  if (status.ok() || options.force) return absl::OkStatus();
+  return BadInput("{}. Choose another --out, or pass --force to keep only this experiment's rows",
+                  MessageOf(status));
+}
+
+void ReportTables(const Experiment& experiment, Console& console) {
+  for (size_t table = 0; table < experiment.tables.size(); ++table) {
+    const PlannedRun& first = *std::ranges::find(experiment.runs, table, &PlannedRun::table);
+    const TrainingData& data = *first.data;
+    console.Note(
+        fmt::format("{}: {} from {}, with {} to train on and {} to test", experiment.tables[table],
+                    data.schema.target().name(), Counted(data.training.features(), "feature"),
+                    Counted(data.training.count(), "row"), Grouped(first.test().rows.count())));
+    for (const std::string& warning : data.warnings) console.Warn(warning);
+  }
+}
+
+}  // namespace
+
+absl::Status ExperimentCommand(const ExperimentOptions& options, Console& console) {
+  KGP_ASSIGN_OR_RETURN(Experiment experiment, Plan(options));
+  KGP_ASSIGN_OR_RETURN(const auto reference, Reference(options.against, experiment.methods));
+  KGP_RETURN_IF_ERROR(TakeEarlierRuns(options, experiment));
+  ReportTables(experiment, console);
+  KGP_RETURN_IF_ERROR(MakeMissingRuns(options, experiment, console));
+  console.Result(ComparisonTable(experiment, Summarise(experiment, reference), options.format));
+  return absl::OkStatus();
+}
+
+}  // namespace kgp

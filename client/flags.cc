@@ -1,0 +1,129 @@
+#include "client/flags.h"
+
+#include <functional>
+
+#include "common/base/command_line.h"
+#include "common/rpc/credential_flags.h"
+
+namespace kgp {
+namespace {
+
+// A flag that sets one key of the spec.
+CLI::Option* AddSpecFlag(CLI::App& command, v1::RunSpec& spec, const std::string& flag,
+                         const std::string& value_name, const std::string& key,
+                         const std::string& help) {
+  const auto set = [&spec, flag, key](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      const absl::Status status = SetField(key, value, spec);
+      if (!status.ok()) throw CLI::ValidationError(flag, MessageOf(status));
+    }
+    return true;
+  };
+  return command.add_option(flag, set, help)->type_name(value_name)->check(RefuseEmpty);
+}
+
+}  // namespace
+
+std::string RefuseNonUtf8(const std::string& value) {
+  return IsUtf8(value) ? "" : "the value is not UTF-8 text";
+}
+
+CLI::Option* AddFileFlag(CLI::App& command, const std::string& flag, std::string& path,
+                         const std::string& help) {
+  return command.add_option(flag, path, help)->type_name("FILE")->check(RefuseEmpty);
+}
+
+void AddTableFlags(CLI::App& command, SpecFlags& spec) {
+  const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
+  command.option_defaults()->group("Table");
+  flag("--target", "COLUMN", "table.target", "What to predict; default: the last column");
+  flag("--feature", "COLUMN", "table.features", "Use only these columns; repeats")->take_all();
+  flag("--ignore", "COLUMN", "table.ignore", "Skip these columns; repeats")->take_all();
+  flag("--categorical", "COLUMN", "table.categorical", "Read as categories; repeats")->take_all();
+  flag("--weight", "COLUMN", "table.weight", "How much each row counts");
+  flag("--group", "COLUMN", "table.group", "Rows that stay together in every split");
+  flag("--time", "COLUMN", "table.time", "An order: every split tests on later rows");
+  flag("--target-transform", "NAME", "table.target_transform", "none (default), log or log1p");
+  flag("--test-fraction", "SHARE", "table.test_fraction",
+       "Keep this share of DATA to score at the end");
+  flag("--split-seed", "N", "table.split_seed", "Picks that share; default 0");
+}
+
+void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
+  const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
+  command.option_defaults()->group("Search (submit --dry-run shows the defaults)");
+  flag("--preset", "NAME", "preset",
+       "auto (default), kernelgp1, kernelgp2, stdgp, stdgp-all, euclidean or mahalanobis");
+  flag("--effort", "NAME", "effort", "For auto: quick, normal (default) or thorough");
+  flag("--time-limit", "TIME", "time_limit", "Ends the search, as in 90s; the final fit follows");
+  command.add_flag_callback(
+      "--single", [&spec] { spec.named.mutable_tuning()->set_blend(1); },
+      "For auto: one program, never a blend");
+  flag("--predictor", "NAME", "predictor", "For auto: ridge (default), average or local-linear");
+  flag("--kernel", "NAME", "kernel",
+       "For euclidean and kernelgp: logistic (default), gaussian, biweight, cosine, epanechnikov, "
+       "triangular, tricube or triweight");
+  flag("--width", "WIDTH", "width", "For euclidean: use this, and do not search");
+  flag("--matrix", "NAME", "matrix", "For mahalanobis: diagonal (default) or full");
+  flag("--primitives", "NAMES", "primitives",
+       "For GP presets: the functions to use, as in add,mul,sin")
+      ->take_all();
+  AddFileFlag(command, "--initial", spec.initial_path, "Programs to start the search from");
+  flag("--simplify", "SHARE", "simplify",
+       "For GP presets: shorten the result for this much more error, as in 0.02");
+  flag("--measure", "PROGRAM", "measure", "No search: fit this program as written");
+  flag("--seed", "N", "seed", "The same data, spec and seed give the same model");
+  flag("--islands", "N", "islands", "Populations that exchange elites");
+  flag("--topology", "NAME", "migration.topology", "Who sends to whom: ring, complete or none");
+  flag("--population", "N", "population", "Programs on each island");
+  flag("--generations", "N", "generations", "The most, counting the first");
+  flag("--queries", "N|all", "queries", "For GP presets: rows that score each generation");
+  flag("--validation", "SHARE", "validation", "For GP presets: pick the result on this share");
+  flag("--shard-rows", "N", "shard_rows", "Reference rows in a shard");
+  AddFileFlag(command, "--config", spec.config_path, "The spec as JSON; flags win");
+  command.add_option("--set", spec.settings, "Any key of the spec; repeats")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void AddLinkFlags(CLI::App& command, LinkOptions& link) {
+  const std::string group = "Server";
+  // KGP_SERVER is read later, so that --state-dir can overrule it.
+  CLI::Option* server = command.add_option("--server", link.server, "HOST:PORT; or set KGP_SERVER")
+                            ->type_name("ADDRESS")
+                            ->check(RefuseEmpty)
+                            ->group(group);
+  command.add_option("--state-dir", link.state_folder, "Or: a folder that keeps local runs")
+      ->type_name("DIR")
+      ->check(RefuseEmpty)
+      ->excludes(server)
+      ->group(group);
+  command
+      .add_option("--reconnect-seconds", link.reconnect_seconds, "How long to call a lost server")
+      ->envname("KGP_RECONNECT_SECONDS")
+      ->capture_default_str()
+      ->group(group);
+  AddCredentialFlags(command, Side::kCaller, link.credentials);
+}
+
+void AddThreadsFlag(CLI::App& command, LinkOptions& link) {
+  command.add_option("--threads", link.threads, "For a local run; default: all cores")
+      ->check(CLI::Range(1, kMaxThreads));
+}
+
+CLI::Option* AddDetachFlag(CLI::App& command, bool& detach) {
+  return command.add_flag("--detach", detach, "Print the run's id, and return at once");
+}
+
+void AddJsonFlag(CLI::App& command, bool& json) {
+  command.add_flag("--json", json, "Write JSON Lines");
+}
+
+CLI::Option* AddOutFlags(CLI::App& command, std::string& path, bool& force,
+                         const std::string& help) {
+  CLI::Option* out = AddFileFlag(command, "--out", path, help);
+  command.add_flag("--force", force, "Replace that file if it exists");
+  return out;
+}
+
+}  // namespace kgp

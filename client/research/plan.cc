@@ -1,0 +1,154 @@
+#include "client/research/plan.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "common/base/hash.h"
+#include "common/base/text.h"
+#include "common/base/version.h"
+#include "common/data/limits.h"
+#include "common/data/schema.h"
+#include "common/learn/scores.h"
+#include "common/model/predictor.h"
+#include "common/program/head.h"
+#include "common/spec/spec.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kKeyLength = 24;
+constexpr size_t kMaxExperimentBytes = 4 * kMaxDatasetBytes;
+
+// A file's stem, or its whole path where two stems are equal.
+absl::StatusOr<std::vector<std::string>> TableNames(const std::vector<std::string>& paths) {
+  const auto stem = [](const std::string& path) { return std::filesystem::path(path).stem(); };
+  std::vector<std::string> names;
+  for (const std::string& path : paths) {
+    if (std::ranges::count(paths, path) > 1) return BadInput("{} is named twice", Printable(path));
+    names.push_back(std::ranges::count(paths, stem(path), stem) > 1 ? path : stem(path).string());
+  }
+  return names;
+}
+
+// Methods that read a table in the same way share its rows.
+class SplitCache {
+ public:
+  struct Entry {
+    std::shared_ptr<const TrainingData> data;
+    std::string hash;
+  };
+
+  absl::StatusOr<Entry> Get(const std::string& path, const v1::RunSpec::Table& reading) {
+    Entry& entry = entries_[{path, reading.SerializeAsString()}];
+    if (entry.data) return entry;
+    KGP_ASSIGN_OR_RETURN(TrainingData data, ReadTrainingData(path, reading));
+    if (!data.test) return BadInput("an experiment needs test rows, but test_fraction is 0");
+    if (data.schema.target().deviation() == 0) {
+      return BadInput("{}: the target is constant, so methods cannot differ", Printable(path));
+    }
+    bytes_ +=
+        (data.training.count() + data.test->rows.count()) * BytesPerRow(data.training.features());
+    if (bytes_ > kMaxExperimentBytes) {
+      return BadInput("the splits of the tables are over the limit of {}",
+                      Mebibytes(kMaxExperimentBytes));
+    }
+    entry.hash = ContentHash(data.schema.SerializeAsString() +
+                             RowsToProto(data.training).SerializeAsString() +
+                             RowsToProto(data.test->rows).SerializeAsString() +
+                             fmt::format("{} {}", fmt::join(data.test->targets, " "),
+                                         fmt::join(data.test->weights, " ")));
+    entry.data = std::make_shared<const TrainingData>(std::move(data));
+    return entry;
+  }
+
+ private:
+  std::map<std::pair<std::string, std::string>, Entry> entries_;
+  size_t bytes_ = 0;
+};
+
+// `run` has its table, method and split.
+absl::Status AddRuns(const std::string& path, PlannedRun run, uint32_t count, SplitCache& cache,
+                     Experiment& experiment) {
+  const Method& method = experiment.methods[run.method];
+  run.split_seed = method.spec.table().split_seed() + run.split - 1;
+  KGP_ASSIGN_OR_RETURN(const SplitCache::Entry split,
+                       cache.Get(path, experiment.SpecOf(run).table()));
+  run.data = split.data;
+  const Rows& rows = split.data->training;
+  KGP_RETURN_IF_ERROR(At(Printable(path + ", " + method.name),
+                         CheckSpecFitsData(method.spec, rows.count(), rows.features())));
+  for (run.run = 1; run.run <= count; ++run.run) {
+    run.seed = method.spec.seed() + run.run - 1;
+    run.key = ContentHash(Version() + split.hash + experiment.SpecOf(run).SerializeAsString())
+                  .substr(0, kKeyLength);
+    experiment.runs.push_back(run);
+  }
+  return absl::OkStatus();
+}
+
+double NmseOf(const Predictions& predictions, const v1::Model& model, const Examples& test) {
+  return Score(predictions.values, test.targets, OwnDeviation(model.schema().target()),
+               test.weights)
+      .nmse.value_or(INFINITY);
+}
+
+}  // namespace
+
+v1::RunSpec Experiment::SpecOf(const PlannedRun& run) const {
+  v1::RunSpec spec = methods[run.method].spec;
+  spec.set_seed(run.seed);
+  spec.mutable_table()->set_split_seed(run.split_seed);
+  return spec;
+}
+
+std::string Experiment::NameOf(const PlannedRun& run) const {
+  return fmt::format("{}, {}, split {}, run {}", tables[run.table], methods[run.method].name,
+                     run.split, run.run);
+}
+
+absl::StatusOr<Experiment> PlanExperiment(const std::vector<std::string>& paths,
+                                          std::vector<Method> methods, uint32_t splits,
+                                          uint32_t runs) {
+  const auto runs_of = [runs](const Method& method) { return Searches(method.spec) ? runs : 1; };
+  size_t total = 0;
+  for (const Method& method : methods) total += paths.size() * splits * runs_of(method);
+  if (total > kMaxExperimentRuns) {
+    return BadInput("{} are over the limit of {} for an experiment", Counted(total, "run"),
+                    Grouped(kMaxExperimentRuns));
+  }
+  Experiment experiment{.methods = std::move(methods)};
+  KGP_ASSIGN_OR_RETURN(experiment.tables, TableNames(paths));
+  SplitCache cache;
+  for (size_t table = 0; table < paths.size(); ++table) {
+    for (size_t method = 0; method < experiment.methods.size(); ++method) {
+      for (uint32_t split = 1; split <= splits; ++split) {
+        KGP_RETURN_IF_ERROR(AddRuns(paths[table], {table, method, split},
+                                    runs_of(experiment.methods[method]), cache, experiment));
+      }
+    }
+  }
+  return experiment;
+}
+
+absl::StatusOr<RunScores> ScoreRun(const v1::Model& model, const Examples& test) {
+  const v1::Summary& summary = model.summary();
+  KGP_ASSIGN_OR_RETURN(const Predictor own, Predictor::Create(model, summary.fit()));
+  KGP_ASSIGN_OR_RETURN(const Predictor baseline, Predictor::Create(model, summary.baseline()));
+  const Predictions predictions = own.Predict(test.rows);
+  // A model answers with the mean where its program overflows, which would hide the pathology.
+  const bool overflows = IsDirect(own.program()) && !predictions.unweighted_rows.empty();
+  return RunScores{model.spec().generations(),
+                   static_cast<uint32_t>(Size(WithoutHead(own.program()))),
+                   summary.width(),
+                   summary.fit().nmse(),
+                   overflows ? INFINITY : NmseOf(predictions, model, test),
+                   NmseOf(baseline.Predict(test.rows), model, test),
+                   summary.fit().measure()};
+}
+
+}  // namespace kgp
