@@ -17,7 +17,7 @@ FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev llvm-19)
 PYTHON_PACKAGES=(python=3.12 mypy=1.20.0 numpy=2.5.4 pandas=3.0.6 ruff=0.16.9)
 PYTHON_TOOLS=$PWD/build/python/bin
 # Only the benchmarks need these.
-PEER_PACKAGES=(py-xgboost-cpu=2.1.4 scikit-learn=1.9.1)
+PEER_PACKAGES=(py-xgboost-cpu=2.1.4 scikit-learn=1.9.1 statsmodels=0.15.0)
 
 install_debian_packages() {
   local missing=() package as_root=()
