@@ -21,21 +21,49 @@ double Deviation(std::span<const float> values) {
   return std::sqrt((squares / count) - (sum * sum / count / count));
 }
 
-// Under the measure offset + the Manhattan distance of standardised rows.
-std::vector<double> ExpectedPredictions(const Rows& training, const Rows& queries, double offset) {
+// Under the measure that folds `step` over the gaps |a - b| of standardised rows.
+std::vector<double> FoldedPredictions(const Rows& training, const Rows& queries, double start,
+                                      double (*step)(double acc, double gap)) {
   std::vector<double> predictions;
   for (size_t query = 0; query < queries.count(); ++query) {
-    std::vector<double> t(training.count(), offset);
+    std::vector<double> t(training.count(), start);
     for (size_t feature = 0; feature < training.features(); ++feature) {
       const std::span<const float> column = training.column(feature);
       const double deviation = Deviation(column);
       for (size_t row = 0; row < t.size(); ++row) {
-        t[row] += std::abs(double{column[row]} - queries.column(feature)[query]) / deviation;
+        t[row] = step(t[row],
+                      std::abs(double{column[row]} - queries.column(feature)[query]) / deviation);
       }
     }
     predictions.push_back(OracleAverage(t, training.targets()));
   }
   return predictions;
+}
+
+// Under the measure offset + the Manhattan distance.
+std::vector<double> ExpectedPredictions(const Rows& training, const Rows& queries, double offset) {
+  return FoldedPredictions(training, queries, offset,
+                           [](double acc, double gap) { return acc + gap; });
+}
+
+TEST_F(PredictionsTest, TheMeasuresOfThePapersTable5Predict) {
+  const Rows queries = RandomRows(30, 3, 2);
+  folder.Write("new.csv", AsCsv(queries));
+  const auto expect = [&](const std::string& body, double (*step)(double, double)) {
+    ASSERT_THAT(Client(submit + Words{"--force", "--measure", "(reduce (zip x0 x) " + body + ")"}),
+                ExitsWith(0));
+    EXPECT_THAT(Predict("t-y.kgp", "new.csv"),
+                Pointwise(DoubleNear(1e-4), FoldedPredictions(rows, queries, 0, step)));
+  };
+  // Concrete.
+  expect("(add (sqrdiff (sub -0.962 (absdiff b a)) (exp (absdiff a b))) (mul acc 0.524))",
+         [](double acc, double gap) {
+           return std::pow(-0.962 - gap - std::exp(gap), 2) + (acc * 0.524);
+         });
+  // Parkinsons.
+  expect("(sub (sub (add (log acc) acc) (absdiff a b)) (absdiff a b))", [](double acc, double gap) {
+    return (acc == 0 ? 0 : std::log(std::abs(acc))) + acc - (2 * gap);
+  });
 }
 
 TEST_F(PredictionsTest, AMeasureGivesTheNadarayaWatsonAverage) {

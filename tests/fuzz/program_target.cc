@@ -6,6 +6,7 @@
 #include "common/program/constants.h"
 #include "common/program/parse.h"
 #include "common/program/print.h"
+#include "common/program/simplify.h"
 #include "common/program/wire.h"
 #include "common/spec/written_program.h"
 #include "tests/fuzz/target.h"
@@ -26,6 +27,7 @@ void RequireRoundTrips(const absl::StatusOr<Program>& program) {
   RequireSameProgram(ParseProgram(PrintProgram(*program)), *program);
   RequireSameProgram(ParseProgram(PrintProgramWrapped(*program, 2, 60)), *program);
   RequireSameProgram(ProgramFromProto(ProgramToProto(*program)), *program);
+  RequireOk(CheckProgram(Simplify(*program)));
 }
 
 void RunProgramText(const std::string& text) {

@@ -1,9 +1,11 @@
 // Whatever results a job accepts, it ends with an answer that the search can rank and store.
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
 
 #include "common/data/shard.h"
 #include "inputs.pb.h"
+#include "server/dispatch/direct_job.h"
 #include "server/dispatch/fit_job.h"
 #include "server/dispatch/scoring_job.h"
 #include "server/dispatch/tune_job.h"
@@ -24,6 +26,7 @@ struct Jobs {
                                  Parsed("(ridge 0.1 same)")};
   ScoringJob scoring{
       {Parsed(kManhattan)}, {RandomRows(2, kSeedFeatures, 2)}, {{"a", "b"}, kJobRows}};
+  DirectJob direct{{Parsed("(exp f0)")}, {{"a", "b"}, kJobRows}, 2 * kJobRows};
   WidthJob width{"a", {{{0, 2}}, {{2, kJobRows}}}};
   FitJob fit{ridges, {{"a", kJobRows}}};
   TuneJob tune{{ridges[0], Parsed("(average (sum (gap value)))")}, {"a", {kJobRows}}, 3, 0};
@@ -53,8 +56,9 @@ void RunAnswers(const std::string& input) {
   Answers answers;
   if (!answers.ParseFromString(input) || answers.results().empty()) return;
   Jobs jobs;
-  if (Finishes(jobs.scoring, answers)) {
-    const double nmse = jobs.scoring.Losses().front().nmse;
+  for (LossJob* job : std::initializer_list<LossJob*>{&jobs.scoring, &jobs.direct}) {
+    if (!Finishes(*job, answers)) continue;
+    const double nmse = job->Losses().front().nmse;
     Require(std::isfinite(nmse) && nmse >= 0, "a measure's error is finite");
   }
   // Any width of the grid would do, so only the sanitizers can object here.
@@ -81,9 +85,9 @@ std::vector<std::string> AnswersSeeds() {
   const Rows rows = RandomRows(kJobRows, kSeedFeatures, 1);
   const Rows ranked = WithRanks(rows);
   Jobs jobs;
-  return {TrueAnswers(jobs.scoring, rows), TrueAnswers(jobs.width, rows),
-          TrueAnswers(jobs.fit, ranked), TrueAnswers(jobs.tune, ranked),
-          TrueAnswers(jobs.validate, ranked)};
+  return {TrueAnswers(jobs.scoring, rows), TrueAnswers(jobs.direct, rows),
+          TrueAnswers(jobs.width, rows),   TrueAnswers(jobs.fit, ranked),
+          TrueAnswers(jobs.tune, ranked),  TrueAnswers(jobs.validate, ranked)};
 }
 
 }  // namespace

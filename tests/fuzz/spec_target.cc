@@ -45,6 +45,10 @@ std::vector<std::string> SpecSeeds() {
   std::vector<std::string> seeds;
   for (const char* json : {
            R"({"preset": "kernelgp1", "table": {"ignore": ["id"]}})",
+           R"j({"preset": "kernelgp2", "primitives": ["add"], "initial": ["(reduce x a)"]})j",
+           R"({"preset": "stdgp-all", "simplify": 0.1})",
+           R"({"preset": "euclidean", "kernel": "cosine", "width": 2})",
+           R"({"preset": "mahalanobis", "matrix": "full"})",
            R"({"preset": "auto", "effort": "quick"})",
            R"({"preset": "auto", "effort": "thorough", "predictor": "local-linear"})",
            R"j({"preset": "auto", "measure": "(ridge 1 (each (gain [1 2] same)))"})j",

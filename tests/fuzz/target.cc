@@ -21,7 +21,10 @@ const std::vector<Program>& SeedPrograms() {
   static const std::vector<Program> programs = [] {
     std::vector<Program> all = RandomRidgePrograms(30, kSeedFeatures, 1);
     for (const Program& measure : RandomMeasures(12, 1)) all.push_back(measure);
+    for (const Program& nested : RandomNestedMeasures(12, kSeedFeatures, 1)) all.push_back(nested);
     for (const std::string_view text : {
+             "(direct (mul f0 (exp f1)))",
+             "(tricube (reduce (zip x0 (filter x (lt a 0))) (add acc (absdiff a b))))",
              "(reduce (zip x0 x) (add acc (mul [1 0.5] (absdiff a b))))",
              "(average (sum (scale [1 2] (gap rank))))",
              "(average (reduce (zip x0 x) (add acc (sqrdiff a b))))",

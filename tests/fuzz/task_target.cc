@@ -3,6 +3,7 @@
 
 #include "common/data/limits.h"
 #include "common/data/shard.h"
+#include "common/program/head.h"
 #include "common/program/wire.h"
 #include "inputs.pb.h"
 #include "server/dispatch/job.h"
@@ -33,6 +34,9 @@ void RequireTuned(v1::Program program, const v1::TuneResult& result) {
 void RequireAnswer(const v1::Task& task, size_t rows, const v1::TaskResult& result) {
   if (task.has_smooth()) {
     RequireSums(task.smooth(), result.smooth());
+  } else if (task.has_direct()) {
+    Require(AreFinite(result.direct().squared_errors(), task.direct().programs_size()),
+            "each direct program has a finite error");
   } else if (task.has_width()) {
     Require(AreFinite(result.width().squared_errors(), task.width().widths_size()),
             "each width has a finite error");
@@ -71,6 +75,8 @@ std::vector<v1::Task> TasksFor(const Program& program) {
     smooth.add_query_rows(3);
     tasks[1].mutable_width()->mutable_fold()->set_end(3);
     tasks[1].mutable_width()->add_widths(0.5);
+    tasks[1].mutable_width()->set_kernel("gaussian");
+    if (IsDirect(program)) *tasks[1].mutable_direct()->add_programs() = wire;
     return tasks;
   }
   *tasks[0].mutable_fit()->mutable_program() = wire;

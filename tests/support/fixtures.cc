@@ -107,6 +107,26 @@ std::vector<Program> RandomMeasures(size_t count, uint32_t seed) {
   return programs;
 }
 
+std::vector<Program> RandomNestedMeasures(size_t count, size_t features, uint32_t seed) {
+  Random random = TestRandom(seed);
+  const Grammar grammar = KernelGp2Grammar(6);
+  std::vector<Program> programs;
+  while (programs.size() < count) {
+    const Growth growth = random.Chance(0.5) ? Growth::kFull : Growth::kGrow;
+    Program program = RandomProgram(grammar, 3 + random.Below(4), growth, random);
+    if (!ReadsLists(program)) continue;
+    const std::vector<Slot> slots = SlotsOf(program);
+    for (size_t place = 0; place < program.size(); ++place) {
+      if (program[place].op != Op::kConstant || slots[place].scope == 0 || random.Chance(0.7))
+        continue;
+      program[place] = {Op::kPerFeature, 0, std::vector<float>(features)};
+      for (float& value : program[place].per_feature) value = static_cast<float>(random.Unit());
+    }
+    programs.push_back(std::move(program));
+  }
+  return programs;
+}
+
 std::string AsCsv(const Rows& rows) {
   std::string csv;
   for (size_t feature = 1; feature <= rows.features(); ++feature)

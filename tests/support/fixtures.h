@@ -33,9 +33,11 @@ Rows WithRanks(const Rows& rows);
 
 std::vector<float> RowAt(const Rows& rows, size_t row);
 
-// Programs of every shape that the language has: KernelGP1's, and arithmetic on one or two of
-// those.
+// KernelGP1's programs, and arithmetic on one or two of those.
 std::vector<Program> RandomMeasures(size_t count, uint32_t seed);
+
+// KernelGP2's programs that read the rows. Some have a per-feature constant.
+std::vector<Program> RandomNestedMeasures(size_t count, size_t features, uint32_t seed);
 
 // (ridge NOISE KERNEL) programs that, between them, use every form of kernels.
 std::vector<Program> RandomRidgePrograms(size_t count, size_t features, uint32_t seed);

@@ -1,5 +1,7 @@
 #include "worker/execution.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <initializer_list>
 
@@ -77,7 +79,7 @@ TEST(ExecutionTest, SmoothingIsBoundedInProgramsAndSums) {
 }
 
 TEST(ExecutionTest, WidthsMustBeFewAndPositive) {
-  const auto error_of = [](const std::vector<double>& widths, size_t rows = kSampleRows) {
+  const auto error_of = [](const std::vector<double>& widths, size_t rows = kWidthSearchRows) {
     v1::Task task;
     task.mutable_width()->mutable_fold()->set_end(1);
     task.mutable_width()->mutable_widths()->Add(widths.begin(), widths.end());
@@ -88,8 +90,21 @@ TEST(ExecutionTest, WidthsMustBeFewAndPositive) {
   for (const double width : std::initializer_list<double>{0, -1, 1e-300, 1e300, INFINITY, NAN})
     EXPECT_THAT(error_of({1, width}), HasSubstr("a width is")) << width;
   EXPECT_THAT(error_of({}), HasSubstr("the number of widths is 0"));
-  EXPECT_THAT(error_of(std::vector(1001, 1.0)), HasSubstr("the number of widths is 1001"));
-  EXPECT_THAT(error_of({1}, kSampleRows + 1), HasSubstr("the shard is 2001 by 1"));
+  EXPECT_THAT(error_of(std::vector(4001, 1.0)), HasSubstr("the number of widths is 4001"));
+  EXPECT_THAT(error_of({1}, kWidthSearchRows + 1), HasSubstr("the shard is 6001 by 1"));
+}
+
+TEST(ExecutionTest, ADirectProgramThatOverflowsIsCountedAndPredictsTheMean) {
+  Rows rows(2, 1);
+  rows.column(0)[1] = 100;
+  std::ranges::copy(std::array{3, 4}, rows.targets().begin());
+  v1::Task task;
+  *task.mutable_direct()->add_programs() = ProgramToProto(Parsed("(exp f0)"));
+  const v1::DirectResult result = Execute(task, {0, rows}).direct();
+  EXPECT_THAT(result.failures(), testing::ElementsAre(1));
+  EXPECT_THAT(result.squared_errors(), testing::ElementsAre(4 + 16));
+  *task.mutable_direct()->add_programs() = ProgramToProto(Parsed(kManhattan));
+  EXPECT_THAT(Execute(task, {0, rows}).error(), testing::HasSubstr("needs direct programs"));
 }
 
 TEST(ExecutionTest, FoldsMustBeFewAndApart) {

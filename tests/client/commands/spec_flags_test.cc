@@ -49,5 +49,16 @@ TEST(SpecFlagsTest, ATimeLimitIsInSecondsUnlessItHasUnits) {
   EXPECT_EQ(SpecFromFlags({.settings = {"time_limit=1h30m"}}).value().time_limit(), 5400);
 }
 
+TEST(SpecFlagsTest, InitialProgramsMaySpanLinesAndHaveComments) {
+  const ScratchFolder folder;
+  const auto read = [&folder](std::string_view text) {
+    return PartialSpec({.initial_path = folder.Write("p.txt", text)});
+  };
+  EXPECT_THAT(read("\xEF\xBB\xBF# mine\r\n(reduce x ; a row\r\n  a)\r\n\r\n0.5").value().initial(),
+              testing::ElementsAre("(reduce x a)", "0.5"));
+  EXPECT_THAT(read("1\n(add 1\n2"), FailsWith("line 2"));
+  EXPECT_THAT(read("# nothing\n"), FailsWith("has no program"));
+}
+
 }  // namespace
 }  // namespace kgp

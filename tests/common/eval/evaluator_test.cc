@@ -1,5 +1,6 @@
 #include "common/eval/evaluator.h"
 
+#include <array>
 #include <cmath>
 
 #include <gmock/gmock.h>
@@ -65,6 +66,68 @@ TEST_P(EvaluatorTest, MatchesThePlainWalkOnDegenerateShapes) {
     EXPECT_TRUE(
         MatchesWalk(evaluator, Parsed(text), RandomRows(50, 4, 1), {3, 20}, {0, 37}, random));
   }
+}
+
+TEST_P(EvaluatorTest, MatchesThePlainWalkOnRandomNestedPrograms) {
+  Random random = TestRandom(3);
+  Evaluator evaluator;
+  for (const uint32_t features : {1, 3, 5}) {
+    const Rows rows = RandomRows(60, features, 1);
+    for (const Program& program : RandomNestedMeasures(1000, features, features)) {
+      const Range queries{2, 3 + random.Below(4)};
+      const Range references{1, 2 + random.Below(40)};
+      ASSERT_TRUE(MatchesWalk(evaluator, program, rows, queries, references, random));
+    }
+  }
+}
+
+// Compares every pair, and counts those that the monitor cuts off.
+size_t CheckedCutOffs(const Program& program, const Rows& rows) {
+  Evaluator evaluator;
+  evaluator.Load(program);
+  evaluator.EvaluateTile(rows, {0, 1}, rows, {0, rows.count()});
+  size_t cut_off = 0;
+  for (size_t row = 0; row < rows.count(); ++row) {
+    const std::optional<float> t =
+        MonitoredWalk(program, RowAt(rows, 0), RowAt(rows, row), VectorArithmetic);
+    const float actual = evaluator.Result(0)[row];
+    EXPECT_TRUE(t == actual || (std::isnan(t.value_or(NAN)) && std::isnan(actual)))
+        << PrintProgram(program);
+    cut_off += t ? 0 : 1;
+  }
+  EXPECT_EQ(evaluator.has_cut_off(), cut_off > 0) << PrintProgram(program);
+  return cut_off;
+}
+
+TEST_P(EvaluatorTest, TheMonitorCutsOffTheSamePairsAsInThePlainWalk) {
+  // So wide that two nested loops are cut off if a filter passes about half of its elements.
+  const Rows rows = RandomRows(3, 140, 1);
+  // By the number of pairs cut off.
+  std::array<int, 4> programs{};
+  for (const Program& program : RandomNestedMeasures(2000, rows.features(), 1))
+    ++programs.at(CheckedCutOffs(program, rows));
+  EXPECT_THAT(programs, testing::Each(testing::Gt(2)));
+}
+
+TEST_P(EvaluatorTest, TheMonitorAllowsExactlyItsLimit) {
+  // With 99 features, it evaluates 99 + 99 + 99 * 99 bodies, and one for each element that passes.
+  const Program program = Parsed("(add (reduce x (reduce x0 a1)) (reduce (filter x (ge a 1)) a))");
+  Rows rows(2, 99);
+  rows.column(0)[0] = rows.column(0)[1] = 5;
+  EXPECT_EQ(CheckedCutOffs(program, rows), 0U);
+  rows.column(7)[1] = 5;
+  EXPECT_EQ(CheckedCutOffs(program, rows), 1U);
+}
+
+TEST_P(EvaluatorTest, PackedListsTakeBoundedMemoryOnAWideTable) {
+  const Program program = Parsed(
+      "(reduce (zip (filter x0 (lt a 1)) (filter (mapcar (zip x0 x) (sub a b)) (ge a 0))) "
+      "(add acc (mul a b)))");
+  Random random = TestRandom(4);
+  Evaluator evaluator;
+  ASSERT_TRUE(MatchesWalk(evaluator, program, RandomRows(Evaluator::kTileReferences, 600, 1),
+                          {0, Evaluator::kTileQueries}, {0, Evaluator::kTileReferences}, random));
+  EXPECT_LT(evaluator.scratch_bytes(), size_t{5} << 20);
 }
 
 TEST_P(EvaluatorTest, PadsAPartialVectorWithInfinities) {

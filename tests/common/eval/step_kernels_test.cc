@@ -71,7 +71,7 @@ KGP_TEST_ON_EVERY_INSTRUCTION_SET(StepKernelsTest);
 
 TEST_P(StepKernelsTest, EveryPrimitiveMatchesItsScalarMeaningAtTheEdges) {
   for (const Primitive& primitive : kPrimitives) {
-    if (!IsArithmetic(primitive.op)) continue;
+    if (!IsArithmetic(primitive.op) && !IsComparison(primitive.op)) continue;
     for (const float u : EdgeValues()) {
       for (const float v : EdgeValues()) {
         ASSERT_TRUE(MatchesScalar(primitive.op, u, v, VectorArithmetic(primitive.op, u, v)));

@@ -66,6 +66,24 @@ TEST(VariationTest, LongLinesOfDescentKeepTypesScopesAndDepth) {
   }
 }
 
+TEST(VariationTest, SoTheyDoWithAnyRootAndReachEveryPrimitive) {
+  for (const Grammar& grammar : {KernelGp2Grammar(6), StandardGrammar(7, 3)}) {
+    Random random = TestRandom(2);
+    std::vector<Program> pool = RampedHalfAndHalf(grammar, 50, 2, 4, random);
+    std::set<Op> used;
+    for (size_t step = 0; step < 3000; ++step) {
+      Program& program = pool[random.Below(pool.size())];
+      program = Crossover(program, random.Pick(pool), grammar, 0.9, random);
+      program = PointMutation(SubtreeMutation(program, grammar, 4, random), grammar, 0.3, random);
+      ASSERT_THAT(CheckProgram(program), IsOk());
+      ASSERT_THAT(CheckFeatureCount(program, 3), IsOk());
+      ASSERT_LE(Depth(program), grammar.max_depth);
+      for (const Node& node : program) used.insert(node.op);
+    }
+    EXPECT_THAT(used, testing::UnorderedElementsAreArray(grammar.ops));
+  }
+}
+
 TEST(VariationTest, CrossoverCutsAtFunctionsNineTimesInTen) {
   Random random = TestRandom(3);
   const Program receiver = Parsed("(reduce x (exp a))");

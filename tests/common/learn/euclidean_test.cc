@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "common/eval/scalar_walk.h"
+#include "common/program/head.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/oracle.h"
 
@@ -16,24 +17,35 @@ TEST(EuclideanTest, TheMeasureIsDistanceOverWidth) {
                   20);
 }
 
-TEST(EuclideanTest, FoldErrorsMatchTheDefinition) {
-  const Rows rows = RandomRows(300, 2, 1);
-  const Range fold{240, 270};
-  const std::vector<double> errors =
-      FoldErrorsByWidth(rows, {fold}, std::vector<double>{0.01, 0.3, 20});
-  for (const auto& [index, width] : {std::pair{0, 0.01}, {1, 0.3}, {2, 20.0}}) {
-    double expected = 0;
-    for (size_t query = fold.begin; query < fold.end; ++query) {
-      std::vector<double> t(rows.count(), INFINITY);
-      for (size_t row = 0; row < rows.count(); ++row) {
-        if (row >= fold.begin && row < fold.end) continue;
-        t[row] = std::hypot(rows.column(0)[row] - rows.column(0)[query],
-                            rows.column(1)[row] - rows.column(1)[query]) /
-                 width;
-      }
-      expected += std::pow(OracleAverage(t, rows.targets()) - rows.targets()[query], 2);
+double OracleFoldError(const Rows& rows, Range fold, double width, Op kernel) {
+  double error = 0;
+  for (size_t query = fold.begin; query < fold.end; ++query) {
+    std::vector<double> t(rows.count(), INFINITY);
+    for (size_t row = 0; row < rows.count(); ++row) {
+      if (row >= fold.begin && row < fold.end) continue;
+      t[row] = std::hypot(rows.column(0)[row] - rows.column(0)[query],
+                          rows.column(1)[row] - rows.column(1)[query]) /
+               width;
     }
-    EXPECT_NEAR(errors.at(index), expected, 1e-5 * expected) << width;
+    const double average = OracleAverage(t, rows.targets(), PrimitiveOf(kernel).name);
+    error += std::pow(average - rows.targets()[query], 2);
+  }
+  return error;
+}
+
+TEST(EuclideanTest, FoldErrorsMatchTheDefinitionUnderEveryKernel) {
+  const Rows rows = RandomRows(300, 2, 1);
+  const Range fold{250, 260};
+  const std::vector<double> widths = PaperWidths();
+  ASSERT_EQ(widths.size(), 2000U);
+  for (const Op kernel : kSmoothingKernels) {
+    const std::vector<double> errors = FoldErrorsByWidth(rows, {fold}, widths, kernel);
+    for (const size_t hundredths : {1, 12, 30, 2000}) {
+      const double expected =
+          OracleFoldError(rows, fold, static_cast<double>(hundredths) / 100, kernel);
+      EXPECT_NEAR(errors.at(hundredths - 1), expected, 1e-5 * expected)
+          << PrimitiveOf(kernel).name << ' ' << hundredths;
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/eval/scalar_walk.h"
+#include "common/program/head.h"
 #include "tests/support/every_instruction_set.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/oracle.h"
@@ -30,7 +31,7 @@ double LeaveOneOut(std::string_view measure, const Rows& rows, size_t query) {
     t[row] = Walk(program, RowAt(rows, query), RowAt(rows, row), VectorArithmetic);
   }
   t[query] = INFINITY;
-  return OracleAverage(t, rows.targets());
+  return OracleAverage(t, rows.targets(), PrimitiveOf(HeadOf(program)).name);
 }
 
 KGP_TEST_ON_EVERY_INSTRUCTION_SET(SmootherTest);
@@ -55,6 +56,22 @@ TEST_P(SmootherTest, MatchesTheDefinitionOnOneShardAndOnSeven) {
       EXPECT_NEAR(one[query].Average(), LeaveOneOut(measure, rows, numbers[query]), 1e-6)
           << measure;
       EXPECT_NEAR(one[query].Average(), seven[query].Average(), 1e-6) << measure;
+    }
+  }
+}
+
+TEST_P(SmootherTest, SoItDoesUnderEveryKernel) {
+  const Rows rows = RandomRows(300, 3, 1);
+  const std::vector<uint32_t> numbers = {0, 85, 299};
+  for (const Op kernel : kSmoothingKernels) {
+    // Of either sign; wide, narrow, and too narrow for a compact kernel to reach any row.
+    for (const double factor : {0.1, -0.6, 30.0}) {
+      const std::string measure =
+          fmt::format("({} (mul {} {}))", PrimitiveOf(kernel).name, factor, kManhattan);
+      const auto sums = SmoothAll(measure, Gather(rows, numbers), numbers, rows, 86);
+      for (size_t query = 0; query < numbers.size(); ++query)
+        EXPECT_NEAR(sums[query].Average(), LeaveOneOut(measure, rows, numbers[query]), 1e-6)
+            << measure;
     }
   }
 }

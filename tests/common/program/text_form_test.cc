@@ -3,6 +3,7 @@
 
 #include "common/program/parse.h"
 #include "common/program/print.h"
+#include "common/program/wire.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
 
@@ -25,6 +26,13 @@ TEST(TextFormTest, SoItDoesForKernels) {
   for (const Program& program : RandomRidgePrograms(500, 3, 1)) {
     ASSERT_EQ(Parsed(PrintProgram(program)), program) << PrintProgram(program);
     ASSERT_EQ(Parsed(PrintProgramWrapped(program, 2, 40)), program) << PrintProgram(program);
+  }
+}
+
+TEST(TextFormTest, SoItDoesForNestedListsAndSoDoesTheWireForm) {
+  for (const Program& program : RandomNestedMeasures(500, 3, 1)) {
+    ASSERT_EQ(Parsed(PrintProgramWrapped(program, 2, 40)), program) << PrintProgram(program);
+    ASSERT_EQ(ProgramFromProto(ProgramToProto(program)).value(), program) << PrintProgram(program);
   }
 }
 
@@ -62,7 +70,9 @@ TEST(TextFormTest, ErrorsNameThePlaceAndTheCause) {
       {"(ridge 1 (decay (sum (scale [1 -2] (gap rank)))))",
        "-2 stands where a constant of at least 0"},
       {"(ridge 1 (each (dot (mix 1.5 value rank))))", "1.5 stands where a constant from 0 to 1"},
-      {"(reduce x (reduce x a))", "cannot stand inside another's body"},
+      {"(reduce x a1)", "\"a1\" names no enclosing body"},
+      {"(reduce (filter x a) a)", "gives a number where a boolean is needed"},
+      {"(add (ge 1 2) 1)", "where a number is needed"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(ParseProgram(text), FailsWith(message));
 }

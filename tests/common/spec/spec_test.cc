@@ -47,6 +47,15 @@ TEST(SpecTest, ErrorsNameTheFieldItsValueAndTheRule) {
       {R"("breeding": {"elites": 1000})", "elites is 1000"},
       {R"("migration": {"topology": "star"})", "must be one of: ring, complete, none"},
       {R"("migration": {"interval": 0})", "migration.interval is 0"},
+      {R"("kernel": "box")", "biweight, cosine"},
+      {R"("preset": "stdgp", "kernel": "gaussian")", "stdgp has no use for kernel"},
+      {R"("preset": "euclidean", "population": 5)", "euclidean has no use for population"},
+      {R"("preset": "euclidean", "width": -1)", "width is -1"},
+      {R"("preset": "mahalanobis", "matrix": "banded")", "must be one of: diagonal, full"},
+      {R"("primitives": ["mapcar"])", "primitives has \"mapcar\""},
+      {R"("preset": "kernelgp2", "primitives": ["filter"])", "filter together with ge or lt"},
+      {R"("preset": "auto", "primitives": ["add"])", "auto has no use for primitives"},
+      {R"("preset": "euclidean", "initial": ["1"])", "euclidean has no use for initial"},
       {R"("measure": "(add 1")", "measure: character 7"},
   };
   for (const auto& [json, message] : cases) {
@@ -74,6 +83,18 @@ TEST(SpecTest, TheDataMustSuitTheSpec) {
               FailsWith("1,000 programs times 100,001 query rows are over the limit"));
   EXPECT_THAT(CheckSpecFitsData(SpecWith(R"({"preset": "auto", "population": 100000})"), 100, 501),
               FailsWith("times 501 features are over the limit"));
+}
+
+TEST(SpecTest, ProgramsMustSuitTheSearchAndTheMonitor) {
+  const auto check = [](std::string_view json) {
+    return CheckSpecFitsData(SpecWith(json), 50, 100);
+  };
+  EXPECT_THAT(check(R"j({"initial": ["(reduce x a)"]})j"), IsOk());
+  EXPECT_THAT(check(R"j({"initial": ["(reduce x a)", "(exp (reduce x a))"]})j"),
+              FailsWith("initial program 2"));
+  EXPECT_THAT(check(R"j({"preset": "stdgp", "initial": ["f100"]})j"), FailsWith("f100"));
+  EXPECT_THAT(check(R"j({"measure": "(reduce x (reduce x0 a))"})j"),
+              FailsWith("iteration monitor's limit of 10,000"));
 }
 
 TEST(SpecTest, AutoIsTheDefaultAndAnEffortFillsOnlyWhatIsAbsent) {

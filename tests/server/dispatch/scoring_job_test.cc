@@ -5,6 +5,9 @@
 
 #include "common/data/limits.h"
 #include "common/data/shard.h"
+#include "common/grammar/generation.h"
+#include "common/program/head.h"
+#include "server/dispatch/direct_job.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
 #include "worker/execution.h"
@@ -18,11 +21,9 @@ Queries AllOf(const Rows& rows) {
   return queries;
 }
 
-// Leave-one-out errors, with the tasks' results arriving in a random order.
-std::vector<double> Errors(const std::vector<Program>& programs, const Rows& rows,
-                           size_t shard_rows, uint32_t order_seed) {
-  // Here a shard's bytes stand in for its address.
-  ScoringJob job(programs, AllOf(rows), {CutIntoShards(rows, shard_rows), shard_rows});
+// With the tasks' results arriving in a random order. Here a shard's bytes stand in for its
+// address.
+std::vector<double> ErrorsOf(LossJob& job, uint32_t order_seed) {
   for (const uint32_t index : TestRandom(order_seed).Sample(job.task_count(), job.task_count())) {
     const v1::Task task = job.MakeTask(index);
     EXPECT_THAT(job.Accept(index, Execute(task, DecodeShard(task.shard()).value())), IsOk());
@@ -30,6 +31,38 @@ std::vector<double> Errors(const std::vector<Program>& programs, const Rows& row
   std::vector<double> errors;
   for (const Loss& loss : job.Losses()) errors.push_back(loss.nmse);
   return errors;
+}
+
+// Leave-one-out errors.
+std::vector<double> Errors(const std::vector<Program>& programs, const Rows& rows,
+                           size_t shard_rows, uint32_t order_seed) {
+  ScoringJob job(programs, AllOf(rows), {CutIntoShards(rows, shard_rows), shard_rows});
+  return ErrorsOf(job, order_seed);
+}
+
+TEST(ScoringJobTest, DirectProgramsScoreTheSameOnQueriesAsOnShards) {
+  const Rows rows = RandomRows(280, 3, 1);
+  Random random = TestRandom(1);
+  std::vector<Program> programs = RampedHalfAndHalf(StandardGrammar(10, 3), 200, 2, 6, random);
+  for (Program& program : programs) program = WithHead(Op::kDirect, program);
+  DirectJob job(programs, {CutIntoShards(rows, 40), 40}, rows.TotalWeight());
+  const std::vector<double> on_shards = ErrorsOf(job, 1);
+  const std::vector<double> on_queries = Errors(programs, rows, 40, 1);
+  for (size_t index = 0; index < programs.size(); ++index)
+    EXPECT_NEAR(on_shards[index], on_queries[index], 1e-9 * on_queries[index]);
+}
+
+TEST(ScoringJobTest, AProgramThatTheMonitorCutsOffForOnePairHasFailed) {
+  Rows rows(3, 100);
+  const auto has_failed = [&rows] {
+    ScoringJob job({Parsed("(reduce (filter x (ge a 1)) (reduce x0 1))")}, AllOf(rows),
+                   {CutIntoShards(rows, 1), 1}, OnCutOff::kAbandon);
+    ErrorsOf(job, 1);
+    return job.Losses().front().HasFailed();
+  };
+  EXPECT_FALSE(has_failed());
+  for (size_t feature = 0; feature < rows.features(); ++feature) rows.column(feature)[1] = 1;
+  EXPECT_TRUE(has_failed());
 }
 
 TEST(ScoringJobTest, OrderChangesNoBitAndShardingNextToNone) {

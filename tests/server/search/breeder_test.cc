@@ -62,7 +62,7 @@ TEST(BreedingTest, StatisticsDescribeThePopulation) {
   EXPECT_EQ(report.median_error(), 2);
   EXPECT_EQ(report.failures(), 1U);
   EXPECT_DOUBLE_EQ(report.mean_size(), ((4 * 3) + 9) / 5.0);
-  EXPECT_EQ(report.best_measure(), "(reduce x 0)");
+  EXPECT_EQ(report.best_measure(), "0");
 }
 
 }  // namespace

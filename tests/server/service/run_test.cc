@@ -4,6 +4,7 @@
 
 #include "common/data/shard.h"
 #include "common/model/model_file.h"
+#include "server/service/measure_finishing.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
 #include "worker/execution.h"
@@ -141,13 +142,27 @@ TEST_F(RunTest, ALargeTableIsTunedOnBoundedBlocksAndScoredCellByCell) {
 
 TEST_F(RunTest, TheFinalistWithTheLeastErrorAndNoUnweightedRowWins) {
   const v1::RunSpec spec = SpecWith("{}");
-  const Findings findings{.measures = {{Parsed("1"), {0.5, 0}},
-                                       {Parsed("2"), {0.1, 1}},
-                                       {Parsed("3"), {0.4, 0}},
-                                       {Parsed("4"), {0.01, 0}}}};
-  const v1::RunResult result = Conclude(PrepareRunData(spec, dataset, store).value(), findings);
-  EXPECT_EQ(result.summary().fit().measure(), "3");
-  EXPECT_EQ(result.summary().baseline().measure(), "4");
+  const RunData data = PrepareRunData(spec, dataset, store).value();
+  Findings findings;
+  MeasureFinishing finishing(spec, data, findings, [this](const auto& job, const auto& next) {
+    for (size_t index = 0; index < job->task_count(); ++index) {
+      const v1::Task task = job->MakeTask(index);
+      const Shard shard = DecodeShard(*store.Get(task.shard()).value()).value();
+      ASSERT_TRUE(job->Accept(index, Execute(task, shard)).ok());
+    }
+    next();
+  });
+  const auto chosen = [&](const std::vector<Program>& finalists) {
+    finishing.Choose(finalists);
+    return findings.measure.value_or(ScoredProgram{});
+  };
+  const Program sound = Parsed(kManhattan);
+  // It overflows for the queries at one edge.
+  const Program failing =
+      Parsed(fmt::format("(add (mul 5 {}) (mul 0 (exp (mul 50 (reduce x0 a)))))", kManhattan));
+  ASSERT_TRUE(chosen({failing}).loss.HasFailed());
+  ASSERT_LT(chosen({failing}).loss.nmse, chosen({sound}).loss.nmse);
+  EXPECT_EQ(chosen({Parsed("1"), failing, sound}).program, sound);
 }
 
 TEST_F(RunTest, MixedInstructionSetsAreReported) {
