@@ -5,9 +5,11 @@
 #include <utility>
 
 #include <absl/strings/str_split.h>
+#include <fmt/format.h>
 
 #include "client/commands/experiment_runner.h"
 #include "client/commands/out_file.h"
+#include "client/commands/out_file_lock.h"
 #include "client/research/journal.h"
 #include "common/base/text.h"
 
@@ -29,6 +31,7 @@ absl::StatusOr<Method> ParseMethod(const std::string& name) {
         At(Printable(parts.front() + ":" + *part),
            SetField(part->substr(0, equals), part->substr(equals + 1), method.spec)));
   }
+  if (method.spec.has_preset()) return BadInput("the method {} names two presets", Quoted(name));
   method.spec.set_preset(parts.front());
   return method;
 }
@@ -54,20 +57,22 @@ absl::StatusOr<std::optional<size_t>> Reference(const std::string& name,
                                                 const std::vector<Method>& methods) {
   if (name.empty()) return DefaultReference(methods);
   const auto found = std::ranges::find(methods, name, &Method::name);
-  if (found == methods.end()) return BadInput("--against {} is none of the methods", Quoted(name));
-  return std::optional<size_t>(found - methods.begin());
+  if (found != methods.end()) return std::optional<size_t>(found - methods.begin());
+  std::vector<std::string> names(methods.size());
+  std::ranges::transform(methods, names.begin(),
+                         [](const Method& one) { return Printable(one.name); });
+  return BadInput("--against {} is none of the methods: {}", Quoted(name), fmt::join(names, ", "));
 }
 
 absl::Status TakeEarlierRuns(const ExperimentOptions& options, Experiment& experiment) {
-  std::vector<std::string> inputs = options.data_paths;
-  inputs.insert(inputs.end(), {options.spec.config_path, options.spec.initial_path});
-  KGP_RETURN_IF_ERROR(CheckOutFile(options.out_path, /*force=*/true, inputs));
   if (std::error_code absent; !std::filesystem::exists(options.out_path, absent))
     return absl::OkStatus();
   const absl::Status status = ReadJournal(options.out_path, experiment);
   if (status.ok() || options.force) return absl::OkStatus();
-  return BadInput("{}. Choose another --out, or pass --force to keep only this experiment's rows",
-                  MessageOf(status));
+  const auto kept = std::ranges::count_if(
+      experiment.runs, [](const PlannedRun& run) { return run.scores.has_value(); });
+  return BadInput("{}. Choose another --out, or pass --force to keep {} of the file",
+                  MessageOf(status), kept == 0 ? "nothing" : "only " + Counted(kept, "row"));
 }
 
 void ReportTables(const Experiment& experiment, Console& console) {
@@ -87,11 +92,17 @@ void ReportTables(const Experiment& experiment, Console& console) {
 absl::Status ExperimentCommand(const ExperimentOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(Experiment experiment, Plan(options));
   KGP_ASSIGN_OR_RETURN(const auto reference, Reference(options.against, experiment.methods));
+  std::vector<std::string> inputs = options.data_paths;
+  inputs.insert(inputs.end(), {options.spec.config_path, options.spec.initial_path});
+  KGP_RETURN_IF_ERROR(CheckOutFile(options.out_path, /*force=*/true, inputs));
+  KGP_ASSIGN_OR_RETURN(const auto lock, OutFileLock::Take(options.out_path));
   KGP_RETURN_IF_ERROR(TakeEarlierRuns(options, experiment));
   ReportTables(experiment, console);
-  KGP_RETURN_IF_ERROR(MakeMissingRuns(options, experiment, console));
-  console.Result(ComparisonTable(experiment, Summarise(experiment, reference), options.format));
-  return absl::OkStatus();
+  absl::Status status = MakeMissingRuns(options, experiment, console);
+  // A few failed runs leave the others worth seeing.
+  if (status.ok() || absl::IsInternal(status))
+    console.Result(ComparisonTable(experiment, Summarise(experiment, reference), options.format));
+  return status;
 }
 
 }  // namespace kgp

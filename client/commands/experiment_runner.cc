@@ -51,7 +51,7 @@ class Runner {
       for (std::jthread& thread : threads) thread = std::jthread([&] { Work(link); });
     }
     if (!fault_.ok() || failures_ == 0) return fault_;
-    return Error(absl::StatusCode::kInternal, "{} failed, and {} has the others",
+    return Error(absl::StatusCode::kInternal, "{} failed. The table and {} have only the others",
                  Counted(failures_, "run"), path_);
   }
 
@@ -95,6 +95,8 @@ class Runner {
                    MessageOf(result.status()), link.CommandFor("delete", id));
     }
     KGP_RETURN_IF_ERROR(result.status());
+    for (const std::string& warning : result->warnings())
+      console_.Warn(fmt::format("{}: {}", experiment_.NameOf(run), warning));
     KGP_ASSIGN_OR_RETURN(const ModelFile file, link.client().FetchModel(id));
     return ScoreRun(file.model, run.test());
   }
@@ -141,7 +143,10 @@ absl::Status MakeMissingRuns(const ExperimentOptions& options, Experiment& exper
   std::signal(SIGPIPE, SIG_IGN);
   KGP_ASSIGN_OR_RETURN(const auto link,
                        ServerLink::Open(options.link, Errand::kAddAndWork, console));
-  const Interrupts interrupts(console, *link, Interrupts::LocalRun::kLeave);
+  Interrupts interrupts(console, *link, Interrupts::LocalRun::kLeave);
+  interrupts.SetFarewell(
+      fmt::format("{}The same command goes on from here",
+                  link->local() == nullptr ? "The runs under way go on at the server. " : ""));
   KGP_ASSIGN_OR_RETURN(const size_t enough, RunsAtOnce(*link, options.link.threads));
   return runner.MakeAll(*link, options.parallel > 0 ? options.parallel : enough);
 }

@@ -24,6 +24,11 @@ void Interrupts::SetRun(std::string run) {
   run_ = std::move(run);
 }
 
+void Interrupts::SetFarewell(std::string farewell) {
+  const std::scoped_lock lock(mutex_);
+  farewell_ = std::move(farewell);
+}
+
 void Interrupts::Handle() {
   const std::scoped_lock lock(mutex_);
   if (stops_runs_ && !run_.empty() && !stopped_the_run_.exchange(true)) {
@@ -34,6 +39,7 @@ void Interrupts::Handle() {
   }
   console_.ShowPanel({});
   if (!run_.empty()) link_.ExplainDetached(run_);
+  if (!farewell_.empty()) console_.Note(farewell_);
   if (link_.local() != nullptr) link_.local()->End();
   _exit(kExitInterrupted);
 }

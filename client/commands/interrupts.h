@@ -24,6 +24,8 @@ class Interrupts {
   Interrupts(Console& console, const ServerLink& link, LocalRun local_run);
 
   void SetRun(std::string run);
+  // What to say on quitting.
+  void SetFarewell(std::string farewell);
 
   // Aborted if it has stopped the run.
   absl::Status status() const {
@@ -39,6 +41,7 @@ class Interrupts {
 
   std::mutex mutex_;
   std::string run_;
+  std::string farewell_;
   std::atomic<bool> stopped_the_run_ = false;
 
   // Last, since its thread uses the rest.

@@ -65,7 +65,8 @@ absl::Status TakeRow(const std::vector<std::string>& cells, const RunsByKey& run
   const auto [first, last] = runs.equal_range(key);
   if (first == last) {
     return BadInput(
-        "the row is of a run that this experiment does not have ({}, {}, split {}, run {})",
+        "this experiment has no such run as {}, {}, split {}, run {}, or makes it with other "
+        "settings, data or another version of kgp",
         Printable(cells[0]), Printable(cells[1]), Printable(cells[2]), Printable(cells[3]));
   }
   for (auto entry = first; entry != last; ++entry) entry->second->scores = scores;
@@ -100,8 +101,9 @@ absl::Status ReadJournal(const std::string& path, Experiment& experiment) {
     if (std::ranges::all_of(record.cells, &std::string::empty)) return absl::OkStatus();
     if (has_header) first_fault.Update(At(LineOf(path, record.line), TakeRow(record.cells, runs)));
     has_header = has_header || std::ranges::equal(record.cells, kColumns);
-    return has_header ? absl::OkStatus()
-                      : BadInput("{} exists, and is not an experiment's file", Printable(path));
+    return has_header
+               ? absl::OkStatus()
+               : BadInput("{} exists, and its header is not an experiment's", Printable(path));
   }));
   return first_fault;
 }

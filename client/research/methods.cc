@@ -22,7 +22,10 @@ using Takers = std::map<std::string, bool>;
 
 bool HasUseFor(const Message& preset, const FieldDescriptor* field, const v1::RunSpec& whole) {
   if (field->name() == "initial") return Searches(whole);
-  if (field->name() == "primitives") return Searches(whole) && !SearchesKernels(whole);
+  if (field->name() == "primitives" || field->name() == "simplify")
+    return Searches(whole) && !SearchesKernels(whole);
+  // Its name says which rows it takes.
+  if (field->name() == "queries" && whole.preset() == "stdgp-all") return false;
   return field->is_repeated() || preset.GetReflection()->HasField(preset, field);
 }
 
@@ -83,8 +86,14 @@ absl::StatusOr<std::vector<Method>> ResolveMethods(const std::vector<Method>& wr
   for (const Method& own : written) {
     KGP_ASSIGN_OR_RETURN(const v1::RunSpec preset, PresetSpec(own.spec.preset()));
     Method merged{own.name, shared};
-    KeepUsable(preset, preset, merged.spec, takers);
+    v1::RunSpec whole = preset;
+    Overlay(own.spec, whole);
+    KeepUsable(preset, whole, merged.spec, takers);
     Overlay(own.spec, merged.spec);
+    if (merged.spec.time_limit() > 0) {
+      return BadInput(
+          "an experiment takes no time limit, since its runs share the workers. Use --generations");
+    }
     for (Method& method : ForEachKernel(merged)) {
       if (std::ranges::count(methods, method.name, &Method::name) > 0)
         return BadInput("the method {} is named twice", Quoted(method.name));

@@ -71,14 +71,44 @@ class SplitCache {
   size_t bytes_ = 0;
 };
 
+// Refuses what would make a table's statistics lie.
+class Comparability {
+ public:
+  absl::Status Check(const PlannedRun& run, const std::string& rows_hash,
+                     const std::vector<Method>& methods) {
+    const uint32_t twin = splits_.try_emplace({run.method, rows_hash}, run.split).first->second;
+    if (twin != run.split) {
+      return BadInput(
+          "splits {} and {} have the same rows, as with --time or with few groups, so their runs "
+          "would count twice. Use --splits {}",
+          twin, run.split, run.split - 1);
+    }
+    const PlannedRun& first = first_runs_.try_emplace(run.split, run).first->second;
+    if (first.test().targets == run.test().targets && first.test().weights == run.test().weights)
+      return absl::OkStatus();
+    return BadInput(
+        "{} and {} are tested on different rows, targets or weights, so their errors do not "
+        "compare. Give each an experiment of its own",
+        Quoted(methods[first.method].name), Quoted(methods[run.method].name));
+  }
+
+ private:
+  // By method and rows.
+  std::map<std::pair<size_t, std::string>, uint32_t> splits_;
+  // By split.
+  std::map<uint32_t, PlannedRun> first_runs_;
+};
+
 // `run` has its table, method and split.
 absl::Status AddRuns(const std::string& path, PlannedRun run, uint32_t count, SplitCache& cache,
-                     Experiment& experiment) {
+                     Comparability& comparability, Experiment& experiment) {
   const Method& method = experiment.methods[run.method];
   run.split_seed = method.spec.table().split_seed() + run.split - 1;
   KGP_ASSIGN_OR_RETURN(const SplitCache::Entry split,
                        cache.Get(path, experiment.SpecOf(run).table()));
   run.data = split.data;
+  KGP_RETURN_IF_ERROR(
+      At(Printable(path), comparability.Check(run, split.hash, experiment.methods)));
   const Rows& rows = split.data->training;
   KGP_RETURN_IF_ERROR(At(Printable(path + ", " + method.name),
                          CheckSpecFitsData(method.spec, rows.count(), rows.features())));
@@ -125,10 +155,12 @@ absl::StatusOr<Experiment> PlanExperiment(const std::vector<std::string>& paths,
   KGP_ASSIGN_OR_RETURN(experiment.tables, TableNames(paths));
   SplitCache cache;
   for (size_t table = 0; table < paths.size(); ++table) {
+    Comparability comparability;
     for (size_t method = 0; method < experiment.methods.size(); ++method) {
       for (uint32_t split = 1; split <= splits; ++split) {
         KGP_RETURN_IF_ERROR(AddRuns(paths[table], {table, method, split},
-                                    runs_of(experiment.methods[method]), cache, experiment));
+                                    runs_of(experiment.methods[method]), cache, comparability,
+                                    experiment));
       }
     }
   }

@@ -47,9 +47,8 @@ struct PlannedRun {
   std::optional<RunScores> scores;
 
   // Planning refuses data with no test rows.
-  const Examples& test() const {
-    return *data->test;
-  }  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  const Examples& test() const { return *data->test; }
 };
 
 struct Experiment {

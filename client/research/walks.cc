@@ -76,7 +76,8 @@ absl::StatusOr<Landscape> TakeWalks(const v1::Model& model, const WalkSettings& 
   const Program& start = predictor.program();
   if (IsPredictor(start)) {
     return BadInput(
-        "subtree mutation is for the paper's programs, and this model's is a {} predictor. Fit one "
+        "subtree mutation is for the paper's programs, and this model's is the predictor {}. Fit "
+        "one "
         "with --preset kernelgp1, kernelgp2 or stdgp",
         model.spec().predictor());
   }

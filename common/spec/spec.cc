@@ -1,14 +1,8 @@
 #include "common/spec/spec.h"
 
 #include <algorithm>
-#include <cmath>
-#include <initializer_list>
-#include <string_view>
 #include <vector>
 
-#include <fmt/format.h>
-
-#include "common/base/bounds.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
@@ -16,32 +10,19 @@
 #include "common/learn/mahalanobis.h"
 #include "common/learn/ridge.h"
 #include "common/program/blend.h"
-#include "common/program/head.h"
 #include "common/program/monitor.h"
 #include "common/spec/presets.h"
 #include "common/spec/search_space.h"
+#include "common/spec/spec_rules.h"
 #include "common/spec/written_program.h"
 
 namespace kgp {
 namespace {
 
-constexpr double kMaxIslands = 256;
-constexpr double kMaxPrograms = 1'000'000;
-constexpr double kMaxGenerations = 100'000;
-constexpr double kMaxHeldOutShare = 0.9;
-constexpr double kMaxTournament = 1000;
-constexpr double kMaxRates = 100;
-constexpr double kMaxWidth = 1e6;
-constexpr double kMaxSimplify = 10;
-constexpr double kLeastExactRows = 100;
-constexpr double kMaxSeconds = 365 * 24 * 3600;
 // Room for the longest program's text, and for a dataset's description in the same message.
 constexpr size_t kMaxSpecBytes = size_t{3} << 20;
 // The server holds sums for each program and query row, or constants for each program and feature.
 constexpr size_t kMaxGenerationEntries = 100'000'000;
-// The deepest full binary tree within kMaxProgramNodes.
-constexpr size_t kMaxBredDepth = 10;
-static_assert((size_t{2} << kMaxBredDepth) - 1 <= kMaxProgramNodes);
 
 // Empties the lists that `changes` has, since Protobuf's merge would append to them. Notes each
 // single value of `changes` that `base` lacks.
@@ -61,153 +42,6 @@ void PrepareMerge(const google::protobuf::Message& changes, google::protobuf::Me
                    new_keys, prefix + field->name() + ".");
     }
   }
-}
-
-// Keeps the first rule that is broken.
-class Rules {
- public:
-  void Within(std::string_view field, double value, double least, double most) {
-    Require(CheckWithin(field, value, least, most));
-  }
-
-  void OneOf(std::string_view field, std::string_view value,
-             std::initializer_list<std::string_view> choices) {
-    if (std::ranges::find(choices, value) != choices.end()) return;
-    status_.Update(BadInput("{} is {}, but must be one of: {}", field, Quoted(value),
-                            fmt::join(choices, ", ")));
-  }
-
-  void Require(const absl::Status& status) { status_.Update(status); }
-
-  const absl::Status& status() const { return status_; }
-
- private:
-  absl::Status status_;
-};
-
-void CheckMutationRates(const v1::RunSpec::Breeding& breeding, double fewest, Rules& rules) {
-  rules.Within("the number of breeding.point_mutation_rates", breeding.point_mutation_rates_size(),
-               fewest, kMaxRates);
-  for (const double rate : breeding.point_mutation_rates()) {
-    rules.Within("one of breeding.point_mutation_rates", rate, 0, 1);
-  }
-}
-
-void CheckMeasureBreeding(const v1::RunSpec::Breeding& breeding, Rules& rules) {
-  rules.Within("breeding.max_depth", breeding.max_depth(), 1, kMaxBredDepth);
-  rules.Within("breeding.max_initial_depth", breeding.max_initial_depth(), 1, kMaxBredDepth);
-  rules.Within("breeding.min_initial_depth", breeding.min_initial_depth(), 1,
-               breeding.max_initial_depth());
-  rules.Within("breeding.max_mutation_depth", breeding.max_mutation_depth(), 1, kMaxBredDepth);
-
-  rules.Within("breeding.subtree_mutation", breeding.subtree_mutation(), 0, 1);
-  rules.Within("breeding.point_mutation", breeding.point_mutation(), 0, 1);
-  const double sum = breeding.crossover() + breeding.subtree_mutation() + breeding.point_mutation();
-  if (std::abs(sum - 1) > 1e-6) {
-    rules.Require(BadInput(
-        "breeding.crossover, subtree_mutation and point_mutation sum to {:g}, but must sum to 1",
-        sum));
-  }
-  rules.Within("breeding.inner_node_bias", breeding.inner_node_bias(), 0, 1);
-  CheckMutationRates(breeding, 1, rules);
-}
-
-void CheckTuning(const v1::RunSpec::Tuning& tuning, Rules& rules) {
-  rules.Within("tuning.held_out", tuning.held_out(), 0.01, 0.5);
-  rules.Within("tuning.rows", tuning.rows(), kMinTrainingRows, kMaxTuningRows);
-  rules.Within("tuning.evaluations", tuning.evaluations(), 1, kMaxEvaluations);
-  rules.Within("tuning.full_evaluations", tuning.full_evaluations(), 1, kMaxEvaluations);
-  rules.Within("tuning.size_charge", tuning.size_charge(), 0, kMaxSizeCharge);
-  rules.Within("tuning.stall", tuning.stall(), 1, kMaxGenerations);
-  rules.Within("tuning.blend", tuning.blend(), 1, kMaxMembers);
-}
-
-void CheckMigration(const v1::RunSpec::Migration& migration, double population, Rules& rules) {
-  rules.OneOf("migration.topology", migration.topology(), {"ring", "complete", "none"});
-  rules.Within("migration.interval", migration.interval(), 1, kMaxGenerations);
-  rules.Within("migration.count", migration.count(), 1, population);
-  rules.OneOf("migration.replacement", migration.replacement(), {"worst", "random"});
-}
-
-void CheckPredictor(const v1::RunSpec& spec, const v1::RunSpec& preset, Rules& rules) {
-  rules.OneOf("predictor", spec.predictor(), {"ridge", "average", "local-linear", "direct"});
-  rules.Require(SmoothingKernelNamed(spec.kernel()).status());
-  if (!spec.measure().empty()) {
-    rules.Require(At("measure", WrittenProgram(spec).status()));
-    if (spec.predictor() == "direct" && spec.has_kernel() && spec.kernel() != "logistic")
-      rules.Require(BadInput("the predictor direct has no use for a kernel"));
-  } else if (spec.has_tuning() ? spec.predictor() == "direct"
-                               : spec.predictor() != preset.predictor()) {
-    rules.Require(BadInput(
-        "the preset {} {} for the predictor {}. For {}, use the preset {}", spec.preset(),
-        Searches(spec) && preset.predictor() == "average" ? "evolves measures" : "is",
-        preset.predictor(), spec.predictor(), spec.predictor() == "direct" ? "stdgp" : "auto"));
-  }
-  if (EndsInPredictor(spec) && spec.simplify() > 0) {
-    rules.Require(BadInput("simplify cannot shorten a written {} program", spec.predictor()));
-  }
-  if (EndsInPredictor(spec) && spec.validation() > 0) {
-    rules.Require(
-        BadInput("validation has nothing to pick for a written {} program. Use --test-fraction",
-                 spec.predictor()));
-  }
-}
-
-void CheckFixedMeasures(const v1::RunSpec& spec, Rules& rules) {
-  if (spec.width() != 0) {
-    rules.Within("width", spec.width(), 1 / kMaxWidth, kMaxWidth);
-    if (!FitsWidth(spec)) rules.Require(BadInput("a written program has no use for width"));
-  }
-  if (spec.has_matrix()) {
-    rules.OneOf("matrix", spec.matrix(), {"diagonal", "full"});
-    rules.Within("matrix_evaluations", spec.matrix_evaluations(), 1, kMaxEvaluations);
-  }
-}
-
-// Overlay cannot tell whether a preset has a use for a list.
-void CheckSearchSpace(const v1::RunSpec& spec, Rules& rules) {
-  const std::string user =
-      spec.measure().empty() ? "the preset " + spec.preset() : "a written program";
-  if (!spec.initial().empty() && !Searches(spec))
-    rules.Require(BadInput("{} has no use for initial", user));
-  if (spec.primitives().empty()) return;
-  rules.Require(Searches(spec) && !spec.has_tuning()
-                    ? GrammarOf(spec, 1).status()
-                    : BadInput("{} has no use for primitives", user));
-}
-
-void CheckSearch(const v1::RunSpec& spec, Rules& rules) {
-  rules.Within("validation", spec.validation(), 0, kMaxHeldOutShare);
-  rules.Within("simplify", spec.simplify(), 0, kMaxSimplify);
-  rules.Within("islands", spec.islands(), 1, kMaxIslands);
-  rules.Within("population", spec.population(), 2, kMaxPrograms);
-  rules.Within("islands times population", static_cast<double>(spec.islands()) * spec.population(),
-               2, kMaxPrograms);
-  rules.Within("generations", spec.generations(), 0, kMaxGenerations);
-  rules.Within("breeding.elites", spec.breeding().elites(), 0, spec.population() - 1);
-  rules.Within("breeding.tournament", spec.breeding().tournament(), 1, kMaxTournament);
-  rules.Within("breeding.crossover", spec.breeding().crossover(), 0, 1);
-  if (spec.has_tuning()) {
-    CheckTuning(spec.tuning(), rules);
-    // The preset auto has no use for them, but a spec may carry them along.
-    CheckMutationRates(spec.breeding(), 0, rules);
-  } else {
-    CheckMeasureBreeding(spec.breeding(), rules);
-  }
-  CheckMigration(spec.migration(), spec.population(), rules);
-}
-
-absl::Status CheckSpec(const v1::RunSpec& spec, const v1::RunSpec& preset) {
-  Rules rules;
-  rules.Within("table.test_fraction", spec.table().test_fraction(), 0, kMaxHeldOutShare);
-  rules.Within("time_limit", spec.time_limit(), 0, kMaxSeconds);
-  rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows, kMaxExactRows);
-  rules.OneOf("table.target_transform", spec.table().target_transform(), {"none", "log", "log1p"});
-  if (spec.has_population()) CheckSearch(spec, rules);
-  CheckFixedMeasures(spec, rules);
-  CheckSearchSpace(spec, rules);
-  CheckPredictor(spec, preset, rules);
-  return rules.status();
 }
 
 absl::Status CheckMonitor(const Program& program, size_t features) {

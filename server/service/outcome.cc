@@ -83,6 +83,11 @@ void AddWarnings(const RunData& data, const Findings& findings, const ScoredProg
              loss.nmse >= summary.baseline().nmse()) {
     result.add_warnings("the model predicts no better than the Euclidean baseline");
   }
+  if (data.error_kind == v1::ERROR_KIND_TRAINING && !data.training.groups().empty()) {
+    result.add_warnings(
+        "the training error, like the fit of a GP search or a matrix, leaves out one row at a time "
+        "and not its group or all later times. Judge the model by a test error");
+  }
   if (loss.unweighted > 0) {
     result.add_warnings(fmt::format("{} for {} of the {} scored, which get the mean",
                                     WhyNoAnswer(chosen.program), Grouped(loss.unweighted),
@@ -119,7 +124,7 @@ v1::RunResult Conclude(const RunData& data, const Findings& findings) {
   for (const FrontPoint& point : findings.front) {
     v1::FrontEntry& entry = *summary.add_front();
     *entry.mutable_fit() = FitOf(point.program, point.nmse);
-    entry.set_size(static_cast<uint32_t>(Size(point.program)));
+    entry.set_size(static_cast<uint32_t>(Size(WithoutHead(point.program))));
   }
   if (!findings.predictor.empty()) summary.set_cells(static_cast<uint32_t>(data.cells.size()));
   summary.set_baseline_width(findings.baseline_width);

@@ -62,8 +62,9 @@ TEST_F(ExperimentTest, RowsThatAreNotItsOwnAreNeitherUsedNorLost) {
   const Words plan = small + Words{"--method", "stdgp", "--runs"};
   ASSERT_THAT(Client(plan + Words{"2"}), ExitsWith(0));
   const std::string two = folder.Read("experiment.csv");
-  EXPECT_THAT(Client(plan + Words{"1"}), ExitsWith(2, "this experiment does not have"));
-  EXPECT_THAT(Client(plan + Words{"2", "--queries", "5"}), ExitsWith(2, "does not have"));
+  EXPECT_THAT(Client(plan + Words{"1"}), ExitsWith(2, "--force to keep only 1 row of the file"));
+  EXPECT_THAT(Client(plan + Words{"2", "--queries", "5"}),
+              ExitsWith(2, "or makes it with other settings"));
   EXPECT_THAT(Client(plan + Words{"2", "--out", "u.csv"}), ExitsWith(2, "not an experiment's"));
   EXPECT_EQ(folder.Read("experiment.csv"), two);
 
@@ -74,6 +75,30 @@ TEST_F(ExperimentTest, RowsThatAreNotItsOwnAreNeitherUsedNorLost) {
   EXPECT_THAT(Client(plan + Words{"2", "--force"}), ExitsWith(0, "1 of 2 runs to make"));
   EXPECT_EQ(folder.Read("experiment.csv"), two);
   EXPECT_THAT(Client(plan + Words{"3"}), ExitsWith(0, "1 of 3 runs to make"));
+}
+
+TEST_F(ExperimentTest, ASecondOneOnTheSameFileIsRefusedAndCtrlCSaysHowToGoOn) {
+  const Words plan = small + Words{"--method", "stdgp", "--runs", "10000"};
+  Process first(folder, Words{"kgp-client"} + plan);
+  first.AwaitText("[1/10000]");
+  EXPECT_THAT(Client(plan), ExitsWith(2, "another kgp-client is writing experiment.csv"));
+  first.child().Signal(SIGINT);
+  EXPECT_THAT(first.Wait(), ExitsWith(130, "The same command goes on from here"));
+}
+
+TEST_F(ExperimentTest, ASharedFlagNeverChangesWhatAMethodsNameSays) {
+  const Words plan =
+      small +
+      Words{"--runs",       "1",
+            "--json",       "--force",
+            "--primitives", "add,mul",
+            "--simplify",   "5",
+            "--method",     fmt::format("stdgp,stdgp-all,kernelgp1:measure={}", kManhattan)};
+  const auto usual = Client(plan).Lines("experiment_run");
+  const Ending few = Client(plan + Words{"--queries", "2"});
+  EXPECT_THAT(few, ExitsWith(0));
+  EXPECT_EQ(few.Lines("experiment_run").at(1), usual.at(1));
+  EXPECT_EQ(usual.at(2)["measure"], kManhattan);
 }
 
 TEST_F(ExperimentTest, AProgramThatOverflowsOnATestRowIsAPathology) {
@@ -97,7 +122,12 @@ TEST_F(ExperimentTest, ABadPlanIsRefusedBeforeAnyRun) {
       {{"--method", "stdgp:seed"}, "is not PRESET:KEY=VALUE"},
       {{"--method", "euclidean"}, "none of the methods has a use for"},
       {{"--method", "stdgp,stdgp"}, "named twice"},
-      {{"--against", "auto"}, "is none of the methods"},
+      {{"--method", "stdgp:preset=auto"}, "names two presets"},
+      {{"--against", "euclidean"}, "is none of the methods: euclidean:kernel=biweight"},
+      {{"--time-limit", "5s"}, "takes no time limit"},
+      {{"--time", "f1", "--splits", "2"}, "splits 1 and 2 have the same rows"},
+      {{"--method", "stdgp,stdgp:table.target=f1"}, "their errors do not compare"},
+      {{"--method", "stdgp,stdgp:table.split_seed=5"}, "their errors do not compare"},
       {{"--test-fraction", "0"}, "needs test rows"},
       {{"--runs", "100000"}, "over the limit"},
       {{"absent.csv"}, "absent.csv"}};

@@ -82,6 +82,12 @@ TEST_F(PresetsTest, ADiagonalMatrixIgnoresNoiseAndAFullOneFindsADirection) {
   EXPECT_LT(ErrorOf("mahalanobis", {"--matrix", "full"}), ErrorOf("mahalanobis") / 4);
 }
 
+TEST_F(PresetsTest, AFitThatBreaksUpGroupsSaysSo) {
+  EXPECT_THAT(Fit("mahalanobis", {"--group", "f2"}).Result()["warnings"].dump(),
+              HasSubstr("and not its group"));
+  EXPECT_EQ(Fit("mahalanobis").Result()["warnings"].size(), 0U);
+}
+
 TEST_F(PresetsTest, SimplifyShortensWithinItsShareOfError) {
   const Words search = {"--population", "200", "--generations", "20"};
   const nlohmann::json whole = Fit("kernelgp1", search).Result();
