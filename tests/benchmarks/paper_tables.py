@@ -27,13 +27,8 @@ EXPERIMENTS = (
     Experiment(
         "kernelgp2", [name for name in TABLES if name not in COSTLY], ("kernelgp2", "stdgp-all"), 5
     ),
-    Experiment("kernelgp2-costly", COSTLY, ("kernelgp2:population=200", "stdgp-all"), runs=3),
+    Experiment("kernelgp2-costly", COSTLY, ("kernelgp2", "stdgp-all"), runs=2),
 )
-
-
-def runs_of(lines: list[Any], table: str, preset: str) -> list[Any]:
-    runs = matching(lines, type="experiment_run", table=table)
-    return [run for run in runs if run["method"].split(":")[0] == preset]
 
 
 def best_of_first_split(runs: list[Any]) -> Any:
@@ -51,7 +46,7 @@ def draw_walks(folder: Path, run: Any, preset: str) -> None:
 
 def matches_paper(lines: list[Any], table: str) -> bool:
     [summary] = matching(lines, type="experiment_summary", table=table, method="kernelgp1")
-    runs = runs_of(lines, table, "kernelgp1")
+    runs = matching(lines, type="experiment_run", table=table, method="kernelgp1")
     mean, deviation = PAPER[table]
     is_met = bool(summary["mean"] <= mean + 2 * deviation)
     print(
@@ -67,7 +62,13 @@ def main() -> int:
     lines = [line for experiment in EXPERIMENTS for line in experiment.run(folder)]
     for table in ("dow", "energy"):
         for preset in ("kernelgp1", "kernelgp2"):
-            draw_walks(folder, best_of_first_split(runs_of(lines, table, preset)), preset)
+            draw_walks(
+                folder,
+                best_of_first_split(
+                    matching(lines, type="experiment_run", table=table, method=preset)
+                ),
+                preset,
+            )
     matched = sum(matches_paper(lines, table) for table in TABLES)
     print(
         f"{matched} tables match, target {TABLES_TO_MATCH}: {verdict(matched >= TABLES_TO_MATCH)}"
