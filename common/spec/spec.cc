@@ -96,6 +96,9 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
   if (partial.ByteSizeLong() > kMaxSpecBytes) {
     return BadInput("the spec is over the limit of {}", Mebibytes(kMaxSpecBytes));
   }
+  // Ignoring a newer client's key would give it another model than it asked for.
+  if (!v1::RunSpec::GetReflection()->GetUnknownFields(partial).empty())
+    return BadInput("the spec has a key that this server does not know. Upgrade the server");
   KGP_ASSIGN_OR_RETURN(const v1::RunSpec preset,
                        PresetSpec(partial.has_preset() ? partial.preset() : kDefaultPreset));
   v1::RunSpec spec = preset;

@@ -64,6 +64,9 @@ TEST(SpecTest, ErrorsNameTheFieldItsValueAndTheRule) {
     EXPECT_THAT(ResolveSpec(spec), FailsWith(message));
   }
   EXPECT_THAT(SpecFromJson(R"({"populaton": 5})"), FailsWith("populaton"));
+  v1::RunSpec newer;
+  v1::RunSpec::GetReflection()->MutableUnknownFields(&newer)->AddVarint(999, 1);
+  EXPECT_THAT(ResolveSpec(newer), FailsWith("Upgrade the server"));
 }
 
 TEST(SpecTest, TheDataMustSuitTheSpec) {
