@@ -9,6 +9,7 @@ CHEAP = (
     "kernelgp1",
     "kernelgp1:validation=0.2",
     "kernelgp1:islands=4:population=250",
+    "kernelgp1:islands=4:population=250:migration.topology=none",
     "kernelgp1:simplify=0.05",
 )
 EXPERIMENTS = (

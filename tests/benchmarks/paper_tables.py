@@ -19,15 +19,11 @@ PAPER = {
     "yacht": (0.01, 0.007),
 }
 TABLES_TO_MATCH = 6
-COSTLY = ("dow", "parkinsons")
-BASELINES = ("euclidean", "mahalanobis", "mahalanobis:matrix=full")
 EXPERIMENTS = (
-    Experiment("kernelgp1", TABLES, (*BASELINES, "kernelgp1", "stdgp-all"), runs=5),
+    Experiment("kernelgp1", TABLES, ("euclidean", "kernelgp1", "stdgp-all"), runs=10),
+    Experiment("kernelgp2", TABLES, ("kernelgp2", "stdgp-all"), runs=5),
     Experiment("stdgp", TABLES, ("stdgp", "stdgp-all"), runs=17),
-    Experiment(
-        "kernelgp2", [name for name in TABLES if name not in COSTLY], ("kernelgp2", "stdgp-all"), 5
-    ),
-    Experiment("kernelgp2-costly", COSTLY, ("kernelgp2", "stdgp-all"), runs=2),
+    Experiment("mahalanobis", TABLES, ("mahalanobis", "mahalanobis:matrix=full"), runs=1),
 )
 
 
