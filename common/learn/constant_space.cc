@@ -37,6 +37,10 @@ double ConstantAt(double position, Type domain) {
 
 }  // namespace
 
+double TypicalFactor(size_t count) {
+  return kFactorUnit * std::sqrt(kFactorsVariance / static_cast<double>(count));
+}
+
 ConstantSpace::ConstantSpace(const Program& program) : constants_(FlattenConstants(program)) {
   const std::vector<Slot> slots = SlotsOf(program);
   size_t place = 0;

@@ -43,4 +43,7 @@ class ConstantSpace {
   std::vector<Range> groups_;
 };
 
+// The prior's deviation for each entry of a per-feature factor that has this many.
+double TypicalFactor(size_t count);
+
 }  // namespace kgp

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "common/learn/constant_space.h"
+
 namespace kgp {
 namespace {
 
@@ -18,10 +20,13 @@ void AppendTerms(std::span<const float> diagonal, size_t begin, size_t end, Prog
     AppendTerms(diagonal, (begin + end) / 2, end, program);
     return;
   }
-  std::vector<float> direction(diagonal.size(), kFaint);
-  direction[begin] = 1;
+  // A longer direction would cost the prior so much that tuning would first shrink the whole
+  // matrix.
+  const auto length = static_cast<float>(TypicalFactor(diagonal.size()));
+  std::vector<float> direction(diagonal.size(), kFaint * length);
+  direction[begin] = length;
   program.insert(program.end(), {{Op::kScaled},
-                                 {Op::kConstant, diagonal[begin]},
+                                 {Op::kConstant, diagonal[begin] / (length * length)},
                                  {Op::kSquaredGap},
                                  {Op::kTotal},
                                  {Op::kTimes},
