@@ -1,6 +1,10 @@
 #include "client/flags.h"
 
+#include <algorithm>
 #include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
 
 #include "common/base/command_line.h"
 #include "common/rpc/credential_flags.h"
@@ -22,6 +26,26 @@ CLI::Option* AddSpecFlag(CLI::App& command, v1::RunSpec& spec, const std::string
   return command.add_option(flag, set, help)->type_name(value_name)->check(RefuseEmpty);
 }
 
+template <typename Value>
+using NamedValues = std::vector<std::pair<std::string, Value>>;
+
+// The help lists only the names, and not their short forms.
+template <typename Value>
+void AddChoiceFlag(CLI::App& command, const std::string& flag, std::optional<Value>& value,
+                   const std::string& help, NamedValues<Value> names,
+                   const NamedValues<Value>& short_forms = {}) {
+  std::string listed;
+  for (const auto& [name, meaning] : names) listed += (listed.empty() ? "" : "|") + name;
+  names.insert(names.end(), short_forms.begin(), short_forms.end());
+  const auto set = [=, &value](const std::string& text) {
+    const auto found = std::ranges::find(names, text, &std::pair<std::string, Value>::first);
+    if (found == names.end())
+      throw CLI::ValidationError(flag, Quoted(text) + " is none of " + listed);
+    value = found->second;
+  };
+  command.add_option_function<std::string>(flag, set, help)->type_name(listed);
+}
+
 }  // namespace
 
 std::string RefuseNonUtf8(const std::string& value) {
@@ -40,6 +64,8 @@ void AddTableFlags(CLI::App& command, SpecFlags& spec) {
   flag("--feature", "COLUMN", "table.features", "Use only these columns; repeats")->take_all();
   flag("--ignore", "COLUMN", "table.ignore", "Skip these columns; repeats")->take_all();
   flag("--categorical", "COLUMN", "table.categorical", "Read as categories; repeats")->take_all();
+  flag("--id", "COLUMN", "table.id", "Names the rows, so it is no feature; repeats")->take_all();
+  flag("--na", "TEXT", "table.na", "Also means missing, as -999 may; repeats")->take_all();
   flag("--weight", "COLUMN", "table.weight", "How much each row counts");
   flag("--group", "COLUMN", "table.group", "Rows that stay together in every split");
   flag("--time", "COLUMN", "table.time", "An order: every split tests on later rows");
@@ -47,6 +73,32 @@ void AddTableFlags(CLI::App& command, SpecFlags& spec) {
   flag("--test-fraction", "SHARE", "table.test_fraction",
        "Keep this share of DATA to score at the end");
   flag("--split-seed", "N", "table.split_seed", "Picks that share; default 0");
+}
+
+void AddFileFormatFlags(CLI::App& command, FileOptions& options) {
+  command.option_defaults()->group("File (kgp works these out, and says if it cannot)");
+  command
+      .add_option("--encoding", options.encoding, "Default: UTF-8; or windows-1252, utf-16, ...")
+      ->type_name("NAME");
+  AddChoiceFlag<char>(
+      command, "--delimiter", options.delimiter, "Between cells",
+      {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"spaces", kSpaces}},
+      {{",", ','}, {";", ';'}, {"\t", '\t'}, {"\\t", '\t'}, {"|", '|'}, {" ", kSpaces}});
+  command
+      .add_option_function<uint32_t>(
+          "--header-line", [&options](uint32_t line) { options.header_line = line; },
+          "The line of the columns' names; 0 if there is none")
+      ->type_name("N");
+  AddChoiceFlag<char>(command, "--decimal", options.decimal_mark, "The decimal mark",
+                      {{"point", '.'}, {"comma", ','}}, {{".", '.'}, {",", ','}});
+  AddChoiceFlag<DateOrder>(command, "--date-order", options.date_order,
+                           "Of day, month and year in 03/04/05",
+                           {{"dmy", DateOrder::kDayFirst},
+                            {"mdy", DateOrder::kMonthFirst},
+                            {"ymd", DateOrder::kYearFirst}});
+  AddChoiceFlag<Percent>(command, "--percent", options.percent,
+                         "Beside 12%, a plain number is 0.12 or 12",
+                         {{"fraction", Percent::kFraction}, {"whole", Percent::kWhole}});
 }
 
 void AddSearchFlags(CLI::App& command, SpecFlags& spec) {

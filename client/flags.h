@@ -7,6 +7,7 @@
 
 #include "client/commands/server_link.h"
 #include "client/commands/spec_flags.h"
+#include "client/table/file_options.h"
 
 namespace kgp {
 
@@ -18,6 +19,7 @@ CLI::Option* AddFileFlag(CLI::App& command, const std::string& flag, std::string
 
 // Each of these two starts a group in the help, which later flags join.
 void AddTableFlags(CLI::App& command, SpecFlags& spec);
+void AddFileFormatFlags(CLI::App& command, FileOptions& options);
 void AddSearchFlags(CLI::App& command, SpecFlags& spec);
 
 void AddLinkFlags(CLI::App& command, LinkOptions& link);

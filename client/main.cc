@@ -19,7 +19,9 @@ namespace {
 CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
   CLI::App& command = *app.add_subcommand("submit", "Learn a model from a table, and save it");
   command.footer("Example:\n  kgp-client submit houses.csv --target price --test-fraction 0.3");
-  command.add_option("DATA", options.data_path, "A CSV file with a header")->required();
+  command
+      .add_option("DATA", options.data_path, "A table as text, such as CSV; - for standard input")
+      ->required();
   CLI::Option* out =
       AddOutFlags(command, options.out_path, options.force, "The model; default: DATA-TARGET.kgp");
   command.add_option("--name", options.name, "For list, and for use in place of the run's id")
@@ -37,6 +39,7 @@ CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
   AddTableFlags(command, options.spec);
   AddFileFlag(command, "--test", options.test_path, "Or: score these rows at the end");
   detach->excludes("--test");
+  AddFileFormatFlags(command, options.file);
   AddSearchFlags(command, options.spec);
   return &command;
 }
@@ -46,8 +49,21 @@ CLI::App* AddModelCommand(CLI::App& app, const std::string& name, const std::str
   CLI::App& command = *app.add_subcommand(name, help);
   command.footer(fmt::format("Example:\n  kgp-client {} houses-price.kgp new.csv", name));
   command.add_option("MODEL", options.model_path, "A file that submit saved")->required();
-  command.add_option("DATA", options.data_path, "A CSV file with the model's columns")->required();
+  command
+      .add_option("DATA", options.data_path,
+                  "A table with the model's columns; - for standard input")
+      ->required();
+  if (name == "predict") {
+    command.add_option("--keep", options.kept, "Copy this column to the output; repeats")
+        ->type_name("COLUMN")
+        ->allow_extra_args(false);
+  }
+  command
+      .add_option("--na", options.file.missing, "Also means missing, beside the model's; repeats")
+      ->type_name("TEXT")
+      ->allow_extra_args(false);
   AddJsonFlag(command, options.json);
+  AddFileFormatFlags(command, options.file);
   return &command;
 }
 
@@ -58,7 +74,7 @@ CLI::App* AddExperiment(CLI::App& app, ExperimentOptions& options) {
       "Each table and search flag goes to every method that has a use for it. Here --test-fraction "
       "is 0.3\nby default.\n\nExamples:\n  kgp-client experiment boston.csv yacht.csv --runs 10\n"
       "  kgp-client experiment yacht.csv --method kernelgp1 --method kernelgp1:validation=0.2");
-  command.add_option("DATA", options.data_paths, "CSV files with a header")->required();
+  command.add_option("DATA", options.data_paths, "Tables as text, such as CSV")->required();
   command
       .add_option("--method,--methods", options.methods,
                   "Repeats; default: euclidean,kernelgp1,kernelgp2,stdgp,stdgp-all")
@@ -98,6 +114,7 @@ CLI::App* AddExperiment(CLI::App& app, ExperimentOptions& options) {
   AddThreadsFlag(command, options.link);
   AddLinkFlags(command, options.link);
   AddTableFlags(command, options.spec);
+  AddFileFormatFlags(command, options.file);
   AddSearchFlags(command, options.spec);
   return &command;
 }

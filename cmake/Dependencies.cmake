@@ -13,6 +13,8 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(utf8cpp CONFIG REQUIRED)
+find_package(ZLIB MODULE REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 # Debian's serial build has no locks, so two threads that call it at once corrupt each other's

@@ -6,7 +6,7 @@ BUILD_PACKAGES=(
   libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libcli11-dev libcsv-dev libeigen3-dev libfast-float-dev libfmt-dev libhwy-dev libspdlog-dev
   liblbfgs-dev libopenblas-pthread-dev libsqlite3-dev libssl-dev libtbb-dev libutfcpp-dev
-  nlohmann-json3-dev
+  libutf8proc-dev nlohmann-json3-dev zlib1g-dev
   libbenchmark-dev libgmock-dev libgtest-dev openssl
 )
 

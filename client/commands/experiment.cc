@@ -50,7 +50,8 @@ absl::StatusOr<Experiment> Plan(const ExperimentOptions& options) {
     }
   }
   KGP_ASSIGN_OR_RETURN(std::vector<Method> methods, ResolveMethods(written, shared));
-  return PlanExperiment(options.data_paths, std::move(methods), options.splits, options.runs);
+  return PlanExperiment(options.data_paths, options.file, std::move(methods), options.splits,
+                        options.runs);
 }
 
 absl::StatusOr<std::optional<size_t>> Reference(const std::string& name,

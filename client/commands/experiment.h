@@ -9,6 +9,7 @@
 #include "client/commands/spec_flags.h"
 #include "client/output/console.h"
 #include "client/research/comparison_table.h"
+#include "client/table/file_options.h"
 
 namespace kgp {
 
@@ -18,6 +19,7 @@ struct ExperimentOptions {
   std::vector<std::string> methods;
   // For every method that has a use for them.
   SpecFlags spec;
+  FileOptions file;
   uint32_t runs = 50;
   uint32_t splits = 1;
   // The method for the t-tests. Empty for the default.

@@ -1,60 +1,50 @@
 #include "client/commands/model_commands.h"
 
-#include "common/base/text.h"
+#include "client/commands/doubt_tally.h"
+#include "client/output/prediction_lines.h"
+#include "client/table/spool.h"
 #include "common/data/schema.h"
 #include "common/model/model_file.h"
 #include "common/model/predictor.h"
-#include "common/program/head.h"
 
 namespace kgp {
-namespace {
 
-void WarnOfDoubts(const Predictor& predictor, const Predictions& predictions,
-                  const Examples& examples, Console& console) {
-  const auto warn = [&](const std::vector<size_t>& rows, std::string_view doubt) {
-    if (rows.empty()) return;
-    console.Warn(fmt::format("{}, the first on line {}: {}", Counted(rows.size(), "row"),
-                             examples.lines[rows.front()], doubt));
-  };
-  warn(examples.rows_with_new_gaps,
-       "a number is missing that every training row had, so a typical one fills in");
-  warn(examples.rows_with_new_labels,
-       "a label is not one that the model knows, so it matches none");
-  warn(predictions.far_rows, "far outside the training data, so the prediction means little");
-  warn(predictions.unweighted_rows,
-       fmt::format("{}, so the prediction is the training mean", WhyNoAnswer(predictor.program())));
+ExampleFile FileFor(const v1::RunSpec& spec, const std::string& path, const FileOptions& options,
+                    Console& console) {
+  return {path, WithMissing(options, spec.table()),
+          [&console](const std::string& warning) { console.Warn(warning); }};
 }
-
-}  // namespace
 
 absl::Status PredictCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const v1::Model model, ReadModel(options.model_path));
   KGP_ASSIGN_OR_RETURN(const Predictor predictor,
                        At(options.model_path, Predictor::Create(model, model.summary().fit())));
-  KGP_ASSIGN_OR_RETURN(const Examples examples,
-                       ReadExamples(options.data_path, model.schema(), Target::kSkip));
-  const Predictions predictions = predictor.Predict(examples.rows);
-  WarnOfDoubts(predictor, predictions, examples, console);
-
-  if (examples.first_gap_line > 0) {
-    console.Warn(fmt::format(
-        "line {} is an empty row. Such rows get no prediction, so the later ones move up",
-        examples.first_gap_line));
+  // The output waits for the last row, so that a bad file leaves no half of it behind.
+  Spool output;
+  DoubtTally doubts;
+  const auto predict = [&](const Examples& part) {
+    const Predictions predictions = predictor.Predict(part.rows);
+    doubts.Add(part, predictions);
+    if (options.json) return output.Append(PredictionJson(predictions.values, part.kept));
+    return output.Append((output.size() == 0 ? PredictionHeader(part.kept) : "") +
+                         PredictionCsv(predictions.values, part.kept));
+  };
+  KGP_RETURN_IF_ERROR(ReadQueries(FileFor(model.spec(), options.data_path, options.file, console),
+                                  model.schema(), options.kept, predict));
+  doubts.Warn(predictor, console);
+  for (size_t written = 0; written < output.size();) {
+    KGP_ASSIGN_OR_RETURN(const std::string text, output.Read(written));
+    console.Result(text);
+    written += text.size();
   }
-
-  std::string text = options.json ? "" : "prediction\n";
-  for (const double value : predictions.values) {
-    text += options.json ? fmt::format("{{\"type\":\"prediction\",\"prediction\":{}}}\n", value)
-                         : fmt::format("{}\n", value);
-  }
-  console.Result(text);
   return absl::OkStatus();
 }
 
 absl::Status ScoreCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const v1::Model model, ReadModel(options.model_path));
   KGP_ASSIGN_OR_RETURN(const Examples examples,
-                       ReadExamples(options.data_path, model.schema(), Target::kRead));
+                       ReadExamples(FileFor(model.spec(), options.data_path, options.file, console),
+                                    model.schema()));
   KGP_ASSIGN_OR_RETURN(const Comparison scores,
                        At(options.model_path, Compare(model, examples, console)));
   MakeReporter(options.json, console)->ReportScores(scores);
@@ -67,7 +57,9 @@ absl::StatusOr<Comparison> Compare(const v1::Model& model, const Examples& examp
   KGP_ASSIGN_OR_RETURN(const Predictor baseline,
                        Predictor::Create(model, model.summary().baseline()));
   const Predictions predictions = own.Predict(examples.rows);
-  WarnOfDoubts(own, predictions, examples, console);
+  DoubtTally doubts;
+  doubts.Add(examples, predictions);
+  doubts.Warn(own, console);
   const double deviation = OwnDeviation(model.schema().target());
   return Comparison{
       Score(predictions.values, examples.targets, deviation, examples.weights),

@@ -7,6 +7,7 @@
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
+#include "client/table/text_source.h"
 #include "common/base/files.h"
 
 namespace kgp {
@@ -19,7 +20,7 @@ std::string DefaultModelPath(const std::string& data_path, const std::string& ta
       suffix,
       [](unsigned char byte) { return byte < 0x80 && !absl::ascii_isalnum(byte) && byte != '-'; },
       '_');
-  return fmt::format("{}-{}.kgp", std::filesystem::path(data_path).stem().string(), suffix);
+  return fmt::format("{}-{}.kgp", TableName(data_path), suffix);
 }
 
 absl::Status CheckOutFile(const std::string& path, bool force,

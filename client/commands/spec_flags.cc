@@ -10,8 +10,8 @@
 #include <absl/strings/strip.h>
 #include <absl/time/time.h>
 
-#include "client/table/cells.h"
-#include "client/table/csv.h"
+#include "client/table/numbers.h"
+#include "client/table/text_source.h"
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "common/program/parse.h"

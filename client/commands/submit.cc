@@ -23,16 +23,19 @@ struct Submission {
   bool force = false;
 };
 
-absl::StatusOr<Submission> Prepare(const SubmitOptions& options) {
+absl::StatusOr<Submission> Prepare(const SubmitOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(v1::RunSpec spec, SpecFromFlags(options.spec));
   if (!options.test_path.empty() && spec.table().test_fraction() > 0) {
     return BadInput("test rows come from --test or from --test-fraction, not from both");
   }
-  KGP_ASSIGN_OR_RETURN(TrainingData data, ReadTrainingData(options.data_path, spec.table()));
-  KGP_RETURN_IF_ERROR(At(options.data_path,
+  KGP_ASSIGN_OR_RETURN(TrainingData data,
+                       ReadTrainingData(options.data_path, spec.table(), options.file));
+  KGP_RETURN_IF_ERROR(At(FileName(options.data_path),
                          CheckSpecFitsData(spec, data.training.count(), data.training.features())));
   if (!options.test_path.empty()) {
-    KGP_ASSIGN_OR_RETURN(data.test, ReadExamples(options.test_path, data.schema, Target::kRead));
+    KGP_ASSIGN_OR_RETURN(
+        data.test,
+        ReadExamples(FileFor(spec, options.test_path, options.file, console), data.schema));
   }
   std::string model_path = options.out_path.empty()
                                ? DefaultModelPath(options.data_path, data.schema.target().name())
@@ -106,7 +109,7 @@ absl::Status SubmitCommand(const SubmitOptions& options, Console& console) {
   if (options.detach && options.link.server.empty() && options.link.state_folder.empty()) {
     return BadInput("--detach needs somewhere to leave the run: --server, or --state-dir");
   }
-  KGP_ASSIGN_OR_RETURN(const Submission submission, Prepare(options));
+  KGP_ASSIGN_OR_RETURN(const Submission submission, Prepare(options, console));
   for (const std::string& warning : submission.data.warnings) console.Warn(warning);
   const absl::Status can_save = CheckOutFile(
       submission.model_path, options.force,

@@ -5,6 +5,7 @@
 #include "client/commands/server_link.h"
 #include "client/commands/spec_flags.h"
 #include "client/output/console.h"
+#include "client/table/file_options.h"
 
 namespace kgp {
 
@@ -12,6 +13,7 @@ struct SubmitOptions {
   std::string data_path;
   std::string test_path;
   SpecFlags spec;
+  FileOptions file;
   // Empty for the default.
   std::string out_path;
   bool force = false;

@@ -1,4 +1,4 @@
-#include "client/output/formula.h"
+#include "client/output/data_report.h"
 #include "client/output/json_line.h"
 #include "client/output/reporter.h"
 #include "client/output/run_tables.h"
@@ -64,17 +64,7 @@ class JsonReporter : public Reporter {
  public:
   explicit JsonReporter(Console& console) : console_(console) {}
 
-  void ReportData(const TrainingData& data) override {
-    Json features = Json::array();
-    for (const v1::Column& feature : data.schema.features())
-      features.push_back(FeatureName(feature));
-    Emit("data", {{"training_rows", data.training.count()},
-                  {"test_rows", data.test ? data.test->rows.count() : 0},
-                  {"target", data.schema.target().name()},
-                  {"features", features},
-                  {"constant_features", data.constant_features},
-                  {"weightless_rows", data.weightless_rows}});
-  }
+  void ReportData(const TrainingData& data) override { Emit("data", DataJson(data)); }
 
   void ReportEvent(const std::string& run, const v1::RunEvent& event) override {
     if (event.has_started()) {

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "client/output/data_report.h"
 #include "client/output/formula.h"
 #include "client/output/progress.h"
 #include "client/output/reporter.h"
@@ -79,25 +80,7 @@ class TextReporter : public Reporter {
   ~TextReporter() override { console_.ShowPanel({}); }
 
   void ReportData(const TrainingData& data) override {
-    std::vector<std::string> names;
-    for (const v1::Column& feature : data.schema.features()) names.push_back(FeatureName(feature));
-    console_.Note(
-        fmt::format("Rows: {} to train on{}", Grouped(data.training.count()),
-                    data.test ? ", " + Grouped(data.test->rows.count()) + " to test" : ""));
-    if (data.weightless_rows > 0)
-      console_.Note("Left out with no weight: " + Counted(data.weightless_rows, "row"));
-    const v1::Column& target = data.schema.target();
-    console_.Note(fmt::format("Target: {}{}", target.name(),
-                              target.has_transform() ? ", fitted on a log scale" : ""));
-    for (const auto& [role, name] :
-         {std::pair{"Weight", data.schema.weight()}, {"Group", data.group}, {"Time", data.time}}) {
-      if (!name.empty()) console_.Note(fmt::format("{}: {}", role, name));
-    }
-    console_.Note(fmt::format("Features: {}", fmt::join(names, ", ")));
-    if (!data.constant_features.empty()) {
-      console_.Note(
-          fmt::format("Left out as constant: {}", fmt::join(data.constant_features, ", ")));
-    }
+    for (const std::string& line : DataLines(data)) console_.Note(line);
   }
 
   void ReportEvent(const std::string& run, const v1::RunEvent& event) override {

@@ -11,8 +11,8 @@
 #include <fmt/format.h>
 
 #include "client/output/escapes.h"
-#include "client/table/cells.h"
 #include "client/table/csv.h"
+#include "client/table/numbers.h"
 #include "common/base/hash.h"
 #include "common/base/text.h"
 
@@ -97,8 +97,9 @@ absl::Status ReadJournal(const std::string& path, Experiment& experiment) {
   for (PlannedRun& run : experiment.runs) runs.emplace(run.key, &run);
   bool has_header = false;
   absl::Status first_fault;
-  KGP_RETURN_IF_ERROR(ReadCsv(path, [&](const Record& record) {
-    if (std::ranges::all_of(record.cells, &std::string::empty)) return absl::OkStatus();
+  KGP_ASSIGN_OR_RETURN(const auto source, TextSource::Open(path, /*encoding=*/""));
+  KGP_RETURN_IF_ERROR(ReadCsv(*source, Pass::kLast, {}, [&](const Record& record) {
+    if (record.IsEmpty()) return absl::OkStatus();
     if (has_header) first_fault.Update(At(LineOf(path, record.line), TakeRow(record.cells, runs)));
     has_header = has_header || std::ranges::equal(record.cells, kColumns);
     return has_header

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <map>
 #include <utility>
 
@@ -26,11 +25,13 @@ constexpr size_t kMaxExperimentBytes = 4 * kMaxDatasetBytes;
 
 // A file's stem, or its whole path where two stems are equal.
 absl::StatusOr<std::vector<std::string>> TableNames(const std::vector<std::string>& paths) {
-  const auto stem = [](const std::string& path) { return std::filesystem::path(path).stem(); };
   std::vector<std::string> names;
   for (const std::string& path : paths) {
+    if (path == kStandardInput)
+      return BadInput("an experiment reads its tables many times, so they must be files");
     if (std::ranges::count(paths, path) > 1) return BadInput("{} is named twice", Printable(path));
-    names.push_back(std::ranges::count(paths, stem(path), stem) > 1 ? path : stem(path).string());
+    names.push_back(std::ranges::count(paths, TableName(path), TableName) > 1 ? path
+                                                                              : TableName(path));
   }
   return names;
 }
@@ -43,10 +44,12 @@ class SplitCache {
     std::string hash;
   };
 
+  explicit SplitCache(const FileOptions& options) : options_(options) {}
+
   absl::StatusOr<Entry> Get(const std::string& path, const v1::RunSpec::Table& reading) {
     Entry& entry = entries_[{path, reading.SerializeAsString()}];
     if (entry.data) return entry;
-    KGP_ASSIGN_OR_RETURN(TrainingData data, ReadTrainingData(path, reading));
+    KGP_ASSIGN_OR_RETURN(TrainingData data, ReadTrainingData(path, reading, options_));
     if (!data.test) return BadInput("an experiment needs test rows, but test_fraction is 0");
     if (data.schema.target().deviation() == 0) {
       return BadInput("{}: the target is constant, so methods cannot differ", Printable(path));
@@ -67,6 +70,7 @@ class SplitCache {
   }
 
  private:
+  const FileOptions& options_;
   std::map<std::pair<std::string, std::string>, Entry> entries_;
   size_t bytes_ = 0;
 };
@@ -142,8 +146,8 @@ std::string Experiment::NameOf(const PlannedRun& run) const {
 }
 
 absl::StatusOr<Experiment> PlanExperiment(const std::vector<std::string>& paths,
-                                          std::vector<Method> methods, uint32_t splits,
-                                          uint32_t runs) {
+                                          const FileOptions& options, std::vector<Method> methods,
+                                          uint32_t splits, uint32_t runs) {
   const auto runs_of = [runs](const Method& method) { return Searches(method.spec) ? runs : 1; };
   size_t total = 0;
   for (const Method& method : methods) total += paths.size() * splits * runs_of(method);
@@ -153,7 +157,7 @@ absl::StatusOr<Experiment> PlanExperiment(const std::vector<std::string>& paths,
   }
   Experiment experiment{.methods = std::move(methods)};
   KGP_ASSIGN_OR_RETURN(experiment.tables, TableNames(paths));
-  SplitCache cache;
+  SplitCache cache(options);
   for (size_t table = 0; table < paths.size(); ++table) {
     Comparability comparability;
     for (size_t method = 0; method < experiment.methods.size(); ++method) {

@@ -64,8 +64,8 @@ struct Experiment {
 
 // Reads and checks every table. Seeds and split seeds count up from each method's own.
 absl::StatusOr<Experiment> PlanExperiment(const std::vector<std::string>& paths,
-                                          std::vector<Method> methods, uint32_t splits,
-                                          uint32_t runs);
+                                          const FileOptions& options, std::vector<Method> methods,
+                                          uint32_t splits, uint32_t runs);
 
 absl::StatusOr<RunScores> ScoreRun(const v1::Model& model, const Examples& test);
 

@@ -1,46 +1,57 @@
 #include "client/table/cells.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <string>
+#include <initializer_list>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
-#include <absl/time/civil_time.h>
-#include <fast_float/fast_float.h>
+
+#include "client/table/numbers.h"
 
 namespace kgp {
+namespace {
 
-std::optional<double> ParseNumber(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const auto parsed = fast_float::from_chars(text.begin(), text.end(), number);
-  if (parsed.ec != std::errc() || parsed.ptr != text.end() || !std::isfinite(number))
-    return std::nullopt;
-  return number;
-}
-
-bool IsMissing(std::string_view text) {
-  constexpr std::array kSpellings = {"", "NA", "N/A", "NaN", "null", "?"};
-  return std::ranges::any_of(kSpellings, [text](const char* spelling) {
-    return absl::EqualsIgnoreCase({text.data(), text.size()}, spelling);
+bool IsOneOf(std::string_view text, std::initializer_list<absl::string_view> words) {
+  return std::ranges::any_of(words, [text](absl::string_view word) {
+    return word.size() == text.size() && absl::EqualsIgnoreCase({text.data(), text.size()}, word);
   });
 }
 
-bool ResemblesNumber(std::string_view text) {
-  const auto* first = std::ranges::find_if(text, absl::ascii_isalnum);
-  return first != text.end() && absl::ascii_isdigit(*first);
+}  // namespace
+
+bool IsMissing(std::string_view text) {
+  return IsOneOf(text, {"", "NA", "N/A", "NaN", "null", "?"});
 }
 
-std::optional<double> ParseDate(std::string_view text) {
-  // The library takes a year of any length, and so would misread 31-01-24.
-  if (text.find('-') != 4) return std::nullopt;
-  std::string iso(text);
-  std::ranges::replace(iso, ' ', 'T');
-  absl::CivilSecond date;
-  if (!absl::ParseLenientCivilTime(iso, &date)) return std::nullopt;
-  return static_cast<double>(date - absl::CivilSecond());
+bool IsMissingValue(std::string_view text) {
+  return IsMissing(text) ||
+         IsOneOf(text, {"#N/A", "#NA", "<NA>", "n.a.", "n.a", "NaT", "-NaN", "None", "nil",
+                        "missing", "\\N", ".", "-", "--", "–", "—"});
 }
+
+bool IsAmong(std::string_view text, std::span<const std::string> spellings) {
+  if (spellings.empty()) return false;
+  const std::optional<double> number = ParseNumber(text);
+  return std::ranges::any_of(spellings, [&](const std::string& spelling) {
+    return IsOneOf(text, {spelling}) || (number && number == ParseNumber(spelling));
+  });
+}
+
+std::optional<bool> ParseBoolean(std::string_view text) {
+  if (IsOneOf(text, {"true", "yes", "t", "y"})) return true;
+  return IsOneOf(text, {"false", "no", "f", "n"}) ? std::optional(false) : std::nullopt;
+}
+
+bool AreBooleans(std::span<const std::string> labels) {
+  const auto has = [labels](std::initializer_list<absl::string_view> letters) {
+    return std::ranges::any_of(labels, [=](const auto& label) { return IsOneOf(label, letters); });
+  };
+  const auto is_boolean = [](const std::string& label) {
+    return label.empty() || ParseBoolean(label).has_value();
+  };
+  return std::ranges::all_of(labels, is_boolean) && (!has({"t", "f"}) || !has({"y", "n"}));
+}
+
+bool HasDigit(std::string_view text) { return std::ranges::any_of(text, absl::ascii_isdigit); }
 
 }  // namespace kgp

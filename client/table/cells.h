@@ -1,21 +1,28 @@
-// What the text of a cell means.
+// The texts that stand for no value, and for true and false.
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace kgp {
 
-// A finite number with a decimal point, in plain or scientific form.
-std::optional<double> ParseNumber(std::string_view text);
-
-// Empty, or NA, N/A, NaN, null or ?, in any letter case.
+// Empty, or NA, N/A, NaN, null, ? and the like, in any letter case.
 bool IsMissing(std::string_view text);
 
-// Has digits and no letter before them, as "1,5", "$3", "12 kg" and "2024-01-31" do.
-bool ResemblesNumber(std::string_view text);
+// Those, and texts such as "None" and "-", which among labels would be labels.
+bool IsMissingValue(std::string_view text);
 
-// Seconds since 1970 for a date such as 2024-01-31, which may go on with a time such as 09:30:00.
-std::optional<double> ParseDate(std::string_view text);
+// Whether the text is one of the user's spellings or, as -999.0 is for -999, the same number.
+bool IsAmong(std::string_view text, std::span<const std::string> spellings);
+
+// True, yes, T or Y, and their opposites, in any letter case.
+std::optional<bool> ParseBoolean(std::string_view text);
+
+// Whether every label is one of those or empty, and no two letters such as T and Y mean the same.
+bool AreBooleans(std::span<const std::string> labels);
+
+bool HasDigit(std::string_view text);
 
 }  // namespace kgp

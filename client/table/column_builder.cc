@@ -5,99 +5,135 @@
 #include <utility>
 
 #include "client/table/cells.h"
+#include "client/table/inference.h"
 #include "common/base/text.h"
 
 namespace kgp {
+namespace {
 
-ColumnBuilder::ColumnBuilder(std::string name, Reading reading)
-    : reading_(reading),
-      is_settled_(reading != Reading::kInferred),
-      column_{std::move(name), reading == Reading::kInferred ? Reading::kCategory : reading} {}
+// A column with more is not worth the memory, even if its labels repeat.
+constexpr size_t kMostInferredLabels = 100'000;
 
-absl::Status ColumnBuilder::Add(const std::string& cell) {
-  if (!is_settled_ && !IsMissing(cell)) {
-    is_settled_ = true;
-    if (ParseNumber(cell)) BecomeNumbers();
-  }
-  if (reading_ == Reading::kTime) return AddTime(cell);
-  if (reading_ == Reading::kGroup && IsMissing(cell))
-    return BadInput("the row's group is missing. Correct it");
-  const bool is_text = column_.reading == Reading::kCategory || reading_ == Reading::kGroup;
-  return is_text ? AddLabel(IsMissing(cell) ? "" : cell) : AddNumber(cell);
-}
+}  // namespace
 
-void ColumnBuilder::BecomeNumbers() {
-  column_ = {column_.name, Reading::kNumber, std::vector<double>(column_.values.size(), NAN)};
-}
+ColumnBuilder::ColumnBuilder(const Choice& choice, const std::string& path,
+                             const ValueReader& reader)
+    : path_(path),
+      reader_(reader),
+      reading_(choice.reading),
+      is_settled_(choice.form || !HoldsValues(reading_)),
+      has_labels_(!is_settled_ || !HoldsValues(reading_)),
+      column_{.name = choice.name,
+              .reading = IsInferred() ? Reading::kCategory : reading_,
+              .form = choice.form.value_or(ValueForm{}),
+              .reason = choice.reason} {}
 
-absl::Status ColumnBuilder::AddNumber(const std::string& cell) {
-  const std::optional<double> number = ParseNumber(cell);
-  if (reading_ == Reading::kWeight && number.value_or(0) < 0)
-    return BadInput("the weight {} is below zero. Correct it", Quoted(cell));
-  if (number || (column_.reading == Reading::kNumber && IsMissing(cell))) {
-    column_.values.push_back(number.value_or(NAN));
+absl::Status ColumnBuilder::Add(const std::string& cell, size_t line) {
+  if (!has_labels_) {
+    KGP_ASSIGN_OR_RETURN(column_.values.emplace_back(), ValueOf(cell, line));
     return absl::OkStatus();
   }
-  if (cell.empty()) return BadInput("the cell is empty, where a number is needed. Correct it");
-  return NotANumber(cell);
+  if (column_.reading == Reading::kUnused) return absl::OkStatus();
+  const bool is_missing = reading_ != Reading::kText && reader_.LacksLabel(cell);
+  if (is_missing && reading_ == Reading::kGroup)
+    return Fault(line, BadInput("the row's group is missing. Correct it"));
+  KGP_RETURN_IF_ERROR(AddLabel(is_missing ? "" : cell, line));
+  if (reading_ == Reading::kInferred && column_.labels.size() > kMostInferredLabels)
+    BecomeUnused("free text");
+  return !is_settled_ && column_.labels.size() > kMaxLabels ? Settle() : absl::OkStatus();
 }
 
-absl::Status ColumnBuilder::AddTime(const std::string& cell) {
-  const std::optional<double> date = ParseDate(cell);
-  const std::optional<double> time = date ? date : ParseNumber(cell);
-  if (!time)
-    return BadInput("{} is no time. Write a number, or a date as 2024-01-31 or 2024-01-31 09:30:00",
-                    Quoted(cell));
-  if (column_.values.empty()) has_dates_ = date.has_value();
-  if (has_dates_ != date.has_value())
-    return BadInput("the times mix dates with numbers. Correct one");
-  column_.values.push_back(*time);
-  return absl::OkStatus();
-}
-
-absl::Status ColumnBuilder::AddLabel(const std::string& cell) {
-  const auto [entry, is_new] = places_.try_emplace(cell, column_.labels.size());
+absl::Status ColumnBuilder::AddLabel(const std::string& label, size_t line) {
+  const auto [entry, is_new] = places_.try_emplace(label, column_.labels.size());
   if (is_new) {
-    if (!IsUtf8(cell)) return BadInput("this is not UTF-8 text. Save the table as CSV in UTF-8");
-    if (reading_ == Reading::kInferred && ParseNumber(cell)) {
-      KGP_RETURN_IF_ERROR(CheckLabelsAreWords());
-      const auto text = std::ranges::find_if_not(column_.labels, IsMissing);
-      return BadInput("{} looks like a number, but an earlier cell is {}. Correct one{}",
-                      Quoted(cell), Quoted(*text), WaysOut());
-    }
-    if (reading_ == Reading::kInferred && column_.labels.size() == kMaxLabels) {
-      KGP_RETURN_IF_ERROR(CheckLabelsAreWords());
-      return BadInput(
-          "the column has more than {} different texts, as names and notes do. Group them{}",
-          kMaxLabels, WaysOut());
-    }
-    column_.labels.push_back(cell);
+    if (!IsUtf8(label)) return Fault(line, BadInput("{}", kNotUtf8));
+    column_.labels.push_back(label);
+    first_lines_.push_back(line);
   }
   column_.values.push_back(static_cast<double>(entry->second));
   return absl::OkStatus();
 }
 
-// "4WD" among "FWD" and "RWD" is a label, but "$3" and "$4" beside "free" are numbers in disguise.
-absl::Status ColumnBuilder::CheckLabelsAreWords() const {
-  const std::vector<std::string>& labels = column_.labels;
-  const auto numeric = std::ranges::count_if(labels, ResemblesNumber);
-  const auto words = std::ssize(labels) - std::ranges::count(labels, "") - numeric;
-  if (numeric == 0 || words > numeric) return absl::OkStatus();
-  return NotANumber(*std::ranges::find_if(labels, ResemblesNumber));
+absl::StatusOr<double> ColumnBuilder::ValueOf(const std::string& cell, size_t line) {
+  absl::StatusOr<double> value = reader_.Read(cell, column_.form);
+  if (!value.ok()) return Fault(line, value.status());
+  if (std::isnan(*value) && (reading_ == Reading::kWeight || reading_ == Reading::kTime)) {
+    return Fault(line, BadInput("the row's {} is missing. Correct it",
+                                reading_ == Reading::kTime ? "time" : "weight"));
+  }
+  if (reading_ == Reading::kWeight && *value < 0)
+    return Fault(line, BadInput("the weight {} is below zero. Correct it", Quoted(cell)));
+  return value;
 }
 
-absl::Status ColumnBuilder::NotANumber(const std::string& cell) const {
-  return BadInput("{} is not a finite number. Correct it{}", Quoted(cell), WaysOut());
+absl::Status ColumnBuilder::Settle() {
+  is_settled_ = true;
+  const Census census = TakeCensus(column_.labels, reader_);
+  const ValueForm form = census.form.value_or(ValueForm{});
+  if (reading_ == Reading::kTime) return BecomeValues(form);
+  if (!IsInferred()) return BecomeValues({.unit = form.unit});
+  if (census.texts == 0 && census.values > 0) return BecomeValues(form);
+  if (AreBooleans(column_.labels)) return BecomeValues({v1::Column::FORM_BOOLEAN});
+  // "4WD" among "FWD" and "RWD" is a label, but "3 kg" and "4 kg" are numbers in disguise. Among
+  // many names or codes, some may look like anything.
+  const size_t count = census.values + census.texts;
+  const bool is_flawed = 2 * (census.values + census.measurements) > count ||
+                         (census.has_plain_number && column_.labels.size() <= kMaxLabels);
+  // The first text then gives the error.
+  return is_flawed ? BecomeValues(form) : absl::OkStatus();
 }
 
-std::string ColumnBuilder::WaysOut() const {
-  return reading_ == Reading::kInferred ? ", or name the column in --categorical or --ignore" : "";
+absl::Status ColumnBuilder::BecomeValues(const ValueForm& form) {
+  column_.form = form;
+  std::vector<double> values(column_.labels.size());
+  for (size_t place = 0; place < values.size(); ++place) {
+    KGP_ASSIGN_OR_RETURN(values[place], ValueOf(column_.labels[place], first_lines_[place]));
+  }
+  for (double& value : column_.values) value = values[static_cast<size_t>(value)];
+  has_labels_ = false;
+  column_.labels.clear();
+  if (IsInferred()) column_.reading = Reading::kNumber;
+  return absl::OkStatus();
 }
 
-absl::StatusOr<TableColumn> ColumnBuilder::Finish() && {
-  if (reading_ == Reading::kInferred) KGP_RETURN_IF_ERROR(CheckLabelsAreWords());
-  if (!is_settled_) BecomeNumbers();
-  return std::move(column_);
+void ColumnBuilder::BecomeUnused(std::string reason) {
+  column_ = {.name = column_.name, .reading = Reading::kUnused, .reason = std::move(reason)};
+  places_.clear();
+}
+
+void ColumnBuilder::JudgeWhole() {
+  const auto is_binary = [](double value) { return value == 0 || value == 1 || std::isnan(value); };
+  if (!has_labels_ && column_.form.form == v1::Column::FORM_UNSPECIFIED &&
+      column_.form.unit.empty() && std::ranges::all_of(column_.values, is_binary)) {
+    column_.form.form = v1::Column::FORM_BOOLEAN;
+  }
+  std::string reason = reading_ == Reading::kInferred ? ReasonToLeaveOut(column_) : "";
+  if (!reason.empty()) BecomeUnused(std::move(reason));
+}
+
+absl::Status ColumnBuilder::Fault(size_t line, const absl::Status& cause) const {
+  std::string ways_out;
+  if (absl::IsNotFound(cause)) {
+    ways_out = ". Correct it, or pass --na if it means missing";
+    if (IsInferred()) ways_out += ", or name the column in --categorical or --ignore";
+    if (reading_ == Reading::kTarget) ways_out += ". This is the target, which --target picks";
+  }
+  return BadInput("{}, column {}: {}{}", LineOf(path_, line), Quoted(column_.name),
+                  MessageOf(cause), ways_out);
+}
+
+absl::StatusOr<TableColumn> ColumnBuilder::Take() {
+  if (!is_settled_) KGP_RETURN_IF_ERROR(Settle());
+  if (IsInferred()) JudgeWhole();
+  TableColumn taken = {column_.name,
+                       column_.reading,
+                       std::exchange(column_.values, {}),
+                       std::exchange(column_.labels, {}),
+                       column_.form,
+                       column_.reason};
+  places_.clear();
+  first_lines_.clear();
+  return taken;
 }
 
 }  // namespace kgp

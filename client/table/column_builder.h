@@ -3,43 +3,47 @@
 #include <cstddef>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "client/table/table.h"
+#include "client/table/value_reader.h"
 
 namespace kgp {
 
-// A category gets a feature for each of at most this many labels.
-inline constexpr size_t kMaxLabels = 32;
-
-// Gathers one column's cells. Left to infer, it reads a column as categories only if no cell is a
-// number, and the labels are few and mostly words. Anything in between is an error, never a guess.
+// Gathers one column's cells. Unless a model says what they are, it keeps them as labels until they
+// are too many for a category or the column ends, and judges them together. A mix of numbers and
+// texts is an error, never a guess. Errors name the file, the line and the column.
 class ColumnBuilder {
  public:
-  ColumnBuilder(std::string name, Reading reading);
+  // The path and the reader must outlive it.
+  ColumnBuilder(const Choice& choice, const std::string& path, const ValueReader& reader);
 
-  const std::string& name() const { return column_.name; }
+  absl::Status Add(const std::string& cell, size_t line);
 
-  // An error says what is wrong with the cell, and what to do.
-  absl::Status Add(const std::string& cell);
-
-  absl::StatusOr<TableColumn> Finish() &&;
+  // The cells since the last call. Only a column whose reading was fixed can go on after one.
+  absl::StatusOr<TableColumn> Take();
 
  private:
-  // All cells so far must be missing.
-  void BecomeNumbers();
-  absl::Status AddNumber(const std::string& cell);
-  absl::Status AddTime(const std::string& cell);
-  absl::Status AddLabel(const std::string& cell);
-  absl::Status CheckLabelsAreWords() const;
-  absl::Status NotANumber(const std::string& cell) const;
-  std::string WaysOut() const;
+  bool IsInferred() const { return reading_ == Reading::kInferred || reading_ == Reading::kWanted; }
 
+  absl::Status AddLabel(const std::string& label, size_t line);
+  absl::StatusOr<double> ValueOf(const std::string& cell, size_t line);
+  absl::Status Settle();
+  absl::Status BecomeValues(const ValueForm& form);
+  void BecomeUnused(std::string reason);
+  void JudgeWhole();
+  absl::Status Fault(size_t line, const absl::Status& cause) const;
+
+  const std::string& path_;
+  const ValueReader& reader_;
   Reading reading_;
-  // An inferred column counts as a category until its first cell that is not missing settles it.
   bool is_settled_;
-  bool has_dates_ = false;
+  // Whether the column's values are places among its labels.
+  bool has_labels_;
   TableColumn column_;
   std::unordered_map<std::string, size_t> places_;
+  // Of each label's first cell.
+  std::vector<size_t> first_lines_;
 };
 
 }  // namespace kgp

@@ -3,83 +3,36 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
-#include <absl/strings/match.h>
-#include <absl/strings/numbers.h>
-
-#include "client/table/cells.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
 
 namespace kgp {
 namespace {
 
-std::string Listed(const std::vector<std::string>& names) {
-  constexpr size_t kMost = 12;
-  std::string list;
-  for (size_t index = 0; index < std::min(names.size(), kMost); ++index) {
-    list += (index > 0 ? ", " : "") + Quoted(names[index]);
-  }
-  return names.size() > kMost ? fmt::format("{} and {} more", list, names.size() - kMost) : list;
-}
-
-absl::Status NoSuchColumns(const Header& header, const std::vector<std::string>& names) {
-  return Error(absl::StatusCode::kNotFound, "there is no column {}. The columns are {}",
-               Listed(names), Listed(header));
-}
-
-absl::StatusOr<size_t> FindByName(const Header& header, const std::string& name) {
-  std::vector<size_t> exact;
-  std::vector<size_t> loose;
-  for (size_t index = 0; index < header.size(); ++index) {
-    if (header[index] == name) exact.push_back(index);
-    if (absl::EqualsIgnoreCase(header[index], name)) loose.push_back(index);
-  }
-  const std::vector<size_t>& matches = exact.empty() ? loose : exact;
-  if (matches.empty()) return NoSuchColumns(header, {name});
-  if (matches.size() > 1) {
-    return BadInput("columns {} and {} are both named {}. Rename one", matches[0] + 1,
-                    matches[1] + 1, Quoted(name));
-  }
-  return matches.front();
-}
-
-absl::StatusOr<size_t> FindByNameOrNumber(const Header& header, const std::string& reference) {
-  absl::StatusOr<size_t> named = FindByName(header, reference);
-  size_t number = 0;
-  if (absl::IsNotFound(named.status()) && absl::SimpleAtoi(reference, &number) && number >= 1 &&
-      number <= header.size()) {
-    return number - 1;
-  }
-  return named;
-}
-
 absl::StatusOr<std::set<size_t>> FindAll(
     const Header& header, const google::protobuf::RepeatedPtrField<std::string>& references) {
   std::set<size_t> columns;
   for (const std::string& reference : references) {
-    KGP_ASSIGN_OR_RETURN(const size_t column, FindByNameOrNumber(header, reference));
+    KGP_ASSIGN_OR_RETURN(const size_t column, header.FindByNameOrNumber(reference));
     columns.insert(column);
   }
   return columns;
 }
 
-// A model finds its columns by name later, so each needs a name of its own.
-absl::Status CheckNames(const Header& header, const std::vector<size_t>& columns) {
-  if (std::ranges::all_of(columns,
-                          [&](size_t index) { return ParseNumber(header[index]).has_value(); })) {
-    return BadInput("this line holds numbers, where the columns' names should be. Add a header");
-  }
-  for (const size_t index : columns) {
-    if (header[index].empty()) {
-      return BadInput(
-          "column {0} has no name. Name it, or pass --ignore {0}. The header must be the first "
-          "line",
-          index + 1);
-    }
-    KGP_RETURN_IF_ERROR(FindByName(header, header[index]).status());
-  }
-  return absl::OkStatus();
+// Under a header. "Unnamed: 0" is what pandas makes of such a column.
+bool IsUnnamed(const Header& header, size_t column) {
+  const std::vector<std::string>& names = header.written();
+  return names[column].starts_with("Unnamed: ") ||
+         (names[column].empty() && !std::ranges::all_of(names, &std::string::empty));
+}
+
+absl::StatusOr<size_t> TargetColumn(const Header& header, const v1::RunSpec::Table& spec) {
+  if (!spec.target().empty()) return header.FindByNameOrNumber(spec.target());
+  size_t last = header.size() - 1;
+  while (last > 0 && IsUnnamed(header, last)) --last;
+  return last;
 }
 
 // The weight, the group and the time, of those that the spec names.
@@ -90,17 +43,60 @@ absl::StatusOr<std::vector<Choice>> RoleColumns(const Header& header,
                                       {spec.group(), Reading::kGroup},
                                       {spec.time(), Reading::kTime}}) {
     if (name.empty()) continue;
-    KGP_ASSIGN_OR_RETURN(const size_t column, FindByNameOrNumber(header, name));
+    KGP_ASSIGN_OR_RETURN(const size_t column, header.FindByNameOrNumber(name));
     if (column == target) {
       return BadInput(
           "{} is the target, so it cannot weigh, group or order the rows. Name another with "
           "--target",
-          Quoted(header[target]));
+          Quoted(header.names()[target]));
     }
-    if (reading == Reading::kWeight) KGP_RETURN_IF_ERROR(CheckNames(header, {column, target}));
-    roles.push_back({column, reading});
+    roles.push_back({column, reading, header.names()[column]});
   }
   return roles;
+}
+
+absl::Status CheckFeatureColumns(const std::vector<Choice>& choices, const Header& header,
+                                 size_t target) {
+  const size_t count =
+      choices.size() - std::ranges::count(choices, Reading::kUnused, &Choice::reading);
+  if (count == 0) {
+    return BadInput("there is no feature beside the target {}{}", Quoted(header.names()[target]),
+                    header.size() == 1 ? ". If the file has more columns, pass --delimiter" : "");
+  }
+  if (count <= kMaxFeatures) return absl::OkStatus();
+  return BadInput("{} are over the limit of {}. Choose some with --feature",
+                  Counted(count, "feature"), Grouped(kMaxFeatures));
+}
+
+Choice ChoiceFor(const v1::Column& column, Reading reading) {
+  return {0, reading, column.name(), ValueForm{column.form(), column.unit()}};
+}
+
+// A name that the training file repeated stands for its first column here too.
+absl::StatusOr<size_t> FindForModel(const Header& header, const v1::Schema& schema,
+                                    const std::string& name) {
+  const auto repeats = std::ranges::count(header.written(), name);
+  if (repeats < 2 || repeats != std::ranges::count(schema.columns(), name))
+    return header.Find(name);
+  return std::ranges::find(header.written(), name) - header.written().begin();
+}
+
+absl::Status Place(const Header& header, const v1::Schema& schema, std::vector<Choice>& choices) {
+  std::vector<std::string> missing;
+  std::map<size_t, std::string> names_by_column;
+  for (Choice& choice : choices) {
+    const absl::StatusOr<size_t> column = FindForModel(header, schema, choice.name);
+    if (absl::IsNotFound(column.status())) {
+      missing.push_back(choice.name);
+      continue;
+    }
+    KGP_ASSIGN_OR_RETURN(choice.column, column);
+    if (names_by_column.try_emplace(choice.column, choice.name).first->second != choice.name) {
+      return BadInput("two of the model's columns differ only in letter case, and {} matches both",
+                      Quoted(header.names()[choice.column]));
+    }
+  }
+  return missing.empty() ? absl::OkStatus() : header.NoSuchColumns(missing);
 }
 
 }  // namespace
@@ -110,74 +106,66 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> ignored, FindAll(header, spec.ignore()));
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> chosen, FindAll(header, spec.features()));
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> categorical, FindAll(header, spec.categorical()));
-  size_t target = header.size() - 1;
-
-  if (!spec.target().empty()) {
-    KGP_ASSIGN_OR_RETURN(target, FindByNameOrNumber(header, spec.target()));
-  }
-  if (ignored.contains(target) || chosen.contains(target) || categorical.contains(target)) {
+  KGP_ASSIGN_OR_RETURN(const std::set<size_t> ids, FindAll(header, spec.id()));
+  KGP_ASSIGN_OR_RETURN(const size_t target, TargetColumn(header, spec));
+  if (ignored.contains(target) || chosen.contains(target) || categorical.contains(target) ||
+      ids.contains(target)) {
     return BadInput(
-        "{} is the target, so it cannot be ignored or be a feature. Name another with --target",
-        Quoted(header[target]));
+        "{} is the target, so it cannot be ignored, or be a feature or an id. Name another with "
+        "--target",
+        Quoted(header.names()[target]));
   }
-
   KGP_ASSIGN_OR_RETURN(const std::vector<Choice> roles, RoleColumns(header, spec, target));
-  std::vector<size_t> columns;
-  for (size_t index = 0; index < header.size(); ++index) {
-    const bool has_role = std::ranges::count(roles, index, &Choice::column) > 0;
-    if (index != target && !ignored.contains(index) &&
-        (chosen.empty() ? !has_role : chosen.contains(index))) {
-      columns.push_back(index);
+
+  std::vector<Choice> choices;
+  for (size_t column = 0; column < header.size(); ++column) {
+    const bool has_role = std::ranges::count(roles, column, &Choice::column) > 0;
+    if (column == target || ignored.contains(column) ||
+        (chosen.empty() ? has_role : !chosen.contains(column))) {
+      continue;
+    }
+    Choice& choice = choices.emplace_back(Choice{
+        column, chosen.empty() ? Reading::kInferred : Reading::kWanted, header.names()[column]});
+    if (categorical.contains(column)) choice.reading = Reading::kCategory;
+    if (choice.reading == Reading::kInferred &&
+        (ids.contains(column) || IsUnnamed(header, column))) {
+      choice.reading = Reading::kUnused;
+      choice.reason = ids.contains(column) || column == 0 ? "id" : "unnamed";
     }
   }
-  if (columns.empty()) {
-    return BadInput("there is no feature beside the target {}{}", Quoted(header[target]),
-                    header.size() == 1
-                        ? ". kgp reads a header on the first line, with commas between columns"
-                        : "");
-  }
-  if (columns.size() > kMaxFeatures) {
-    return BadInput("{} are over the limit of {}. Choose some with --feature",
-                    Counted(columns.size(), "feature"), Grouped(kMaxFeatures));
-  }
-  columns.push_back(target);
-  KGP_RETURN_IF_ERROR(CheckNames(header, columns));
-  std::vector<Choice> choices;
-  choices.reserve(columns.size());
-  for (const size_t column : columns) {
-    choices.push_back(
-        {column, categorical.contains(column) ? Reading::kCategory : Reading::kInferred});
-  }
-  choices.back().reading = Reading::kTarget;
-  choices.insert(choices.end() - 1, roles.begin(), roles.end());
+  KGP_RETURN_IF_ERROR(CheckFeatureColumns(choices, header, target));
+  choices.insert(choices.end(), roles.begin(), roles.end());
+  choices.push_back({target, Reading::kTarget, header.names()[target]});
   return choices;
 }
 
-bool HasColumn(const Header& header, const std::string& name) {
-  return !absl::IsNotFound(FindByName(header, name).status());
+absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1::Schema& schema,
+                                                 Target target) {
+  std::vector<Choice> choices;
+  for (const v1::Column& feature : schema.features()) {
+    if (std::ranges::count(choices, feature.name(), &Choice::name) == 0)
+      choices.push_back(
+          ChoiceFor(feature, feature.has_label() ? Reading::kCategory : Reading::kNumber));
+  }
+  if (target == Target::kRead) {
+    if (!schema.weight().empty() && !absl::IsNotFound(header.Find(schema.weight()).status()))
+      choices.push_back({0, Reading::kWeight, schema.weight()});
+    choices.push_back(ChoiceFor(schema.target(), Reading::kTarget));
+  }
+  KGP_RETURN_IF_ERROR(Place(header, schema, choices));
+  return choices;
 }
 
-absl::StatusOr<std::vector<size_t>> ColumnsNamed(const Header& header,
-                                                 const std::vector<std::string>& names) {
-  std::vector<size_t> columns;
-  std::vector<std::string> missing;
-  std::map<size_t, std::string> names_by_column;
-  for (const std::string& name : names) {
-    const absl::StatusOr<size_t> column = FindByName(header, name);
-    if (absl::IsNotFound(column.status())) {
-      missing.push_back(name);
-    } else if (!column.ok()) {
-      return column.status();
-    } else if (const auto [earlier, is_new] = names_by_column.try_emplace(*column, name);
-               !is_new && earlier->second != name) {
-      return BadInput("two of the model's columns differ only in letter case, and {} matches both",
-                      Quoted(header[*column]));
-    } else {
-      columns.push_back(*column);
-    }
-  }
-  if (!missing.empty()) return NoSuchColumns(header, missing);
-  return columns;
+absl::StatusOr<Header> HeaderByPlace(size_t width, const v1::Schema& schema, Target target) {
+  std::vector<std::string> names =
+      Header({schema.columns().begin(), schema.columns().end()}).names();
+  if (target == Target::kSkip && width < names.size()) std::erase(names, schema.target().name());
+  if (width == names.size()) return Header(names);
+  return BadInput("there is no header{}. Add a line of names, or name its line with --header-line",
+                  schema.columns().empty()
+                      ? ""
+                      : fmt::format(", and the rows have {} where the training file had {}",
+                                    Counted(width, "cell"), schema.columns_size()));
 }
 
 }  // namespace kgp

@@ -3,46 +3,72 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "client/table/header.h"
 #include "common/base/status.h"
+#include "kgp/v1/data.pb.h"
 #include "kgp/v1/spec.pb.h"
 
 namespace kgp {
 
-using Header = std::vector<std::string>;
-
 enum class Reading : uint8_t {
-  // Numbers or categories, as the cells show.
+  // Numbers, dates, booleans or categories, as the cells show. Or an id or free text, of no use.
   kInferred,
+  // The same, for a column that the user asked for, and which so has a use.
+  kWanted,
   // Some may be missing.
   kNumber,
   kCategory,
-  // Numbers, with none missing.
+  // Numbers. A row that lacks it is left out.
   kTarget,
-  // The same, and none below zero.
+  // Numbers, with none missing and none below zero.
   kWeight,
   // Any text, with none missing.
   kGroup,
-  // Numbers, or else dates that start with the year, with none missing.
+  // Numbers, or else dates, with none missing.
   kTime,
+  // Each cell as it is.
+  kText,
+  kUnused,
+};
+
+inline bool HoldsValues(Reading reading) {
+  return reading != Reading::kCategory && reading != Reading::kGroup && reading != Reading::kText &&
+         reading != Reading::kUnused;
+}
+
+// What a column's numbers stand for.
+struct ValueForm {
+  v1::Column::Form form = v1::Column::FORM_UNSPECIFIED;
+  std::string unit;
 };
 
 struct Choice {
-  size_t column;
-  Reading reading;
+  size_t column = 0;
+  Reading reading = Reading::kInferred;
+  std::string name;
+  // A model's. Otherwise the cells settle it.
+  std::optional<ValueForm> form;
+  // For kUnused.
+  std::string reason;
 };
 
-// The features in the file's order, then any weight, group and time, and last the target. The spec
-// names columns, or numbers them from 1.
+// The features and the unnamed columns in the file's order, then any weight, group and time, and
+// last the target. The spec names columns, or numbers them from 1.
 absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
                                                     const v1::RunSpec::Table& spec);
 
-bool HasColumn(const Header& header, const std::string& name);
+enum class Target : uint8_t { kSkip, kRead };
 
-// The columns with these names, in this order. Letter case is ignored, though an exact match wins.
-absl::StatusOr<std::vector<size_t>> ColumnsNamed(const Header& header,
-                                                 const std::vector<std::string>& names);
+// One for each column that the schema's features come from. With the target, then the weight if the
+// file has it, and last the target.
+absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1::Schema& schema,
+                                                 Target target);
+
+// For a file with no header: the training file's names, with or without the target's.
+absl::StatusOr<Header> HeaderByPlace(size_t width, const v1::Schema& schema, Target target);
 
 }  // namespace kgp

@@ -7,7 +7,7 @@
 #include <absl/strings/ascii.h>
 #include <csv.h>
 
-#include "common/base/files.h"
+#include "client/table/file_options.h"
 #include "common/base/text.h"
 
 namespace kgp {
@@ -19,20 +19,27 @@ constexpr size_t kMaxCells = 100'000;
 // Turns libcsv's callbacks into records, and counts lines, which libcsv does not.
 class CsvParser {
  public:
-  CsvParser(const std::string& path, const std::function<absl::Status(const Record&)>& consume)
-      : path_(path), consume_(consume) {
-    csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+  CsvParser(const std::string& path, const Dialect& dialect, const RecordReader& consume)
+      : path_(path), dialect_(dialect), consume_(consume) {
+    csv_init(&parser_, Options());
+    csv_set_delim(&parser_, dialect.delimiter);
   }
   CsvParser(const CsvParser&) = delete;
   CsvParser& operator=(const CsvParser&) = delete;
   ~CsvParser() { csv_free(&parser_); }
 
   absl::Status Parse(std::string_view block) {
-    if (std::exchange(is_at_start_, false)) block = WithoutByteOrderMark(block);
+    std::string spaced;
+    if (dialect_.delimiter == kSpaces) {
+      spaced = block;
+      std::ranges::replace(spaced, '\t', kSpaces);
+      block = spaced;
+    }
     if (csv_parse(&parser_, block.data(), block.size(), OnCell, OnRecord, this) < block.size()) {
       Fail(
-          "a quote is out of place. kgp reads UTF-8 text with commas between cells, in which a "
-          "cell that holds a quote is itself quoted, with the inner quote doubled");
+          "a quote is out of place. A cell that holds a quote must itself be quoted, with the "
+          "inner "
+          "quote doubled");
     }
     if (csv_get_buffer_size(&parser_) > kMaxCellBytes) {
       Fail("a cell is over the limit of 1 MiB. Perhaps a quote is never closed");
@@ -41,13 +48,23 @@ class CsvParser {
   }
 
   absl::Status Finish() {
-    if (csv_fini(&parser_, OnCell, OnRecord, this) != 0) Fail("a quote is never closed");
-    return status_;
+    if (status_.ok() && csv_fini(&parser_, OnCell, OnRecord, this) != 0)
+      Fail("a quote is never closed");
+    return status_ == SeenEnough() ? absl::OkStatus() : status_;
   }
 
  private:
+  unsigned char Options() const {
+    const int strictness =
+        record_.line >= dialect_.strict_from_line ? CSV_STRICT | CSV_STRICT_FINI : 0;
+    return static_cast<unsigned char>(strictness | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+  }
+
+  // Between two spaces, libcsv sees a cell that is empty and has no quotes.
   static void OnCell(void* bytes, size_t size, void* self) {
-    static_cast<CsvParser*>(self)->AddCell({static_cast<const char*>(bytes), size});
+    auto& parser = *static_cast<CsvParser*>(self);
+    if (bytes == nullptr && parser.dialect_.delimiter == kSpaces) return;
+    parser.AddCell({bytes == nullptr ? "" : static_cast<const char*>(bytes), size});
   }
 
   static void OnRecord(int terminator, void* self) {
@@ -55,21 +72,25 @@ class CsvParser {
   }
 
   void AddCell(absl::string_view cell) {
-    if (record_.cells.size() == kMaxCells) {
+    if (cell_count_ == kMaxCells) {
       Fail(fmt::format("the row is over the limit of {}", Counted(kMaxCells, "cell")));
       return;
     }
     inner_line_breaks_ += std::ranges::count(cell, '\n');
-    record_.cells.emplace_back(absl::StripAsciiWhitespace(cell));
+    cell = absl::StripAsciiWhitespace(cell);
+    // The last record's strings keep their memory.
+    if (cell_count_ == record_.cells.size()) record_.cells.emplace_back();
+    record_.cells[cell_count_++].assign(cell.data(), cell.size());
   }
 
   void EndRecord(int terminator) {
-    const bool ends_crlf = last_terminator_ == '\r' && terminator == '\n' && record_.cells.empty();
+    const bool ends_crlf = last_terminator_ == '\r' && terminator == '\n' && cell_count_ == 0;
     last_terminator_ = terminator;
     if (ends_crlf) return;
+    record_.cells.resize(std::exchange(cell_count_, 0));
     if (status_.ok()) status_ = consume_(record_);
     record_.line += 1 + std::exchange(inner_line_breaks_, 0);
-    record_.cells.clear();
+    csv_set_opts(&parser_, Options());
   }
 
   void Fail(std::string_view cause) {
@@ -77,27 +98,26 @@ class CsvParser {
   }
 
   const std::string& path_;
-  const std::function<absl::Status(const Record&)>& consume_;
+  Dialect dialect_;
+  const RecordReader& consume_;
   csv_parser parser_{};
   Record record_;
+  size_t cell_count_ = 0;
   size_t inner_line_breaks_ = 0;
   int last_terminator_ = 0;
-  bool is_at_start_ = true;
   absl::Status status_;
 };
 
 }  // namespace
 
-absl::Status ReadCsv(const std::string& path,
-                     const std::function<absl::Status(const Record&)>& consume) {
-  CsvParser parser(path, consume);
-  KGP_RETURN_IF_ERROR(
-      ReadBlocks(path, [&](std::string_view block) { return parser.Parse(block); }));
-  return parser.Finish();
-}
+bool Record::IsEmpty() const { return std::ranges::all_of(cells, &std::string::empty); }
 
-std::string LineOf(const std::string& path, size_t line) {
-  return fmt::format("{}, line {}", Printable(path), line);
+absl::Status ReadCsv(TextSource& source, Pass pass, const Dialect& dialect,
+                     const RecordReader& consume) {
+  CsvParser parser(source.path(), dialect, consume);
+  KGP_RETURN_IF_ERROR(
+      source.Read(pass, [&](std::string_view block) { return parser.Parse(block); }));
+  return parser.Finish();
 }
 
 }  // namespace kgp

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "client/table/text_source.h"
 #include "common/base/status.h"
 
 namespace kgp {
@@ -14,14 +15,20 @@ struct Record {
   size_t line = 1;
   // Without their quotes and outer spaces. A blank line has none.
   std::vector<std::string> cells;
+
+  bool IsEmpty() const;
 };
 
-// Passes each record of a comma-separated file to `consume`, and stops at the first error. Lines
-// may end in LF, CRLF or CR, and a UTF-8 byte-order mark is dropped.
-absl::Status ReadCsv(const std::string& path,
-                     const std::function<absl::Status(const Record&)>& consume);
+struct Dialect {
+  char delimiter = ',';
+  // Above this line, as in a title, a quote may stand anywhere.
+  size_t strict_from_line = 1;
+};
 
-// "houses.csv, line 12", for messages.
-std::string LineOf(const std::string& path, size_t line);
+using RecordReader = std::function<absl::Status(const Record&)>;
+
+// Passes each record to `consume`, and stops at the first error. Lines may end in LF, CRLF or CR.
+absl::Status ReadCsv(TextSource& source, Pass pass, const Dialect& dialect,
+                     const RecordReader& consume);
 
 }  // namespace kgp

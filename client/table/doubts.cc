@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "client/table/csv.h"
 #include "client/table/encoding.h"
+#include "client/table/value_reader.h"
 #include "common/base/text.h"
 #include "common/data/schema.h"
 
@@ -50,12 +51,32 @@ std::vector<size_t> RowsWithNewLabels(const Table& table, const v1::Schema& sche
       if (feature.has_label()) known.insert(feature.label());
       if (feature.has_other_label()) known.insert(feature.other_label());
     }
-    if (known.empty() || column.reading != Reading::kCategory) continue;
-    for (size_t row = 0; row < table.rows(); ++row) {
-      if (!known.contains(column.labels[static_cast<size_t>(column.values[row])])) rows.insert(row);
+    const bool has_labels = !known.empty() && column.reading == Reading::kCategory;
+    for (size_t row = 0; row < column.values.size(); ++row) {
+      const double value = column.values[row];
+      if (has_labels ? !known.contains(column.labels[static_cast<size_t>(value)])
+                     : value == kNeither)
+        rows.insert(row);
     }
   }
   return {rows.begin(), rows.end()};
+}
+
+std::vector<std::string> LookAlikeLabels(const Table& table) {
+  std::vector<std::string> warnings;
+  for (const TableColumn& column : table.columns) {
+    if (column.reading != Reading::kCategory) continue;
+    std::map<std::string, std::string> firsts;
+    for (const std::string& label : column.labels) {
+      const std::string& first = firsts.try_emplace(Folded(label), label).first->second;
+      if (first == label) continue;
+      warnings.push_back(fmt::format(
+          "in the column {}, {} and {} count as two labels. If they are one, spell them alike",
+          Quoted(column.name), Quoted(first), Quoted(label)));
+      break;
+    }
+  }
+  return warnings;
 }
 
 std::vector<std::string> BlurredColumns(const std::string& path, const Table& table,
@@ -70,7 +91,7 @@ std::vector<std::string> BlurredColumns(const std::string& path, const Table& ta
         values, {}, [&](double value) { return std::abs(value - feature.fill()); });
     warnings.push_back(fmt::format(
         "{}, column {}: {} is so far from the other values that most of them look equal beside it. "
-        "If it means \"unknown\", empty its cells. Otherwise use the column's logarithm",
+        "If it means \"unknown\", name it in --na. Otherwise use the column's logarithm",
         LineOf(path, table.lines[extreme - values.begin()]), Quoted(feature.name()), *extreme));
   }
   return warnings;

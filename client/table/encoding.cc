@@ -5,7 +5,7 @@
 #include <iterator>
 #include <utility>
 
-#include "client/table/column_builder.h"
+#include "client/table/value_reader.h"
 #include "common/data/schema.h"
 
 namespace kgp {
@@ -53,6 +53,8 @@ std::vector<v1::Column> FeaturesFor(const TableColumn& column) {
       column.reading == Reading::kCategory ? CategoryFeatures(column) : NumberFeatures(column);
   for (v1::Column& feature : features) {
     feature.MergeFrom(DescribeColumn(column.name, FeatureValues(feature, column)));
+    feature.set_form(column.form.form);
+    feature.set_unit(column.form.unit);
   }
   std::erase_if(features, [](const v1::Column& feature) { return feature.deviation() == 0; });
   return features;
@@ -67,6 +69,8 @@ std::vector<double> FeatureValues(const v1::Column& feature, const TableColumn& 
       value = std::isnan(value) ? 1 : 0;
     } else if (std::isnan(value)) {
       value = feature.has_fill() ? feature.fill() : feature.mean();
+    } else if (value == kNeither) {
+      value = feature.mean();
     }
   }
   return values;

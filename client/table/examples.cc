@@ -1,12 +1,13 @@
 #include "client/table/examples.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "client/table/doubts.h"
 #include "client/table/encoding.h"
+#include "client/table/leaks.h"
 #include "client/table/roles.h"
-#include "client/table/table.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
@@ -14,6 +15,9 @@
 
 namespace kgp {
 namespace {
+
+// More would crowd the message that carries a schema.
+constexpr size_t kMostHeaderBytes = size_t{1} << 18;
 
 std::string NameOf(const Table& table, Reading reading) {
   const TableColumn* column = table.Find(reading);
@@ -24,7 +28,6 @@ std::string NameOf(const Table& table, Reading reading) {
 Examples Encode(const Table& table, const v1::Schema& schema, Target target) {
   Examples examples{.rows = Rows(table.rows(), schema.features().size()),
                     .lines = table.lines,
-                    .first_gap_line = table.first_gap_line,
                     .rows_with_new_gaps = RowsWithNewGaps(table, schema),
                     .rows_with_new_labels = RowsWithNewLabels(table, schema)};
   for (int index = 0; index < schema.features_size(); ++index) {
@@ -51,15 +54,72 @@ Rows TrainingRows(const Table& table, const v1::Schema& schema) {
   return std::move(examples.rows);
 }
 
+absl::StatusOr<Table> ReadWhole(const std::string& path, const FileOptions& options,
+                                const ColumnChooser& choose, FileFacts& facts) {
+  Table whole;
+  const auto keep = [&whole](Table table) {
+    whole = std::move(table);
+    return absl::OkStatus();
+  };
+  KGP_ASSIGN_OR_RETURN(facts, ReadTable(path, options, choose, Portion::kWhole, keep));
+  return whole;
+}
+
+absl::Status DescribeFeatures(const Table& training, TrainingData& data) {
+  for (const TableColumn& column : training.columns) {
+    const bool is_read = column.reading == Reading::kNumber || column.reading == Reading::kCategory;
+    if (!is_read && column.reading != Reading::kUnused) continue;
+    const std::vector<v1::Column> features =
+        is_read ? FeaturesFor(column) : std::vector<v1::Column>();
+    data.columns.push_back(SummaryOf(column, features.size()));
+    data.schema.mutable_features()->Add(features.begin(), features.end());
+  }
+  if (data.schema.features().empty()) {
+    return BadInput(
+        "every feature is constant, or is an id or free text, so there is nothing to learn from");
+  }
+  const std::vector<std::string>& names = data.file.layout.names;
+  size_t bytes = 0;
+  for (const std::string& name : names) bytes += name.size() + 2;
+  if (bytes <= kMostHeaderBytes) data.schema.mutable_columns()->Add(names.begin(), names.end());
+  return CheckSchema(data.schema);
+}
+
+absl::StatusOr<Header> HeaderFor(const Layout& layout, const ExampleFile& file,
+                                 const v1::Schema& schema, Target target) {
+  if (layout.header_line > 0) return Header(layout.names);
+  KGP_ASSIGN_OR_RETURN(Header header, HeaderByPlace(layout.names.size(), schema, target));
+  const bool had_header = !std::ranges::all_of(schema.columns(), &std::string::empty);
+  if (had_header || std::cmp_not_equal(header.size(), schema.columns_size())) {
+    file.warn(fmt::format("{} has no header, so its columns are taken to be {}",
+                          FileName(file.path), Listed(header.names())));
+  }
+  return header;
+}
+
+void WarnOfSkips(const ExampleFile& file, const FileFacts& facts) {
+  if (facts.rows_without_target > 0) {
+    file.warn(fmt::format("{}: left out with no target: {}", FileName(file.path),
+                          Counted(facts.rows_without_target, "row")));
+  }
+  if (facts.skipped.total > 0)
+    file.warn(
+        fmt::format("{} is a total, and is left out", LineOf(file.path, facts.skipped.total)));
+}
+
 }  // namespace
 
 absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
-                                              const v1::RunSpec::Table& spec) {
-  KGP_ASSIGN_OR_RETURN(Table training, ReadTable(path, [&spec](const Header& header) {
-                         return TrainingColumns(header, spec);
-                       }));
-  TrainingData data{.group = NameOf(training, Reading::kGroup),
-                    .time = NameOf(training, Reading::kTime)};
+                                              const v1::RunSpec::Table& spec,
+                                              const FileOptions& options) {
+  TrainingData data;
+  const auto choose = [&spec](const Layout& layout) {
+    return TrainingColumns(Header(layout.names), spec);
+  };
+  KGP_ASSIGN_OR_RETURN(Table training,
+                       ReadWhole(path, WithMissing(options, spec), choose, data.file));
+  data.group = NameOf(training, Reading::kGroup);
+  data.time = NameOf(training, Reading::kTime);
   const std::vector<uint32_t> counted = RowsThatCount(training);
   data.weightless_rows = training.rows() - counted.size();
   if (data.weightless_rows > 0) training = SelectRows(training, counted);
@@ -70,8 +130,11 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
       SplitRows(training.rows(), spec.test_fraction(), random, {groups, !spec.time().empty()});
   if (split.kept.size() < kMinTrainingRows) {
     return BadInput(
-        "{} has too few rows: {} to train on{}{}, and kgp needs at least {}", Printable(path),
+        "{} has too few rows: {} to train on{}{}{}, and kgp needs at least {}", FileName(path),
         split.kept.size(), data.weightless_rows > 0 ? " with a weight above zero" : "",
+        data.file.rows_without_target > 0
+            ? fmt::format(" with a target in {}", Quoted(training.columns.back().name))
+            : "",
         groups.empty() || split.held_out.empty() ? ""
                                                  : " after the test takes whole groups or times",
         kMinTrainingRows);
@@ -82,53 +145,68 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
   KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(),
                        DescribeTarget(path, training, spec.target_transform()));
   data.schema.set_weight(NameOf(training, Reading::kWeight));
-  for (const TableColumn& column : training.columns) {
-    if (column.reading != Reading::kNumber && column.reading != Reading::kCategory) continue;
-    const std::vector<v1::Column> features = FeaturesFor(column);
-    if (features.empty()) data.constant_features.push_back(column.name);
-    data.schema.mutable_features()->Add(features.begin(), features.end());
-  }
-  if (data.schema.features().empty()) {
-    return BadInput("{}: every feature is constant, so there is nothing to learn from",
-                    Printable(path));
-  }
-  KGP_RETURN_IF_ERROR(At(Printable(path), CheckSchema(data.schema)));
+  KGP_RETURN_IF_ERROR(At(FileName(path), DescribeFeatures(training, data)));
   data.training = TrainingRows(training, data.schema);
-  data.warnings = BlurredColumns(path, training, data.schema);
+  for (const std::vector<std::string>& warnings :
+       {BlurredColumns(path, training, data.schema), LookAlikeLabels(training),
+        LeakingColumns(training)}) {
+    data.warnings.insert(data.warnings.end(), warnings.begin(), warnings.end());
+  }
   if (test.rows() > 0) data.test = Encode(test, data.schema, Target::kRead);
   return data;
 }
 
-absl::StatusOr<Examples> ReadExamples(const std::string& path, const v1::Schema& schema,
-                                      Target target) {
-  std::vector<std::string> names;
-  std::vector<Choice> choices;
-  for (const v1::Column& feature : schema.features()) {
-    if (std::ranges::find(names, feature.name()) != names.end()) continue;
-    names.push_back(feature.name());
-    choices.push_back({0, feature.has_label() ? Reading::kCategory : Reading::kNumber});
-  }
-  const auto choose = [&](const Header& header) -> absl::StatusOr<std::vector<Choice>> {
-    if (target == Target::kRead) {
-      if (!schema.weight().empty() && HasColumn(header, schema.weight())) {
-        names.push_back(schema.weight());
-        choices.push_back({0, Reading::kWeight});
-      }
-      names.push_back(schema.target().name());
-      choices.push_back({0, Reading::kTarget});
-    }
-    KGP_ASSIGN_OR_RETURN(const std::vector<size_t> columns, ColumnsNamed(header, names));
-    for (size_t index = 0; index < columns.size(); ++index) choices[index].column = columns[index];
-    return choices;
+absl::StatusOr<Examples> ReadExamples(const ExampleFile& file, const v1::Schema& schema) {
+  const auto choose = [&](const Layout& layout) -> absl::StatusOr<std::vector<Choice>> {
+    KGP_ASSIGN_OR_RETURN(const Header header, HeaderFor(layout, file, schema, Target::kRead));
+    return ModelColumns(header, schema, Target::kRead);
   };
-  KGP_ASSIGN_OR_RETURN(Table table, ReadTable(path, choose));
-  // The file's names may differ in letter case.
-  for (size_t index = 0; index < names.size(); ++index) table.columns[index].name = names[index];
-  if (target == Target::kRead && RowsThatCount(table).empty()) {
-    return BadInput("{} has no rows to score{}", Printable(path),
+  FileFacts facts;
+  KGP_ASSIGN_OR_RETURN(const Table table, ReadWhole(file.path, file.options, choose, facts));
+  WarnOfSkips(file, facts);
+  if (RowsThatCount(table).empty()) {
+    return BadInput("{} has no rows to score{}", FileName(file.path),
                     table.rows() > 0 ? ": every weight is zero" : "");
   }
-  return Encode(table, schema, target);
+  return Encode(table, schema, Target::kRead);
+}
+
+absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,
+                         const std::vector<std::string>& kept,
+                         const std::function<absl::Status(const Examples&)>& consume) {
+  const auto choose = [&](const Layout& layout) -> absl::StatusOr<std::vector<Choice>> {
+    KGP_ASSIGN_OR_RETURN(const Header header, HeaderFor(layout, file, schema, Target::kSkip));
+    KGP_ASSIGN_OR_RETURN(std::vector<Choice> choices, ModelColumns(header, schema, Target::kSkip));
+    for (const std::string& reference : kept) {
+      KGP_ASSIGN_OR_RETURN(const size_t column, header.FindByNameOrNumber(reference));
+      choices.push_back({column, Reading::kText, header.names()[column]});
+    }
+    return choices;
+  };
+  const auto encode = [&](Table table) {
+    const auto first_kept = table.columns.end() - std::ssize(kept);
+    std::vector<TableColumn> texts(std::make_move_iterator(first_kept),
+                                   std::make_move_iterator(table.columns.end()));
+    table.columns.erase(first_kept, table.columns.end());
+    Examples examples = Encode(table, schema, Target::kSkip);
+    examples.kept = std::move(texts);
+    return consume(examples);
+  };
+  KGP_ASSIGN_OR_RETURN(const FileFacts facts,
+                       ReadTable(file.path, file.options, choose, Portion::kInParts, encode));
+  WarnOfSkips(file, facts);
+  if (facts.skipped.first_gap > 0) {
+    file.warn(
+        fmt::format("line {} is an empty row, or the header again. Such lines get no prediction, "
+                    "so the later ones move up",
+                    facts.skipped.first_gap));
+  }
+  return absl::OkStatus();
+}
+
+FileOptions WithMissing(FileOptions options, const v1::RunSpec::Table& spec) {
+  options.missing.insert(options.missing.end(), spec.na().begin(), spec.na().end());
+  return options;
 }
 
 }  // namespace kgp

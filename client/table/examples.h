@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "client/table/summary.h"
+#include "client/table/table.h"
 #include "common/base/status.h"
 #include "common/data/rows.h"
 #include "kgp/v1/data.pb.h"
@@ -22,11 +24,11 @@ struct Examples {
   std::vector<double> weights;
   // The line of the file on which each row starts.
   std::vector<size_t> lines;
-  // The first empty row that has data after it, or zero.
-  size_t first_gap_line = 0;
   // See doubts.h.
   std::vector<size_t> rows_with_new_gaps;
   std::vector<size_t> rows_with_new_labels;
+  // Columns that were asked for as text.
+  std::vector<TableColumn> kept;
 };
 
 struct TrainingData {
@@ -34,8 +36,9 @@ struct TrainingData {
   v1::Schema schema;
   Rows training;
   std::optional<Examples> test;
-  // Left out of the schema, since they tell no training rows apart.
-  std::vector<std::string> constant_features;
+  FileFacts file;
+  // Those that are features, or might have been.
+  std::vector<ColumnSummary> columns;
   // The names of the columns that shape the splits, or empty.
   std::string group;
   std::string time;
@@ -45,13 +48,26 @@ struct TrainingData {
 };
 
 absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
-                                              const v1::RunSpec::Table& spec);
+                                              const v1::RunSpec::Table& spec,
+                                              const FileOptions& options = {});
 
-enum class Target : uint8_t { kSkip, kRead };
+// Adds the spellings of a missing value that the spec has.
+FileOptions WithMissing(FileOptions options, const v1::RunSpec::Table& spec);
 
-// Finds the schema's columns by name, in any order and among any others. With the target, there
-// must be at least one row, and the weights are read too if the file has them.
-absl::StatusOr<Examples> ReadExamples(const std::string& path, const v1::Schema& schema,
-                                      Target target);
+// A file of rows for a model. Its columns are found by name, in any order and among any others.
+struct ExampleFile {
+  std::string path;
+  FileOptions options;
+  // What the user should know of how it was read.
+  std::function<void(const std::string&)> warn;
+};
+
+// With their targets, and their weights if the file has them. There must be at least one.
+absl::StatusOr<Examples> ReadExamples(const ExampleFile& file, const v1::Schema& schema);
+
+// Without targets, and in parts. `kept` names columns, or numbers them from 1.
+absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,
+                         const std::vector<std::string>& kept,
+                         const std::function<absl::Status(const Examples&)>& consume);
 
 }  // namespace kgp

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "client/table/csv.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
 #include "common/data/schema.h"
@@ -64,6 +63,7 @@ absl::StatusOr<v1::Column> DescribeTarget(const std::string& path, const Table& 
   const TableColumn& column = table.columns.back();
   const std::vector<double> weights = WeightsOf(table);
   v1::Column own = DescribeColumn(column.name, column.values, weights);
+  own.set_unit(column.form.unit);
   if (transform != "log" && transform != "log1p") return own;
 
   const auto kind = transform == "log" ? v1::Transform::KIND_LOG : v1::Transform::KIND_LOG1P;
@@ -76,6 +76,7 @@ absl::StatusOr<v1::Column> DescribeTarget(const std::string& path, const Table& 
                     transform, transform == "log" ? "0. Try log1p" : "-1");
   }
   v1::Column target = DescribeColumn(column.name, values, weights);
+  target.set_unit(own.unit());
   target.mutable_transform()->set_kind(kind);
   target.mutable_transform()->set_mean(own.mean());
   target.mutable_transform()->set_deviation(own.deviation());

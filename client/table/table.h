@@ -1,32 +1,42 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "client/table/columns.h"
+#include "client/table/notation.h"
+#include "client/table/sheet.h"
 #include "common/base/status.h"
 
 namespace kgp {
 
+// A category gets a feature for each of at most this many labels.
+inline constexpr size_t kMaxLabels = 32;
+
 struct TableColumn {
   std::string name;
-  // Never kInferred: by now the cells have settled it.
+  // Never kInferred or kWanted: by now the cells have settled it.
   Reading reading = Reading::kNumber;
-  // A number in the file's units, or NaN if it is missing. For a category or a group, a place in
-  // `labels`.
+  // A number in the file's units, or NaN if it is missing. If there are labels, a place among them.
+  // Empty if the column is unused.
   std::vector<double> values;
+  // The empty one stands for a missing value.
   std::vector<std::string> labels;
+  ValueForm form;
+  // Why it is unused.
+  std::string reason;
+
+  size_t Missing() const;
 };
 
-// Some columns of a file.
+// Some columns of some rows of a file.
 struct Table {
   std::vector<TableColumn> columns;
   // The line on which each row starts.
   std::vector<size_t> lines;
-  // The first empty row that has data after it, or zero.
-  size_t first_gap_line = 0;
 
   size_t rows() const { return lines.size(); }
 
@@ -36,11 +46,25 @@ struct Table {
 
 Table SelectRows(const Table& table, const std::vector<uint32_t>& rows);
 
-// Picks at least one column.
-using ColumnChooser = std::function<absl::StatusOr<std::vector<Choice>>(const Header&)>;
+// How a file was read.
+struct FileFacts {
+  Layout layout;
+  Notation notation;
+  SkippedLines skipped;
+  size_t rows_without_target = 0;
+};
 
-// Reads the chosen columns of a CSV file with a header. Empty rows are skipped. An error names the
-// file, the line and the column.
-absl::StatusOr<Table> ReadTable(const std::string& path, const ColumnChooser& choose);
+// Picks at least one column.
+using ColumnChooser = std::function<absl::StatusOr<std::vector<Choice>>(const Layout&)>;
+using TableConsumer = std::function<absl::Status(Table)>;
+
+// In parts, memory does not grow with the file, but every reading must be fixed beforehand.
+enum class Portion : uint8_t { kWhole, kInParts };
+
+// Passes the chosen columns to `consume`, at least once. An error names the file, the line and the
+// column.
+absl::StatusOr<FileFacts> ReadTable(const std::string& path, const FileOptions& options,
+                                    const ColumnChooser& choose, Portion portion,
+                                    const TableConsumer& consume);
 
 }  // namespace kgp

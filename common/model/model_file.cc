@@ -12,15 +12,19 @@ namespace {
 
 constexpr std::string_view kMagic = "kgp-model ";
 
-std::string HeaderFor(std::string_view payload) {
-  return fmt::format("{}{} {}\n", kMagic, kModelFormatVersion, ContentHash(payload));
+std::string HeaderFor(unsigned version, std::string_view payload) {
+  return fmt::format("{}{} {}\n", kMagic, version, ContentHash(payload));
 }
+
+// The oldest whose readers predict correctly from it. Those of version 1 would take a code for
+// "missing", such as -999, for a number.
+unsigned VersionFor(const v1::Model& model) { return model.spec().table().na().empty() ? 1 : 2; }
 
 }  // namespace
 
 std::string EncodeModel(const v1::Model& model) {
   std::string bytes = model.SerializeAsString();
-  bytes.insert(0, HeaderFor(bytes));
+  bytes.insert(0, HeaderFor(VersionFor(model), bytes));
   return bytes;
 }
 
@@ -35,7 +39,7 @@ absl::StatusOr<v1::Model> DecodeModel(std::string_view bytes) {
   const std::string_view header = bytes.substr(0, bytes.find('\n') + 1);
   const std::string_view payload = bytes.substr(header.size());
   v1::Model model;
-  if (header != HeaderFor(payload) ||
+  if (version == 0 || header != HeaderFor(version, payload) ||
       !model.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
     return BadInput("the model file is damaged or cut short");
   }

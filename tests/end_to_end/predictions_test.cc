@@ -164,7 +164,7 @@ TEST_F(PredictionsTest, AConstantFeatureChangesNothing) {
   ASSERT_THAT(Client(search + Words{"--out", "plain.kgp"}), ExitsWith(0));
   folder.Write("t.csv", csv);
   EXPECT_EQ(Client(search).Lines("data").at(0)["constant_features"], nlohmann::json({"k"}));
-  EXPECT_EQ(folder.Read("t-y.kgp"), folder.Read("plain.kgp"));
+  EXPECT_EQ(Predict("t-y.kgp", "t.csv"), Predict("plain.kgp", "t.csv"));
 }
 
 TEST_F(PredictionsTest, AConstantTargetGivesThatConstantAndAWarning) {

@@ -21,6 +21,7 @@ struct Target {
   const google::protobuf::Message* prototype = nullptr;
 };
 
+Target TableTarget();
 Target ProgramTarget();
 Target ModelTarget();
 Target SpecTarget();

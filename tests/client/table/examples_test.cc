@@ -1,5 +1,7 @@
 #include "client/table/examples.h"
 
+#include <cmath>
+
 #include "client/output/formula.h"
 #include "common/data/schema.h"
 #include "tests/support/fixtures.h"
@@ -8,6 +10,37 @@
 
 namespace kgp {
 namespace {
+
+v1::Schema SchemaOf(std::string_view csv) {
+  const ScratchFolder folder;
+  return ReadTrainingData(folder.Write("t.csv", csv), {}).value().schema;
+}
+
+absl::StatusOr<Examples> Queries(std::string_view csv, const v1::Schema& schema,
+                                 const FileOptions& options = {}) {
+  const ScratchFolder folder;
+  Examples last;
+  const auto keep = [&last](const Examples& part) {
+    last = part;
+    return absl::OkStatus();
+  };
+  KGP_RETURN_IF_ERROR(ReadQueries(
+      {folder.Write("new.csv", csv), options, [](const std::string&) {}}, schema, {}, keep));
+  return last;
+}
+
+// The first row's features, in their own units.
+std::vector<double> FirstQuery(std::string_view csv, const v1::Schema& schema,
+                               const FileOptions& options = {}) {
+  std::vector<double> values;
+  for (const float value : RowAt(Queries(csv, schema, options).value().rows, 0))
+    values.push_back(Restore(schema.features(static_cast<int>(values.size())), value));
+  return values;
+}
+
+auto Are(const std::vector<double>& values) {
+  return testing::Pointwise(testing::DoubleNear(1e-5), values);
+}
 
 TEST(ExamplesTest, TestRowsNeverReachTheScaling) {
   const ScratchFolder folder;
@@ -36,10 +69,7 @@ TEST(ExamplesTest, CategoriesAndGapsBecomeFeaturesThatTakeAnyNewRow) {
   EXPECT_THAT(names, testing::ElementsAre("n", "n is missing", "town = a", "town = b", "town = c",
                                           "sex = f", "m"));
 
-  const Examples examples =
-      ReadExamples(folder.Write("new.csv", "M,sex,town,n\n1,f,b,2\n?,x,unseen,\n"), schema,
-                   Target::kSkip)
-          .value();
+  const Examples examples = Queries("M,sex,town,n\n1,f,b,2\n?,x,unseen,\n", schema).value();
   const auto raw = [&](size_t row) {
     std::vector<double> values;
     for (const float value : RowAt(examples.rows, row))
@@ -59,6 +89,49 @@ TEST(ExamplesTest, TablesWithNothingToLearnFromAreRefused) {
               FailsWith("t.csv has too few rows: 2 to train on, and kgp needs at least 5"));
   EXPECT_THAT(ReadTrainingData(folder.Write("t.csv", "a,y\n1,1\n1,2\n1,3\n1,4\n1,5\n"), {}),
               FailsWith("every feature is constant"));
+}
+
+TEST(ExamplesTest, AModelsColumnsAreFoundByNameOrWithNoHeaderByPlace) {
+  const v1::Schema schema = SchemaOf("a,b,b,y\n1,2,3,1\n2,3,5,2\n3,5,7,3\n4,7,9,4\n5,9,2,5\n");
+  for (const char* csv : {"b,x,A,b\n2,0,7,4\n", "b (2);b;a\n4;2;7\n", "7 2 4\n", "7,2,4,9\n"})
+    EXPECT_THAT(FirstQuery(csv, schema), Are({7, 2, 4})) << csv;
+  EXPECT_THAT(Queries("b\n1\n", schema), FailsWith(R"m(no column "a", "b (2)")m"));
+  EXPECT_THAT(Queries("a,a,b,b\n1,2,3,4\n", schema), FailsWith("both named \"a\""));
+  EXPECT_THAT(Queries("7,2\n", schema), FailsWith("2 cells where the training file had 4"));
+  EXPECT_THAT(Queries("a\n1\n", SchemaOf("a,A,y\n1,2,1\n2,3,2\n3,5,3\n4,7,4\n5,9,5\n")),
+              FailsWith("matches both"));
+}
+
+TEST(ExamplesTest, AFileOfOneColumnKeepsItsCommasAndSpaces) {
+  EXPECT_THAT(FirstQuery("a\n1,5\n2,5\n", SchemaOf("a,y\n1,1\n2,2\n3,3\n4,4\n5,5\n")), Are({1.5}));
+  EXPECT_THAT(FirstQuery("my town\nNew York\nSan Jose\n",
+                         SchemaOf("my town,y\nNew York,1\nNew York,2\nNew York,3\nb,4\nb,5\n")),
+              Are({1}));
+}
+
+TEST(ExamplesTest, NewRowsMustBeInTheModelsUnits) {
+  const v1::Schema schema =
+      SchemaOf("p,c,b,y\n1%,$1,0,1\n2%,$2,1,2\n3%,$3,0,3\n4%,$4,1,4\n5%,$5,0,5\n");
+  EXPECT_THAT(FirstQuery("p,c,b\n2%,7,TRUE\n", schema), Are({0.02, 7, 1}));
+  EXPECT_THAT(Queries("p,c,b\n2,7,1\n", schema), FailsWith("has no percent sign"));
+  EXPECT_THAT(FirstQuery("p,c,b\n2,7,1\n", schema, {.percent = Percent::kWhole}),
+              Are({0.02, 7, 1}));
+  EXPECT_THAT(Queries("p,c,b\n2%,€7,1\n", schema), FailsWith("the column is in $"));
+}
+
+TEST(ExamplesTest, AColumnThatGivesTheTargetAwayIsNamedAndAGoodOneIsNot) {
+  std::string csv = "cents,log,band,good,Kind,y\n";
+  for (int row = 0; row < 90; ++row) {
+    const int y = 1 + (row % 30);
+    csv += fmt::format("{},{},b{},{},{},{}\n", (100 * y) + (row % 7), std::log(y), y, y + (row % 7),
+                       row % 7 < 3 ? "oak" : "Oak", y);
+  }
+  const ScratchFolder folder;
+  using testing::HasSubstr;
+  EXPECT_THAT(ReadTrainingData(folder.Write("t.csv", csv), {}).value().warnings,
+              testing::ElementsAre(HasSubstr(R"("oak" and "Oak" count as two)"),
+                                   HasSubstr("\"cents\" gives the target away"),
+                                   HasSubstr("\"log\""), HasSubstr("\"band\"")));
 }
 
 }  // namespace

@@ -1,128 +1,82 @@
 #include "client/table/table.h"
 
-#include "common/spec/spec_json.h"
+#include <functional>
+
+#include "tests/client/table/read_table.h"
 #include "tests/support/matchers.h"
-#include "tests/support/scratch_folder.h"
 
 namespace kgp {
 namespace {
 
-using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
 
-absl::StatusOr<Table> Read(std::string_view csv, const std::string& table_spec = "{}") {
-  const ScratchFolder folder;
-  const v1::RunSpec spec = SpecFromJson(R"({"table": )" + table_spec + "}").value();
-  return ReadTable(folder.Write("t.csv", csv),
-                   [&spec](const Header& header) { return TrainingColumns(header, spec.table()); });
+std::string Column(const std::string& name, int rows, const std::function<std::string(int)>& cell) {
+  std::string text = name + ",k,y\n";
+  for (int row = 0; row < rows; ++row) text += cell(row) + ",1,1\n";
+  return text;
 }
 
-std::vector<std::string> NamesOf(const Table& table) {
-  std::vector<std::string> names;
-  names.reserve(table.columns.size());
-  for (const TableColumn& column : table.columns) names.push_back(column.name);
-  return names;
+TEST(TableTest, ColumnsAreNumbersWithGapsBooleansOrCategories) {
+  EXPECT_EQ(Shown(Read("n,c,z,y\nNA,,7,1\n2,red,07,2\n,NA,7,3\n", {}, R"({"categorical": ["z"]})")),
+            "n: nan 2 nan; c:  red ; z: 7 07 7; y: 1 2 3");
+  EXPECT_EQ(Shown(Read("n,c,y\n-,None,1\n#N/A,-,2\n3,oak,3\n")),
+            "n: nan nan 3; c: None - oak; y: 1 2 3");
+  EXPECT_EQ(Shown(Read("b,c,d,y\nTRUE,yes,F,1\nno,no,M,2\n,maybe,F,3\n")),
+            "b: 1 0 nan; c: yes no maybe; d: F M F; y: 1 2 3");
+  EXPECT_EQ(
+      Shown(Read("n,c,y\n-999.0,x,1\n5,Unknown,2\n6,x,-999\n", {.missing = {"-999", "unknown"}})),
+      "n: nan 5; c: x ; y: 1 2");
 }
 
-TEST(TableTest, ColumnsAreNumbersWithGapsOrCategories) {
-  const Table table =
-      Read("n,c,z,y\nNA,,7,1\n2,red,07,2\n,NA,7,3\n", R"({"categorical": ["z"]})").value();
-  EXPECT_THAT(table.columns[0].values, ElementsAre(testing::IsNan(), 2, testing::IsNan()));
-  EXPECT_THAT(table.columns[1].labels, ElementsAre("", "red"));
-  EXPECT_THAT(table.columns[2].labels, ElementsAre("7", "07"));
-  EXPECT_THAT(table.columns[2].values, ElementsAre(0, 1, 0));
-
-  std::string names = "name,y\n";
-  for (int row = 0; row < 40; ++row) names += fmt::format("id{},1\n", row);
-  EXPECT_THAT(Read(names), FailsWith("more than 32 different texts"));
-  EXPECT_THAT(Read(names, R"({"categorical": ["name"]})"), IsOk());
+TEST(TableTest, IdsAndFreeTextAreLeftOutUnlessAskedFor) {
+  const auto number = [](int row) { return std::to_string(row); };
+  const auto code = [](int row) { return fmt::format("{}f{}", row, row % 7); };
+  const auto note = [](int row) { return row == 3 ? "42" : fmt::format("note {}", row % 35); };
+  EXPECT_THAT(Shown(Read(Column("houseId", 40, number))), StartsWith("houseId: (id)"));
+  EXPECT_THAT(Shown(Read(Column("humid", 40, number))), StartsWith("humid: 0 1"));
+  EXPECT_THAT(Shown(Read(Column("c", 40, code))), StartsWith("c: (id)"));
+  EXPECT_THAT(Shown(Read(Column("c", 40, note))), StartsWith("c: (free text)"));
+  EXPECT_THAT(Shown(Read(Column("c", 400, note))), StartsWith("c: note 0 note 1"));
+  EXPECT_THAT(Shown(Read(Column("c", 40, number), {}, R"({"id": ["C"]})")), StartsWith("c: (id)"));
+  EXPECT_THAT(Shown(Read(Column("id", 40, number), {}, R"({"features": ["id"]})")),
+              StartsWith("id: 0 1"));
+  EXPECT_THAT(Shown(Read(Column("c", 40, code), {}, R"({"categorical": ["c"]})")),
+              StartsWith("c: 0f0"));
 }
 
-TEST(TableTest, ALabelMayStartWithADigitWhereMostAreWords) {
-  EXPECT_THAT(Read("c,y\n<1H SEA,1\nBAY,2\nINLAND,3\n").value().columns[0].labels,
-              ElementsAre("<1H SEA", "BAY", "INLAND"));
-  EXPECT_THAT(Read("c,y\nFWD,1\n4WD,2\nRWD,3\n").value().columns[0].labels,
-              ElementsAre("FWD", "4WD", "RWD"));
-  EXPECT_THAT(Read("c,y\nfree,1\n$3,2\nNA,3\n"),
-              FailsWith(R"(t.csv, column "c": "$3" is not a finite number)"));
-
-  std::string masses = "c,y\n";
-  for (int row = 0; row < 40; ++row) masses += fmt::format("{} kg,1\n", row);
-  EXPECT_THAT(Read(masses), FailsWith(R"("0 kg" is not a finite number)"));
+TEST(TableTest, ALabelMayLookLikeANumberWhereMostAreWords) {
+  EXPECT_EQ(Shown(Read("c,y\n4WD,1\nFWD,2\n$5,3\nRWD,4\n")), "c: 4WD FWD $5 RWD; y: 1 2 3 4");
+  const auto mass = [](int row) { return fmt::format("{} kg", row); };
+  for (const int rows : {5, 40})
+    EXPECT_THAT(Shown(Read(Column("c", rows, mass))),
+                HasSubstr(R"("0 kg" is not a finite number)"));
 }
 
-TEST(TableTest, EveryWayToSaveTheSameTableReadsTheSame) {
-  for (const char* csv : {
-           "a,y\n1.5,2\n-3,40\n",
-           "a,y\n1.5,2\n-3,40",
-           "a,y\r\n1.5,2\r\n-3,40\r\n",
-           "a,y\r1.5,2\r-3,40\r",
-           "\xEF\xBB\xBF\"a\",\"y\"\n\"1.5\",\" 2\"\n-3,40\n",
-           " a , y \n +1.5 , 2.\n-3.0,4E1\n",
-           "\na,y\n\n1.5,2\n,\n-3,40\n \n,\n",
-       }) {
-    const absl::StatusOr<Table> table = Read(csv);
-    ASSERT_THAT(table, IsOk()) << csv;
-    EXPECT_THAT(NamesOf(*table), ElementsAre("a", "y")) << csv;
-    EXPECT_THAT(table->columns[0].values, ElementsAre(1.5, -3)) << csv;
-    EXPECT_THAT(table->columns[1].values, ElementsAre(2, 40)) << csv;
+TEST(TableTest, AFlawedCellIsNamedWhereverItStands) {
+  for (const int flawed : {0, 1, 35, 2999}) {
+    const auto cell = [flawed](int row) { return row == flawed ? "12O.5" : std::to_string(row); };
+    EXPECT_THAT(
+        Shown(Read(Column("a", 3000, cell))),
+        HasSubstr(fmt::format(R"(line {}, column "a": "12O.5" is not a finite)", flawed + 2)));
   }
-}
-
-TEST(TableTest, ErrorsNameThePlaceAndTheCause) {
-  const std::vector<std::pair<std::string, std::string>> cases = {
-      {"", "t.csv is empty"},
-      {"a,y\n1,2\n3\n", "t.csv, line 3: the row has 1 cell, but the header has 2"},
-      {"a,y\r\n\r\n1,2,3\r\n", "line 3: the row has 3 cells"},
-      {"\"a\nb\",y\n1,2\n1,12O.5\n", "line 4, column \"y\": \"12O.5\" is not a finite number"},
-      {"a,y\n1,\n", "line 2, column \"y\": the cell is empty"},
-      {"a,y\n1,2\nx,2\n", "line 3, column \"a\": \"x\" is not a finite number"},
-      {"a,y\nx,2\n1,2\n", "\"1\" looks like a number, but an earlier cell is \"x\""},
-      {"a,y\n$3,2\n", "\"$3\" is not a finite number"},
-      {"a,y\ngr\xfcn,2\n", "not UTF-8"},
-      {"a,y\n1,NaN\n", "\"NaN\" is not a finite number"},
-      {"a,y\n1e999,2\n", "\"1e999\" is not a finite number"},
-      {"a,y\n\"1,234\",2\n", "\"1,234\" is not a finite number"},
-      {"a,y\n1,2\n3,4\"\n", "line 3: a quote is out of place"},
-      {"a,y\n1,\"2\n3,4\n", "line 2: a quote is never closed"},
-      {"a;y\n1,5;2\n", "with commas between columns"},
-      {"1,2\n3,4\n", "line 1: this line holds numbers"},
-      {",a,y\n0,1,2\n", "column 1 has no name. Name it, or pass --ignore 1"},
-      {"a,a,y\n1,2,3\n", "columns 1 and 2 are both named \"a\""},
-      {"gr\xf6sse,y\n1,2\n", "not UTF-8"},
-      {"a,y\n\"" + std::string(3 << 20, 'x'), "over the limit of 1 MiB"},
-      {std::string(200'000, ','), "over the limit of 100,000 cells"},
-  };
-  for (const auto& [csv, message] : cases) EXPECT_THAT(Read(csv), FailsWith(message));
+  EXPECT_THAT(Read("\"a\nb\",y\n1,2\n1,x\n"), FailsWith("line 4, column \"y\""));
+  EXPECT_THAT(Read("a,y\n1e999,2\n3,4\n"), FailsWith("--categorical or --ignore"));
+  EXPECT_THAT(Read("a,y\n1,2024-01-31\n"), FailsWith("This is the target, which --target picks"));
 }
 
 TEST(TableTest, ColumnsAreNamedOrNumbered) {
-  const auto names = [](const std::string& spec) {
-    return NamesOf(Read("Size,size,1,Note\n1,2,3,4\n", spec).value());
+  const auto shown = [](const std::string& spec) {
+    return Shown(Read("Size,size,1,Größe\n5,2,7,4\n", {}, spec));
   };
-  EXPECT_THAT(names(R"({"target": "size"})"), ElementsAre("Size", "1", "Note", "size"));
-  EXPECT_THAT(names(R"({"target": "1", "ignore": ["NOTE"]})"), ElementsAre("Size", "size", "1"));
-  EXPECT_THAT(names(R"({"target": "2", "features": ["4"]})"), ElementsAre("Note", "size"));
-  EXPECT_THAT(Read("a,b,y\n", R"({"ignore": ["y"]})"), FailsWith("Name another with --target"));
-  EXPECT_THAT(Read("a,y\n", R"({"target": "z"})"),
-              FailsWith("there is no column \"z\". The columns are \"a\", \"y\""));
-  EXPECT_THAT(Read("a,y\n", R"({"features": ["y"]})"), FailsWith("\"y\" is the target"));
-  EXPECT_THAT(Read("note,a,y\nany text,1,2\n", R"({"ignore": ["note"]})"), IsOk());
-}
-
-TEST(TableTest, AModelsColumnsAreFoundByName) {
-  EXPECT_THAT(ColumnsNamed({"x", "B", "a"}, {"a", "b"}).value(), ElementsAre(2, 1));
-  EXPECT_THAT(ColumnsNamed({"b"}, {"a", "b", "c"}), FailsWith("no column \"a\", \"c\""));
-  EXPECT_THAT(ColumnsNamed({"a"}, {"a", "A"}), FailsWith("matches both"));
-}
-
-TEST(TableTest, AGapAmidTheRowsIsNoted) {
-  EXPECT_EQ(Read("a,y\n1,2\n,\n\n3,4\n").value().first_gap_line, 3U);
-  EXPECT_EQ(Read("\na,y\n1,2\n,\n").value().first_gap_line, 0U);
-}
-
-TEST(TableTest, OnlyAFeatureIsOfferedForIgnoring) {
-  EXPECT_THAT(Read("a,y\n1x,2\n"), FailsWith("--ignore"));
-  EXPECT_THAT(MessageOf(Read("a,y\n1,x\n").status()), testing::EndsWith("Correct it"));
+  EXPECT_EQ(shown(R"({"target": "size"})"), "Size: 5; 1: 7; Größe: 4; size: 2");
+  EXPECT_EQ(shown(R"({"target": "1", "ignore": ["GRÖSSE"]})"), "Size: 5; size: 2; 1: 7");
+  EXPECT_EQ(shown(R"({"target": "2", "features": ["4"]})"), "Größe: 4; size: 2");
+  EXPECT_THAT(shown(R"({"target": "SIZE"})"), HasSubstr("columns 1 and 2 are both named"));
+  EXPECT_THAT(shown(R"({"ignore": ["4"]})"), HasSubstr("Name another with --target"));
+  EXPECT_THAT(shown(R"({"features": ["4"]})"), HasSubstr("is the target"));
+  EXPECT_THAT(shown(R"({"target": "z"})"),
+              HasSubstr(R"(there is no column "z". The columns are "Size", "size")"));
 }
 
 }  // namespace

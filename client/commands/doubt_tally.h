@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+#include "client/output/console.h"
+#include "client/table/examples.h"
+#include "common/model/predictor.h"
+
+namespace kgp {
+
+// Counts the rows whose predictions deserve less trust, over the parts of a file.
+class DoubtTally {
+ public:
+  void Add(const Examples& examples, const Predictions& predictions);
+  void Warn(const Predictor& predictor, Console& console) const;
+
+ private:
+  struct Count {
+    size_t rows = 0;
+    size_t first_line = 0;
+  };
+
+  Count new_gaps_;
+  Count new_labels_;
+  Count far_;
+  Count unweighted_;
+};
+
+}  // namespace kgp

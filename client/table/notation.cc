@@ -1,0 +1,154 @@
+#include "client/table/notation.h"
+
+#include <algorithm>
+#include <bitset>
+
+#include "client/table/cells.h"
+#include "client/table/dates.h"
+#include "client/table/numbers.h"
+
+namespace kgp {
+namespace {
+
+// Enough for a majority to outvote a slip.
+constexpr size_t kRowsPerVerdict = 1000;
+
+using Orders = std::bitset<kDateOrders.size()>;
+
+// What some cells say.
+struct Evidence {
+  // Numbers that have just one reading, such as 1.5 and 1.234,5.
+  size_t points = 0;
+  size_t commas = 0;
+  // Such as 1,234.
+  bool has_doubtful_comma = false;
+  // Those under which every date is one.
+  Orders orders = Orders().set();
+  bool has_doubtful_date = false;
+  size_t values = 0;
+  size_t texts = 0;
+
+  void Add(const std::string& cell) {
+    if (IsMissingValue(cell)) return;
+    ++(HasDigit(cell) && (AddNumber(cell) || AddDate(cell)) ? values : texts);
+  }
+
+  bool AddNumber(const std::string& cell) {
+    const std::optional<Amount> with_point = ParseAmount(cell, '.');
+    if (cell.find_first_of(".,") == std::string::npos) return with_point.has_value();
+    const std::optional<Amount> with_comma = ParseAmount(cell, ',');
+    if (with_point && with_comma) {
+      has_doubtful_comma |= with_point != with_comma && cell.find(',') != std::string::npos;
+    } else if (with_point || with_comma) {
+      ++(with_point ? points : commas);
+    }
+    return with_point || with_comma;
+  }
+
+  bool AddDate(const std::string& cell) {
+    Orders own;
+    std::optional<double> first;
+    for (size_t index = 0; index < kDateOrders.size(); ++index) {
+      const DateOrder order = kDateOrders.at(index);
+      const std::optional<double> date =
+          IsPlausible(cell, order) ? ParseDate(cell, order) : std::nullopt;
+      own[index] = date.has_value();
+      if (!first) first = date;
+      has_doubtful_date |= date && date != first;
+    }
+    Narrow(own);
+    return own.any();
+  }
+
+  // A date that contradicts the earlier ones is an error when its turn comes.
+  void Narrow(Orders others) {
+    if ((orders & others).any()) orders &= others;
+  }
+
+  void Merge(const Evidence& column) {
+    if (column.values <= column.texts) return;
+    points += column.points;
+    commas += column.commas;
+    has_doubtful_comma |= column.has_doubtful_comma;
+    has_doubtful_date |= column.has_doubtful_date;
+    Narrow(column.orders);
+  }
+};
+
+class Survey {
+ public:
+  Survey(const Layout& layout, const std::vector<Choice>& choices, const FileOptions& options)
+      : layout_(layout),
+        options_(options),
+        columns_(layout.names.size()),
+        is_chosen_(columns_.size()) {
+    for (const Choice& choice : choices) {
+      if (HoldsValues(choice.reading)) is_chosen_[choice.column] = true;
+    }
+  }
+
+  absl::Status Add(const Record& row) {
+    for (size_t column = 0; column < columns_.size(); ++column) {
+      if (!IsAmong(row.cells[column], options_.missing)) columns_[column].Add(row.cells[column]);
+    }
+    return ++rows_ % kRowsPerVerdict == 0 && IsSettled() ? SeenEnough() : absl::OkStatus();
+  }
+
+  Notation Verdict() const {
+    const Evidence chosen = Merged(true);
+    const Evidence others = Merged(false);
+    Notation notation{options_.decimal_mark, options_.date_order};
+    if (!notation.decimal_mark) notation.decimal_mark = MarkOf(chosen, others);
+    Evidence all = chosen;
+    all.Narrow(others.orders);
+    for (size_t index = 0; index < kDateOrders.size() && !options_.date_order; ++index) {
+      if (all.orders == Orders().set(index)) notation.date_order = kDateOrders.at(index);
+    }
+    return notation;
+  }
+
+ private:
+  Evidence Merged(bool are_chosen) const {
+    Evidence merged;
+    for (size_t column = 0; column < columns_.size(); ++column) {
+      if (is_chosen_[column] == are_chosen) merged.Merge(columns_[column]);
+    }
+    return merged;
+  }
+
+  bool IsSettled() const {
+    for (size_t column = 0; column < columns_.size(); ++column) {
+      if (is_chosen_[column] && columns_[column].values + columns_[column].texts == 0) return false;
+    }
+    const Evidence chosen = Merged(true);
+    return (options_.decimal_mark || chosen.points != chosen.commas) &&
+           (options_.date_order || !chosen.has_doubtful_date || chosen.orders.count() == 1);
+  }
+
+  std::optional<char> MarkOf(const Evidence& chosen, const Evidence& others) const {
+    if (chosen.points + chosen.commas > 0) return chosen.points >= chosen.commas ? '.' : ',';
+    if ((others.points > 0) != (others.commas > 0)) return others.points > 0 ? '.' : ',';
+    // Where 1.234 may mean a thousand and more, spreadsheets write semicolons or tabs.
+    if (chosen.has_doubtful_comma || layout_.delimiter == ';' || layout_.delimiter == '\t')
+      return std::nullopt;
+    return '.';
+  }
+
+  const Layout& layout_;
+  const FileOptions& options_;
+  std::vector<Evidence> columns_;
+  std::vector<bool> is_chosen_;
+  size_t rows_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<Notation> FindNotation(Sheet& sheet, const std::vector<Choice>& choices,
+                                      const FileOptions& options) {
+  Survey survey(sheet.layout(), choices, options);
+  const auto add = [&survey](const Record& row) { return survey.Add(row); };
+  KGP_RETURN_IF_ERROR(sheet.ForEachRow(Pass::kMoreFollow, add).status());
+  return survey.Verdict();
+}
+
+}  // namespace kgp

@@ -1,0 +1,44 @@
+// Any file is refused with a message, or gives finite rows that its own schema can read again.
+#include <algorithm>
+
+#include "client/table/examples.h"
+#include "common/base/text.h"
+#include "common/data/schema.h"
+#include "tests/fuzz/target.h"
+#include "tests/support/scratch_folder.h"
+
+namespace kgp::fuzz {
+namespace {
+
+void RunTableText(const std::string& text) {
+  const ScratchFolder folder;
+  const std::string path = folder.Write("t.csv", text);
+  const absl::StatusOr<TrainingData> data = ReadTrainingData(path, {});
+  if (!data.ok()) {
+    Require(IsUtf8(MessageOf(data.status())), "a message is text");
+    return;
+  }
+  RequireOk(CheckSchema(data->schema));
+  RequireOk(RowsFromProto(RowsToProto(data->training)).status());
+  const ExampleFile file{path, {}, [](const std::string&) {}};
+  // Fewer columns may leave a notation in doubt, but must never give other rows.
+  const absl::StatusOr<Examples> again = ReadExamples(file, data->schema);
+  if (!again.ok()) return;
+  for (size_t feature = 0; feature < data->training.features(); ++feature) {
+    Require(std::ranges::equal(again->rows.column(feature), data->training.column(feature)),
+            "a model reads its own training file as the search did");
+  }
+}
+
+std::vector<std::string> TableSeeds() {
+  return {"a,town,y\n1.5,x,2\n,\"y, z\",3\n4,x,NA\n5,x,1e3\n6,x,7\n7,x,8\n",
+          "Title\r\n;d;p;y\r\n0;31.01.2024;5 %;1.234,5 €\r\n1;01.02.2024 09:30;6%;2\r\n2;-;7%;3\r\n"
+          "3;;8%;4\r\n4;;9%;5\r\nTotal;;;9\r\n",
+          "1 yes 1/13/24\t2\n? no 2/1/24 3\n3 no 2/2/24 (4)\n4 no 2/3/24 $5\n5 no 2/4/24 6\n"};
+}
+
+}  // namespace
+
+Target TableTarget() { return {"table", TableSeeds, RunTableText}; }
+
+}  // namespace kgp::fuzz
