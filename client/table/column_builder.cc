@@ -29,6 +29,7 @@ ColumnBuilder::ColumnBuilder(const Choice& choice, const std::string& path,
               .reason = choice.reason} {}
 
 absl::Status ColumnBuilder::Add(const std::string& cell, size_t line) {
+  if (first_line_ == 0) first_line_ = line;
   if (!has_labels_) {
     KGP_ASSIGN_OR_RETURN(column_.values.emplace_back(), ValueOf(cell, line));
     return absl::OkStatus();
@@ -117,6 +118,7 @@ absl::Status ColumnBuilder::Fault(size_t line, const absl::Status& cause) const 
     ways_out = ". Correct it, or pass --na if it means missing";
     if (IsInferred()) ways_out += ", or name the column in --categorical or --ignore";
     if (reading_ == Reading::kTarget) ways_out += ". This is the target, which --target picks";
+    if (line == first_line_) ways_out += ". If this line is the header, pass --header-line";
   }
   return BadInput("{}, column {}: {}{}", LineOf(path_, line), Quoted(column_.name),
                   MessageOf(cause), ways_out);

@@ -40,6 +40,8 @@ class ColumnBuilder {
   bool is_settled_;
   // Whether the column's values are places among its labels.
   bool has_labels_;
+  // Of the first row.
+  size_t first_line_ = 0;
   TableColumn column_;
   std::unordered_map<std::string, size_t> places_;
   // Of each label's first cell.

@@ -50,7 +50,7 @@ std::string ShapeOf(std::string_view text) {
     } else {
       shape += letters >= 3 ? 'M' : *next;
     }
-    next += std::max<std::ptrdiff_t>({digits, letters, 1});
+    next += digits + letters > 0 ? digits + letters : 1;
   }
   return shape;
 }
@@ -79,7 +79,8 @@ std::optional<double> ParseDate(std::string_view text, DateOrder order) {
   const std::string shape = ShapeOf(text);
   const auto* form = std::ranges::find_if(
       kForms, [&shape](const Form& candidate) { return shape.starts_with(candidate.shape); });
-  if (form == kForms.end()) return std::nullopt;
+  // 1.2.10 is a version.
+  if (form == kForms.end() || (form->shape == "9.9.9" && text.size() < 8)) return std::nullopt;
   const size_t place = form->formats[1].empty() ? 0 : static_cast<size_t>(order);
   if (form->formats.at(place).empty()) return std::nullopt;
   const std::string format = std::string(form->formats.at(place)) +

@@ -102,9 +102,9 @@ void WarnOfSkips(const ExampleFile& file, const FileFacts& facts) {
     file.warn(fmt::format("{}: left out with no target: {}", FileName(file.path),
                           Counted(facts.rows_without_target, "row")));
   }
-  if (facts.skipped.total > 0)
-    file.warn(
-        fmt::format("{} is a total, and is left out", LineOf(file.path, facts.skipped.total)));
+  if (facts.skipped.footer > 0)
+    file.warn(fmt::format("{}: left out from here on, as totals or notes",
+                          LineOf(file.path, facts.skipped.footer)));
 }
 
 }  // namespace

@@ -54,9 +54,13 @@ absl::StatusOr<Sample> TakeSample(TextSource& source, char delimiter, const File
 }
 
 struct Fit {
-  // Once the rows reach the commonest width, nine in ten keep it.
+  // Every line has the commonest width.
+  bool is_rectangle = false;
+  // Once the lines reach that width, nine in ten keep it.
   bool is_regular = false;
-  // Over the rows of that width, the sum of each one's share of numbers and dates.
+  // Over the lines of that width, sums of each one's share of cells: those that no other delimiter
+  // would cut, and those that are numbers or dates.
+  double whole_cells = 0;
   double values = 0;
   size_t rows = 0;
 
@@ -67,15 +71,20 @@ Fit FitOf(const Sample& sample) {
   Fit fit;
   size_t body = 0;
   for (const SampledRow& row : sample.rows) {
-    if (row.cells.size() == sample.width) {
-      ++fit.rows;
-      fit.values += static_cast<double>(std::ranges::count(row.kinds, CellKind::kNumber) +
-                                        std::ranges::count(row.kinds, CellKind::kDate)) /
-                    static_cast<double>(sample.width);
+    const bool is_of_width = row.cells.size() == sample.width;
+    fit.rows += is_of_width ? 1 : 0;
+    body += fit.rows > 0 ? 1 : 0;
+    for (size_t column = 0; is_of_width && column < sample.width; ++column) {
+      const bool is_value = IsValue(row.kinds[column]);
+      fit.values += is_value ? 1 : 0;
+      fit.whole_cells +=
+          is_value || row.cells[column].find_first_of(",;\t|") == std::string::npos ? 1 : 0;
     }
-    if (fit.rows > 0) ++body;
   }
-  fit.is_regular = 10 * fit.rows >= 9 * body && (fit.rows > 1 || sample.rows.size() == 1);
+  fit.values /= static_cast<double>(sample.width);
+  fit.whole_cells /= static_cast<double>(sample.width);
+  fit.is_rectangle = fit.rows == sample.rows.size();
+  fit.is_regular = 10 * fit.rows >= 9 * body && (fit.rows > 1 || fit.is_rectangle);
   return fit;
 }
 

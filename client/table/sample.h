@@ -12,6 +12,8 @@ namespace kgp {
 
 enum class CellKind : uint8_t { kMissing, kNumber, kDate, kText };
 
+inline bool IsValue(CellKind kind) { return kind == CellKind::kNumber || kind == CellKind::kDate; }
+
 struct SampledRow : Record {
   std::vector<CellKind> kinds;
   bool follows_blank = false;

@@ -1,28 +1,65 @@
 #include "client/table/sheet.h"
 
 #include <algorithm>
-#include <array>
-#include <optional>
+#include <initializer_list>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include <absl/strings/match.h>
 #include <absl/strings/strip.h>
 
+#include "client/table/numbers.h"
 #include "common/base/text.h"
 
 namespace kgp {
 namespace {
 
-// Takes a record that is not empty.
-bool StartsWithTotal(const Record& record) {
-  constexpr auto kWords = std::to_array<absl::string_view>(
-      {"total", "totals", "grand total", "sum", "summe", "gesamt"});
-  const absl::string_view first =
-      absl::StripSuffix(*std::ranges::find_if_not(record.cells, &std::string::empty), ":");
-  return std::ranges::any_of(kWords,
-                             [first](auto word) { return absl::EqualsIgnoreCase(first, word); });
+// More lines than this are not a footer.
+constexpr size_t kLongestFooter = 8;
+
+bool StartsWithOneOf(const Record& record, std::initializer_list<absl::string_view> words) {
+  const auto cell = std::ranges::find_if_not(record.cells, &std::string::empty);
+  if (cell == record.cells.end()) return false;
+  const absl::string_view first = absl::StripSuffix(*cell, ":");
+  return std::ranges::any_of(words, [first](auto word) {
+    return word.size() == first.size() && absl::EqualsIgnoreCase(first, word);
+  });
 }
+
+// Holds back the lines that may be totals and notes below the table, until it knows.
+class Footer {
+ public:
+  explicit Footer(size_t width) : width_(width) {}
+
+  bool Holds(const Record& record) {
+    const bool is_total =
+        StartsWithOneOf(record, {"total", "totals", "grand total", "sum", "summe", "gesamt"});
+    // Once rows have followed it, the word is a label.
+    const bool starts = (is_total && !is_label_) || (record.cells.size() == 1 && width_ > 1 &&
+                                                     !ParseNumber(record.cells.front()));
+    const bool goes_on =
+        !lines_.empty() &&
+        (std::ranges::count(record.cells, "") + 1 == std::ssize(record.cells) ||
+         StartsWithOneOf(record, {"average", "mean", "median", "min", "max", "count"}));
+    if ((!starts && !goes_on) || lines_.size() == kLongestFooter) return false;
+    lines_.push_back(record);
+    return true;
+  }
+
+  // They were rows after all.
+  std::vector<Record> Release() {
+    is_label_ = is_label_ || !lines_.empty();
+    return std::exchange(lines_, {});
+  }
+
+  size_t first_line() const { return lines_.empty() ? 0 : lines_.front().line; }
+
+ private:
+  size_t width_;
+  std::vector<Record> lines_;
+  bool is_label_ = false;
+};
 
 }  // namespace
 
@@ -50,12 +87,8 @@ absl::Status Sheet::CheckWidth(const Record& record) const {
 absl::StatusOr<SkippedLines> Sheet::ForEachRow(Pass pass, const RecordReader& consume) {
   SkippedLines skipped;
   size_t gap = 0;
-  // The first such line waits to see whether it is the last. If not, the word is a label.
-  std::optional<Record> total;
-  bool has_seen_total = false;
-  bool has_rows = false;
+  Footer footer(layout_.names.size());
   const auto take = [&](const Record& row) {
-    has_rows = true;
     skipped.first_gap = gap;
     KGP_RETURN_IF_ERROR(CheckWidth(row));
     return consume(row);
@@ -64,20 +97,19 @@ absl::StatusOr<SkippedLines> Sheet::ForEachRow(Pass pass, const RecordReader& co
   const auto classify = [&](const Record& record) {
     if (record.line < layout_.first_line || record.line == layout_.header_line)
       return absl::OkStatus();
-    if (record.IsEmpty() || record.cells == layout_.names) {
+    // In a table of one column, "" is a row.
+    const bool is_row_of_one =
+        layout_.names.size() == 1 && record.cells.size() == 1 && record.IsEmpty();
+    if (!is_row_of_one && (record.IsEmpty() || record.cells == layout_.names)) {
       if (gap == 0) gap = record.line;
       return absl::OkStatus();
     }
-    if (total) KGP_RETURN_IF_ERROR(take(*total));
-    total.reset();
-    if (has_seen_total || !StartsWithTotal(record)) return take(record);
-    has_seen_total = true;
-    if (!has_rows) return take(record);
-    total = record;
-    return absl::OkStatus();
+    if (footer.Holds(record)) return absl::OkStatus();
+    for (const Record& row : footer.Release()) KGP_RETURN_IF_ERROR(take(row));
+    return take(record);
   };
   KGP_RETURN_IF_ERROR(ReadCsv(*source_, pass, dialect, classify));
-  if (total) skipped.total = total->line;
+  skipped.footer = footer.first_line();
   return skipped;
 }
 

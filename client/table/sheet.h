@@ -13,8 +13,8 @@ namespace kgp {
 struct SkippedLines {
   // The first empty one that has rows after it.
   size_t first_gap = 0;
-  // A last line that starts with "Total", or the like.
-  size_t total = 0;
+  // The first of some totals and notes that end the file.
+  size_t footer = 0;
 };
 
 // The rows of the table in a file.

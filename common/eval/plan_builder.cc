@@ -153,8 +153,7 @@ void PlanBuilder::SettleStages() {
   SpreadStages();
   // A loop that reads neither row still needs the number of features, so it cannot be folded.
   bool has_raised = false;
-  for (size_t id = 0; id < plan_.values.size(); ++id) {
-    Plan::Value& value = plan_.values[id];
+  for (Plan::Value& value : plan_.values) {
     if (value.is_kept && value.stage == Stage::kConstant) {
       value.stage = Stage::kQuery;
       has_raised = true;

@@ -12,7 +12,7 @@
 namespace kgp {
 namespace {
 
-struct Element {
+struct ListElement {
   float a = 0;
   // The same as `a`, unless the list holds pairs.
   float b = 0;
@@ -21,12 +21,12 @@ struct Element {
 };
 
 struct List {
-  std::vector<Element> elements;
+  std::vector<ListElement> elements;
   bool holds_pairs = false;
 };
 
 struct Body {
-  Element element;
+  ListElement element;
   float acc = 0;
 };
 
@@ -57,7 +57,7 @@ struct Walker {
 
   bool IsCutOff() const { return is_monitored && evaluated > kMonitorLimit; }
 
-  float RunBody(Subtree loop, const Element& element, float acc = 0) {
+  float RunBody(Subtree loop, const ListElement& element, float acc = 0) {
     ++evaluated;
     if (IsCutOff()) return 0;
     bodies.push_back({element, acc});
@@ -72,7 +72,7 @@ struct Walker {
     const List list = ListOf(Argument(tree, 0));
     if (op == Op::kZip) return Zip(list, ListOf(Argument(tree, 1)));
     List result{.holds_pairs = op == Op::kFilter && list.holds_pairs};
-    for (const Element& element : list.elements) {
+    for (const ListElement& element : list.elements) {
       const float value = RunBody(tree, element);
       if (op == Op::kMapcar) result.elements.push_back({value, value, element.feature});
       if (op == Op::kFilter && value != 0) result.elements.push_back(element);
@@ -95,7 +95,7 @@ struct Walker {
     if (node.op == Op::kReduce) {
       const List list = ListOf(Argument(tree, 0));
       float acc = 0;
-      for (const Element& element : list.elements) acc = RunBody(tree, element, acc);
+      for (const ListElement& element : list.elements) acc = RunBody(tree, element, acc);
       return acc;
     }
     const float u = NumberOf(Argument(tree, 0));

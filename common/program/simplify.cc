@@ -197,7 +197,7 @@ class Simplifier {
     const ListFacts facts = FactsOf(list);
     bodies_.push_back({op == Op::kReduce, facts.bound,
                        facts.halves_are_equal && Reads(written_body, Op::kFirst)});
-    const Program body = Of(written_body);
+    Program body = Of(written_body);
     bodies_.pop_back();
 
     if (op == Op::kFilter) {

@@ -41,7 +41,7 @@ TEST_F(SavedFilesTest, AMessyExportGivesTheCleanFilesModelAndSaysHowItWasRead) {
               ExitsWith(0, R"(File: semicolons between cells, decimal commas, a header on line 3
 Rows: 28 to train on
 Left out with no target: 1 row
-Left out as a total: line 33
+Left out as totals or notes: from line 33
 Target: Price (amounts in €)
 Features: Area, Share, Sold, Garden
   Share: percentages, as fractions

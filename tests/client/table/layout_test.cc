@@ -32,6 +32,9 @@ TEST(LayoutTest, EveryWayToSaveTheSameTableReadsTheSame) {
            "# made by us, today\na,y\n1.5,2\n-3,40\n",
            "a,y\n1.5,2\na,y\n-3,40\n",
            "a,y\n1.5,2\n7,\n8,NA\n-3,40\nTotal:,42\n",
+           "a,y\n1.5,2\n-3,40\nTotal,42\nAverage,21\n\nSource: the lab,\n",
+           "a,y\n1.5,2\n-3,40\n(2 rows)\n",
+           "Date,2024-01-31\na,y\n1.5,2\n-3,40\n",
        }) {
     EXPECT_EQ(Shown(Read(text)), "a: 1.5 -3; y: 2 40") << text;
   }
@@ -53,6 +56,34 @@ TEST(LayoutTest, NamesAreFoundMadeUpOrToldApart) {
        }) {
     EXPECT_EQ(Shown(Read(text)), shown) << text;
   }
+}
+
+TEST(LayoutTest, AnotherDelimiterInsideTheCellsDoesNotWin) {
+  for (const auto& [text, shown] : Cases{
+           {"t;u;y, EUR\nBonn;flat;3,86\nUlm;loft;4,5\n",
+            "t: Bonn Ulm; u: flat loft; y, EUR: 3.86 4.5"},
+           {"t\tu\ty\nBonn\tIT\t1,200.5\nUlm\tHR\t1,300.5\n",
+            "t: Bonn Ulm; u: IT HR; y: 1200.5 1300.5"},
+           {"a;2,5\nb;3,1\n", "column 1: a b; column 2: 2.5 3.1"},
+           {"t,u,y\na|1|2|x,u,2.5\nb|3|4|x,v,3\n", "t: a|1|2|x b|3|4|x; u: u v; y: 2.5 3"},
+       }) {
+    EXPECT_EQ(Shown(Read(text)), shown) << text;
+  }
+}
+
+TEST(LayoutTest, NumbersMayBeNames) {
+  const auto under = [](std::string text, std::string_view start) {
+    for (int row = 0; row < 12; ++row)
+      text += fmt::format("{}{},{}.5\n", start, row * 7 % 12, row % 5);
+    return Shown(Read(text));
+  };
+  EXPECT_THAT(under("town,2000,2015\n", "A,"), HasSubstr("; 2015: 0.5 1.5"));
+  EXPECT_THAT(under("town,400.5,410.7\n", "A,"), HasSubstr("; 410.7: 0.5 1.5"));
+  EXPECT_THAT(under("400,420\n", ""), HasSubstr("Pass --header-line 1"));
+  EXPECT_THAT(under("rare,3,1\n", "A,"), HasSubstr("Pass --header-line 1"));
+  EXPECT_THAT(under("<0.1,2.5,4\n", "1,"), HasSubstr("Pass --header-line 1"));
+  EXPECT_THAT(under("A,NA,?\n", "A,"), HasSubstr("; column 3: 0.5 1.5"));
+  EXPECT_EQ(Shown(Read(",0,1\n0,5,2\n1,3,3\n2,8,1\n")), "column 1: (id); 0: 5 3 8; 1: 2 3 1");
 }
 
 TEST(LayoutTest, WhatMayBeReadInTwoWaysNamesTheFlagThatSettlesIt) {

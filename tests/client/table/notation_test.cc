@@ -36,7 +36,7 @@ TEST(NotationTest, DatesBecomeDays) {
                      "2024-01-31T20:00:00+02:00", "31/01/2024 6:00 PM", "2024-01-31 18:00:00 UTC"});
   expect(19'723, {"2024-01", "January 2024"});
   for (const char* text :
-       {"2023-02-29", "2024-13-01", "1/31/2024", "2024-01-31x", "Room 2024", "12:30"})
+       {"2023-02-29", "2024-13-01", "1/31/2024", "2024-01-31x", "Room 2024", "1.2.10", "12:30"})
     EXPECT_EQ(ParseDate(text, DateOrder::kDayFirst), std::nullopt) << text;
 }
 
