@@ -144,9 +144,11 @@ class Survey {
 }  // namespace
 
 absl::StatusOr<Notation> FindNotation(Sheet& sheet, const std::vector<Choice>& choices,
-                                      const FileOptions& options) {
+                                      const FileOptions& options, size_t most_rows) {
   Survey survey(sheet.layout(), choices, options);
-  const auto add = [&survey](const Record& row) { return survey.Add(row); };
+  const auto add = [&](const Record& row) {
+    return most_rows-- > 0 ? survey.Add(row) : SeenEnough();
+  };
   KGP_RETURN_IF_ERROR(sheet.ForEachRow(Pass::kMoreFollow, add).status());
   return survey.Verdict();
 }

@@ -15,8 +15,9 @@ struct Notation {
   std::optional<DateOrder> date_order;
 };
 
-// Reads on until the chosen columns leave no doubt. The others count where those do not decide.
+// Reads on until the chosen columns leave no doubt, or for `most_rows`. The others count where
+// those do not decide.
 absl::StatusOr<Notation> FindNotation(Sheet& sheet, const std::vector<Choice>& choices,
-                                      const FileOptions& options);
+                                      const FileOptions& options, size_t most_rows);
 
 }  // namespace kgp

@@ -129,7 +129,7 @@ std::vector<double> RowJudge::NumbersOf(const SampledRow& row) const {
 }
 
 bool RowJudge::LiesFarOut(const SampledRow& row) const {
-  constexpr size_t kFewestRows = 10;
+  constexpr size_t kFewestOthers = 10;
   for (size_t column = 0; column < kinds_.size(); ++column) {
     const std::optional<double> own = ParseNumber(row.cells[column]);
     if (kinds_[column] != CellKind::kNumber) continue;
@@ -138,7 +138,7 @@ bool RowJudge::LiesFarOut(const SampledRow& row) const {
       if (const auto number = ParseNumber(other->cells[column]); number && other != &row)
         others.push_back(*number);
     }
-    if (!own || others.size() < kFewestRows) return false;
+    if (!own || others.size() < kFewestOthers) return false;
     const auto [least, most] = std::ranges::minmax(others);
     if (*own >= least - (most - least) && *own <= most + (most - least)) return false;
   }

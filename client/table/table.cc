@@ -14,6 +14,10 @@ namespace {
 constexpr size_t kCellsInPart = size_t{1} << 18;
 constexpr size_t kFewestRowsInPart = 1024;
 
+size_t MostRows(const std::vector<Choice>& choices) {
+  return kMaxDatasetBytes / BytesPerRow(choices.size() - 1);
+}
+
 class TableBuilder {
  public:
   TableBuilder(const std::string& path, const std::vector<Choice>& choices,
@@ -25,7 +29,7 @@ class TableBuilder {
   size_t rows() const { return lines_.size(); }
 
   absl::Status Add(const Record& row) {
-    if (rows() * BytesPerRow(choices_.size() - 1) > kMaxDatasetBytes) {
+    if (rows() > MostRows(choices_)) {
       return BadInput("{}: the rows so far are over the limit of {} MiB", LineOf(path_, row.line),
                       kMaxDatasetBytes >> 20);
     }
@@ -79,7 +83,9 @@ absl::StatusOr<FileFacts> ReadTable(const std::string& path, const FileOptions& 
   FileFacts facts{sheet.layout()};
   KGP_ASSIGN_OR_RETURN(const std::vector<Choice> choices,
                        At(LineOf(path, facts.layout.first_line), choose(facts.layout)));
-  KGP_ASSIGN_OR_RETURN(facts.notation, FindNotation(sheet, choices, options));
+  KGP_ASSIGN_OR_RETURN(facts.notation,
+                       FindNotation(sheet, choices, options,
+                                    portion == Portion::kWhole ? MostRows(choices) + 1 : SIZE_MAX));
 
   const ValueReader reader(options, facts.notation);
   TableBuilder builder(path, choices, reader);
