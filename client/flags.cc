@@ -37,13 +37,15 @@ void AddChoiceFlag(CLI::App& command, const std::string& flag, std::optional<Val
   std::string listed;
   for (const auto& [name, meaning] : names) listed += (listed.empty() ? "" : "|") + name;
   names.insert(names.end(), short_forms.begin(), short_forms.end());
-  const auto set = [=, &value](const std::string& text) {
+  const CLI::callback_t set = [=, &value](const CLI::results_t& texts) {
+    const std::string& text = texts.front();
     const auto found = std::ranges::find(names, text, &std::pair<std::string, Value>::first);
     if (found == names.end())
       throw CLI::ValidationError(flag, Quoted(text) + " is none of " + listed);
     value = found->second;
+    return true;
   };
-  command.add_option_function<std::string>(flag, set, help)->type_name(listed);
+  command.add_option(flag, set, help)->type_name(listed);
 }
 
 }  // namespace

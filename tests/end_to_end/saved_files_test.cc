@@ -56,6 +56,15 @@ Left out as free text: Notes
             Client({"predict", "clean-price.kgp", "clean.csv"}).out);
 }
 
+TEST_F(SavedFilesTest, AFlagSettlesWhatTheFileLeavesOpen) {
+  folder.Write("t.csv", "a;y\n1.234;1\n2;2\n3;3\n4;4\n5;5\n");
+  const Words check = {"submit", "t.csv", "--dry-run"};
+  EXPECT_THAT(Client(check), ExitsWith(2, "Pass --decimal"));
+  EXPECT_THAT(Client(check + Words{"--decimal", ",", "--delimiter", "semicolon"}),
+              ExitsWith(0, "decimal commas"));
+  EXPECT_THAT(Client(check + Words{"--decimal", "dash"}), ExitsWith(2, "none of point|comma"));
+}
+
 TEST_F(SavedFilesTest, ALongPipeIsPredictedInPartsAndALateFaultWritesNothing) {
   ASSERT_THAT(Client(fit + Words{"t.csv"}), ExitsWith(0));
   // With whole numbers alone, the whole pipe is read for the decimal mark, and then again.
