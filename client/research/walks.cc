@@ -1,11 +1,11 @@
 #include "client/research/walks.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <future>
+#include <thread>
 #include <utility>
-
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include "common/data/sampling.h"
 #include "common/grammar/variation.h"
@@ -105,9 +105,15 @@ absl::StatusOr<Landscape> TakeWalks(const v1::Model& model, const WalkSettings& 
       landscape.walks[walk].push_back({whole, scorer.CanberraOf(whole)});
     }
   };
-  tbb::task_arena(settings.threads > 0 ? static_cast<int>(settings.threads)
-                                       : tbb::task_arena::automatic)
-      .execute([&] { tbb::parallel_for(uint32_t{0}, settings.walks, take_walk); });
+  std::atomic<uint32_t> next_walk = 0;
+  std::vector<std::future<void>> walkers(
+      settings.threads > 0 ? settings.threads : std::max(1U, std::thread::hardware_concurrency()));
+  for (std::future<void>& walker : walkers) {
+    walker = std::async(std::launch::async, [&] {
+      for (uint32_t walk = next_walk++; walk < settings.walks; walk = next_walk++) take_walk(walk);
+    });
+  }
+  for (std::future<void>& walker : walkers) walker.get();
   return landscape;
 }
 
