@@ -2,9 +2,14 @@
 add_subdirectory(table)
 add_subdirectory(cluster)
 add_subdirectory(output)
+add_subdirectory(explain)
+add_subdirectory(report)
+add_subdirectory(python)
 add_subdirectory(research)
 add_subdirectory(commands)
 
-kgp_executable(kgp-client SOURCES flags.cc main.cc PRIVATE kgp_commands CLI11::CLI11)
+kgp_executable(kgp-client
+  SOURCES completion.cc flags.cc main.cc model_flags.cc
+  PRIVATE kgp_commands CLI11::CLI11)
 # A local run starts these two.
 add_dependencies(kgp-client kgp-server kgp-worker)

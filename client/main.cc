@@ -10,7 +10,9 @@
 #include "client/commands/model_commands.h"
 #include "client/commands/run_commands.h"
 #include "client/commands/submit.h"
+#include "client/completion.h"
 #include "client/flags.h"
+#include "client/model_flags.h"
 #include "common/base/command_line.h"
 
 namespace kgp {
@@ -18,7 +20,9 @@ namespace {
 
 CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
   CLI::App& command = *app.add_subcommand("submit", "Learn a model from a table, and save it");
-  command.footer("Example:\n  kgp-client submit houses.csv --target price --test-fraction 0.3");
+  command.footer(
+      "Examples:\n  kgp-client submit houses.csv --target price --test-fraction 0.3\n"
+      "  kgp-client submit houses.csv --id address --na -999 --dry-run");
   command
       .add_option("DATA", options.data_path, "A table as text, such as CSV; - for standard input")
       ->required();
@@ -41,29 +45,6 @@ CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
   detach->excludes("--test");
   AddFileFormatFlags(command, options.file);
   AddSearchFlags(command, options.spec);
-  return &command;
-}
-
-CLI::App* AddModelCommand(CLI::App& app, const std::string& name, const std::string& help,
-                          ModelOptions& options) {
-  CLI::App& command = *app.add_subcommand(name, help);
-  command.footer(fmt::format("Example:\n  kgp-client {} houses-price.kgp new.csv", name));
-  command.add_option("MODEL", options.model_path, "A file that submit saved")->required();
-  command
-      .add_option("DATA", options.data_path,
-                  "A table with the model's columns; - for standard input")
-      ->required();
-  if (name == "predict") {
-    command.add_option("--keep", options.kept, "Copy this column to the output; repeats")
-        ->type_name("COLUMN")
-        ->allow_extra_args(false);
-  }
-  command
-      .add_option("--na", options.file.missing, "Also means missing, beside the model's; repeats")
-      ->type_name("TEXT")
-      ->allow_extra_args(false);
-  AddJsonFlag(command, options.json);
-  AddFileFormatFlags(command, options.file);
   return &command;
 }
 
@@ -149,8 +130,10 @@ using RunCommand = absl::Status (*)(const RunOptions&, Console&);
 
 std::map<const CLI::App*, RunCommand> AddRunCommands(CLI::App& app, RunOptions& options) {
   std::map<const CLI::App*, RunCommand> commands;
-  const auto add = [&](const char* name, RunCommand body, const char* help) -> CLI::App& {
+  const auto add = [&](const char* name, RunCommand body, const char* help,
+                       const char* example) -> CLI::App& {
     CLI::App& command = *app.add_subcommand(name, help);
+    command.footer(fmt::format("Example:\n  kgp-client {} {}", name, example));
     commands[&command] = body;
     if (body != ListCommand && body != WorkersCommand) {
       command.add_option("RUN", options.run, "The run's id, or its name")
@@ -161,14 +144,19 @@ std::map<const CLI::App*, RunCommand> AddRunCommands(CLI::App& app, RunOptions& 
     return command;
   };
 
-  CLI::App& watch = add("watch", WatchCommand, "Follow a run to its end");
+  CLI::App& watch =
+      add("watch", WatchCommand, "Follow a run to its end", "first --server 127.0.0.1:50051");
   watch.add_option("--from", options.first_generation, "The first generation to show");
-  CLI::App& show = add("show", ShowCommand, "Describe a run, and its result");
-  CLI::App& list = add("list", ListCommand, "List the runs");
-  CLI::App& workers = add("workers", WorkersCommand, "List the workers that are connected");
-  CLI::App& stop = add("stop", StopCommand, "Finish a run with the best so far");
+  CLI::App& show =
+      add("show", ShowCommand, "Describe a run, and its result", "first --state-dir runs");
+  CLI::App& list = add("list", ListCommand, "List the runs", "--state-dir runs");
+  CLI::App& workers = add("workers", WorkersCommand, "List the workers that are connected",
+                          "--server 127.0.0.1:50051");
+  CLI::App& stop = add("stop", StopCommand, "Finish a run with the best so far",
+                       "first --server 127.0.0.1:50051");
 
-  CLI::App& resume = add("resume", ResumeCommand, "Go on with a run from its checkpoint");
+  CLI::App& resume = add("resume", ResumeCommand, "Go on with a run from its checkpoint",
+                         "first --state-dir runs --more-generations 20 --out better.kgp");
   resume
       .add_option("--more-generations", options.more_generations,
                   "Default: those that its spec has left")
@@ -176,10 +164,12 @@ std::map<const CLI::App*, RunCommand> AddRunCommands(CLI::App& app, RunOptions& 
   AddDetachFlag(resume, options.detach)
       ->excludes(AddOutFlags(resume, options.out_path, options.force, "Save the new model"));
 
-  add("delete", DeleteCommand, "Remove a run, and the data that no other run uses")
+  add("delete", DeleteCommand, "Remove a run, and the data that no other run uses",
+      "first --state-dir runs")
       .add_flag("--force", options.force, "Even if it has not ended");
 
-  CLI::App& fetch = add("fetch", FetchCommand, "Save a run's model, or write a table of it as CSV");
+  CLI::App& fetch = add("fetch", FetchCommand, "Save a run's model, or write a table of it as CSV",
+                        "first --state-dir runs --out first.kgp");
   AddOutFlags(fetch, options.out_path, options.force,
               "The model; or the table, in place of stdout");
   CLI::Option* history = fetch.add_flag("--history", options.history, "Each generation and island");
@@ -198,6 +188,11 @@ int ClientMain(int argc, char** argv) {
   ExitOnInterrupt();
   CLI::App app("Learns from a table what similar rows are, and predicts from them.", "kgp-client");
   app.require_subcommand(0, 1);
+  app.footer(
+      "Each command has its own --help.\n\nExamples:\n"
+      "  kgp-client submit houses.csv --target price --out houses.kgp\n"
+      "  kgp-client predict houses.kgp new.csv > predictions.csv\n"
+      "  kgp-client report houses.kgp --out houses.html");
   Console console;
   SubmitOptions submit;
   ModelOptions model;
@@ -207,15 +202,19 @@ int ClientMain(int argc, char** argv) {
 
   std::map<const CLI::App*, std::function<absl::Status()>> commands;
   commands[AddSubmit(app, submit)] = [&] { return SubmitCommand(submit, console); };
-  commands[AddModelCommand(app, "predict", "Write a prediction for each row, as CSV", model)] =
-      [&] { return PredictCommand(model, console); };
-  commands[AddModelCommand(app, "score", "Measure a model's error on rows with a target", model)] =
-      [&] { return ScoreCommand(model, console); };
+  for (const auto& [command, body] : AddModelCommands(app, model)) {
+    commands[command] = std::bind_front(body, std::cref(model), std::ref(console));
+  }
   for (const auto& [command, body] : AddRunCommands(app, run)) {
     commands[command] = std::bind_front(body, std::cref(run), std::ref(console));
   }
   commands[AddExperiment(app, experiment)] = [&] { return ExperimentCommand(experiment, console); };
   commands[AddLandscape(app, landscape)] = [&] { return LandscapeCommand(landscape, console); };
+  std::string shell;
+  commands[AddCompletion(app, shell)] = [&] {
+    console.Result(CompletionScript(app, shell));
+    return absl::OkStatus();
+  };
 
   if (const auto exit_status = ParseCommandLine(app, argc, argv)) return *exit_status;
   if (app.get_subcommands().empty()) {

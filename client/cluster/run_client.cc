@@ -66,7 +66,8 @@ absl::Status RunClient::Upload(const v1::Dataset& dataset,
 }
 
 absl::StatusOr<std::string> RunClient::Submit(const v1::RunSpec& spec, const v1::Schema& schema,
-                                              const Rows& rows, const RunLabels& labels) const {
+                                              const Rows& rows, const RunLabels& labels,
+                                              const v1::Origins& origins) const {
   v1::SubmitRequest request;
   *request.mutable_spec() = spec;
   request.set_name(labels.name);
@@ -74,7 +75,7 @@ absl::StatusOr<std::string> RunClient::Submit(const v1::RunSpec& spec, const v1:
   request.set_request_id(labels.request_id.empty() ? NewRequestId() : labels.request_id);
   *request.mutable_dataset()->mutable_schema() = schema;
   const std::vector<std::string> shards =
-      CutIntoShards(rows, RowsThatFit(kDefaultShardBytes, rows.features()));
+      CutIntoShards(rows, RowsThatFit(kDefaultShardBytes, rows.features()), origins);
   for (const std::string& bytes : shards) request.mutable_dataset()->add_shards(ContentHash(bytes));
 
   for (int upload = 1;; ++upload) {

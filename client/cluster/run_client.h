@@ -53,7 +53,8 @@ class RunClient {
 
   // Uploads the shards that the server lacks, and returns the new run's id.
   absl::StatusOr<std::string> Submit(const v1::RunSpec& spec, const v1::Schema& schema,
-                                     const Rows& rows, const RunLabels& labels = {}) const;
+                                     const Rows& rows, const RunLabels& labels = {},
+                                     const v1::Origins& origins = {}) const;
 
   // Passes on each event once, with notices between them, and returns the run's outcome.
   absl::StatusOr<v1::RunResult> Watch(const std::string& run, const OnEvent& on_event,

@@ -61,7 +61,7 @@ absl::StatusOr<std::string> Send(const ServerLink& link, const Submission& submi
                                  const SubmitOptions& options) {
   const TrainingData& data = submission.data;
   return link.client().Submit(submission.spec, data.schema, data.training,
-                              {options.name, Owner(), options.request_id});
+                              {options.name, Owner(), options.request_id}, data.origins);
 }
 
 absl::Status Detach(const Submission& submission, const SubmitOptions& options, Console& console) {

@@ -2,21 +2,11 @@
 #include "client/output/json_line.h"
 #include "client/output/reporter.h"
 #include "client/output/run_tables.h"
+#include "client/output/scores_json.h"
 #include "common/spec/spec_json.h"
 
 namespace kgp {
 namespace {
-
-Json ScoresJson(const Scores& scores) {
-  return {{"rows", scores.rows}, {"nmse", JsonOrNull(scores.nmse)}, {"rmse", scores.rmse},
-          {"mae", scores.mae},   {"r2", JsonOrNull(scores.r2)},     {"bias", scores.bias}};
-}
-
-Json FitJson(const v1::Summary& summary, const v1::Fit& fit) {
-  return {{"measure", fit.measure()},
-          {ErrorKindName(summary.error_kind()),
-           {{"rows", summary.scored_rows()}, {"nmse", fit.nmse()}}}};
-}
 
 Json FrontJson(const v1::Summary& summary) {
   Json front = Json::array();

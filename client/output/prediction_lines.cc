@@ -27,27 +27,35 @@ std::string CsvCell(const std::string& text) {
 
 }  // namespace
 
-std::string PredictionHeader(std::span<const TableColumn> kept) {
-  std::string line = "prediction";
-  for (const TableColumn& column : kept) line += ',' + CsvCell(column.name);
+std::string PredictionHeader(const PredictedRows& rows) {
+  std::string line = rows.intervals ? "prediction,lower,upper,unusual" : "prediction";
+  for (const TableColumn& column : rows.kept) line += ',' + CsvCell(column.name);
   return line + '\n';
 }
 
-std::string PredictionCsv(std::span<const double> predictions, std::span<const TableColumn> kept) {
+std::string PredictionCsv(const PredictedRows& rows) {
   std::string text;
-  for (size_t row = 0; row < predictions.size(); ++row) {
-    fmt::format_to(std::back_inserter(text), "{}", predictions[row]);
-    for (const TableColumn& column : kept) text += ',' + CsvCell(CellOf(column, row));
+  for (size_t row = 0; row < rows.predictions.size(); ++row) {
+    fmt::format_to(std::back_inserter(text), "{}", rows.predictions[row]);
+    if (rows.intervals) {
+      const auto& [lower, upper, is_unusual] = (*rows.intervals)[row];
+      fmt::format_to(std::back_inserter(text), ",{},{},{:d}", lower, upper, is_unusual);
+    }
+    for (const TableColumn& column : rows.kept) text += ',' + CsvCell(CellOf(column, row));
     text += '\n';
   }
   return text;
 }
 
-std::string PredictionJson(std::span<const double> predictions, std::span<const TableColumn> kept) {
+std::string PredictionJson(const PredictedRows& rows) {
   std::string text;
-  for (size_t row = 0; row < predictions.size(); ++row) {
-    Json fields = {{"prediction", predictions[row]}};
-    for (const TableColumn& column : kept) fields["kept"][column.name] = CellOf(column, row);
+  for (size_t row = 0; row < rows.predictions.size(); ++row) {
+    Json fields = {{"prediction", rows.predictions[row]}};
+    if (rows.intervals) {
+      const auto& [lower, upper, is_unusual] = (*rows.intervals)[row];
+      fields.update({{"lower", lower}, {"upper", upper}, {"unusual", is_unusual}});
+    }
+    for (const TableColumn& column : rows.kept) fields["kept"][column.name] = CellOf(column, row);
     text += JsonLine("prediction", fields);
   }
   return text;

@@ -7,36 +7,11 @@
 #include <fmt/format.h>
 
 #include "client/output/reporter.h"
+#include "client/output/text_layout.h"
 #include "common/base/text.h"
 
 namespace kgp {
 namespace {
-
-using Line = std::vector<std::string>;
-
-// A character's first byte is any but 10xxxxxx.
-size_t Characters(const std::string& text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-}
-
-std::string Aligned(std::vector<Line> lines) {
-  std::vector<size_t> widths(lines.front().size());
-  for (Line& line : lines) {
-    for (size_t column = 0; column < line.size(); ++column) {
-      line[column] = Printable(line[column]);
-      widths[column] = std::max(widths[column], Characters(line[column]));
-    }
-  }
-  std::string text;
-  for (const Line& line : lines) {
-    for (size_t column = 0; column < line.size(); ++column) {
-      text += fmt::format("{:<{}}  ", line[column], widths[column]);
-    }
-    absl::StripTrailingAsciiWhitespace(&text);
-    text += '\n';
-  }
-  return text;
-}
 
 std::string StateOf(const v1::RunInfo& info) {
   const v1::StopReason reason = info.stop_reason();
@@ -61,7 +36,7 @@ std::string UtcTime(int64_t seconds_since_1970) {
 }
 
 std::string RunSheet(const v1::RunInfo& info, const v1::RunSpec& spec) {
-  std::vector<Line> lines = {
+  std::vector<TextRow> lines = {
       {"run", info.run()},
       {"name", info.name()},
       {"owner", info.owner()},
@@ -75,12 +50,12 @@ std::string RunSheet(const v1::RunInfo& info, const v1::RunSpec& spec) {
       {"generation", Progress(info)},
       {"waiting for", info.waiting_for()},
       {"cause", info.failure()}};
-  std::erase_if(lines, [](const Line& line) { return line.back().empty(); });
+  std::erase_if(lines, [](const TextRow& line) { return line.back().empty(); });
   return Aligned(lines);
 }
 
 std::string RunTable(const std::vector<v1::RunInfo>& runs) {
-  std::vector<Line> lines = {
+  std::vector<TextRow> lines = {
       {"run", "name", "owner", "submitted", "preset", "target", "rows", "generation", "state"}};
   for (const v1::RunInfo& info : runs) {
     const std::string& lack = info.waiting_for();
@@ -93,7 +68,7 @@ std::string RunTable(const std::vector<v1::RunInfo>& runs) {
 }
 
 std::string WorkerTable(const std::vector<v1::WorkerInfo>& workers) {
-  std::vector<Line> lines = {
+  std::vector<TextRow> lines = {
       {"worker", "address", "threads", "busy", "done", "for tasks", "shards", "numerics", ""}};
   for (const v1::WorkerInfo& worker : workers) {
     lines.push_back({worker.name(), worker.peer(), Grouped(worker.threads()),

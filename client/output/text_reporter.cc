@@ -8,17 +8,12 @@
 #include "client/output/progress.h"
 #include "client/output/reporter.h"
 #include "client/output/run_tables.h"
+#include "client/output/text_layout.h"
 #include "common/base/text.h"
 #include "common/program/parse.h"
 
 namespace kgp {
 namespace {
-
-constexpr size_t kTextWidth = 80;
-
-std::string Figure(std::optional<double> value) {
-  return value ? fmt::format("{:.4g}", *value) : "n/a";
-}
 
 std::string TableRow(std::string_view label, std::string_view model, std::string_view baseline,
                      std::string_view mean = "") {
@@ -113,7 +108,9 @@ class TextReporter : public Reporter {
           summary.cells());
     }
     if (!finished.model_path.empty()) {
-      text += fmt::format("Saved the model to {}\n", Printable(finished.model_path));
+      text += fmt::format(
+          "Saved the model to {}\nkgp-client explain and report put it in plain terms.\n",
+          Printable(finished.model_path));
     }
     console_.Result(text);
   }

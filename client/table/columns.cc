@@ -135,6 +135,7 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
   }
   KGP_RETURN_IF_ERROR(CheckFeatureColumns(choices, header, target));
   choices.insert(choices.end(), roles.begin(), roles.end());
+  for (const size_t id : ids) choices.push_back({id, Reading::kText, header.names()[id]});
   choices.push_back({target, Reading::kTarget, header.names()[target]});
   return choices;
 }
@@ -153,6 +154,17 @@ absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1:
     choices.push_back(ChoiceFor(schema.target(), Reading::kTarget));
   }
   KGP_RETURN_IF_ERROR(Place(header, schema, choices));
+  return choices;
+}
+
+std::vector<Choice> IdColumns(const Header& header, const v1::Schema& schema,
+                              const v1::RunSpec::Table& spec) {
+  const Header training({schema.columns().begin(), schema.columns().end()});
+  std::vector<Choice> choices;
+  for (const size_t id : FindAll(training, spec.id()).value_or(std::set<size_t>())) {
+    const absl::StatusOr<size_t> column = FindForModel(header, schema, training.names()[id]);
+    if (column.ok()) choices.push_back({*column, Reading::kText, header.names()[*column]});
+  }
   return choices;
 }
 

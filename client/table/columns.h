@@ -56,8 +56,8 @@ struct Choice {
   std::string reason;
 };
 
-// The features and the unnamed columns in the file's order, then any weight, group and time, and
-// last the target. The spec names columns, or numbers them from 1.
+// The features and the unnamed columns in the file's order, then any weight, group, time and ids,
+// and last the target. The spec names columns, or numbers them from 1.
 absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
                                                     const v1::RunSpec::Table& spec);
 
@@ -67,6 +67,10 @@ enum class Target : uint8_t { kSkip, kRead };
 // file has it, and last the target.
 absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1::Schema& schema,
                                                  Target target);
+
+// Those of the training file's id columns that this file has too.
+std::vector<Choice> IdColumns(const Header& header, const v1::Schema& schema,
+                              const v1::RunSpec::Table& spec);
 
 // For a file with no header: the training file's names, with or without the target's.
 absl::StatusOr<Header> HeaderByPlace(size_t width, const v1::Schema& schema, Target target);

@@ -24,10 +24,28 @@ std::string NameOf(const Table& table, Reading reading) {
   return column == nullptr ? "" : column->name;
 }
 
+// Each row's cells in the columns of text, cut to the limit at the start of a character.
+std::vector<std::string> IdsOf(const Table& table) {
+  std::vector<std::string> ids;
+  for (const TableColumn& column : table.columns) {
+    if (column.reading != Reading::kText) continue;
+    const std::string gap = ids.empty() ? "" : ", ";
+    ids.resize(table.rows());
+    for (size_t row = 0; row < ids.size(); ++row)
+      ids[row] += gap + column.labels[static_cast<size_t>(column.values[row])];
+  }
+  for (std::string& id : ids) {
+    if (id.size() > kMaxIdBytes) id.resize(kMaxIdBytes);
+    while (!IsUtf8(id)) id.pop_back();
+  }
+  return ids;
+}
+
 // The table's columns have the schema's names.
 Examples Encode(const Table& table, const v1::Schema& schema, Target target) {
   Examples examples{.rows = Rows(table.rows(), schema.features().size()),
                     .lines = table.lines,
+                    .ids = IdsOf(table),
                     .rows_with_new_gaps = RowsWithNewGaps(table, schema),
                     .rows_with_new_labels = RowsWithNewLabels(table, schema)};
   for (int index = 0; index < schema.features_size(); ++index) {
@@ -41,17 +59,21 @@ Examples Encode(const Table& table, const v1::Schema& schema, Target target) {
   if (target == Target::kRead) {
     examples.targets = table.columns.back().values;
     examples.weights = WeightsOf(table);
+    examples.mean_weight = MeanWeight(table);
   }
   return examples;
 }
 
-Rows TrainingRows(const Table& table, const v1::Schema& schema) {
-  Examples examples = Encode(table, schema, Target::kRead);
-  std::ranges::transform(examples.targets, examples.rows.targets().begin(),
-                         [&schema](double value) { return Standardise(schema.target(), value); });
+void EncodeTraining(const Table& table, TrainingData& data) {
+  Examples examples = Encode(table, data.schema, Target::kRead);
+  std::ranges::transform(examples.targets, examples.rows.targets().begin(), [&data](double value) {
+    return Standardise(data.schema.target(), value);
+  });
   examples.rows.weights() = std::move(examples.weights);
   examples.rows.groups() = GroupsOf(table);
-  return std::move(examples.rows);
+  data.schema.set_mean_weight(examples.mean_weight);
+  data.origins = OriginsOf(examples);
+  data.training = std::move(examples.rows);
 }
 
 absl::StatusOr<Table> ReadWhole(const std::string& path, const FileOptions& options,
@@ -146,7 +168,7 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
                        DescribeTarget(path, training, spec.target_transform()));
   data.schema.set_weight(NameOf(training, Reading::kWeight));
   KGP_RETURN_IF_ERROR(At(FileName(path), DescribeFeatures(training, data)));
-  data.training = TrainingRows(training, data.schema);
+  EncodeTraining(training, data);
   for (const std::vector<std::string>& warnings :
        {BlurredColumns(path, training, data.schema), LookAlikeLabels(training),
         LeakingColumns(training)}) {
@@ -159,7 +181,10 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
 absl::StatusOr<Examples> ReadExamples(const ExampleFile& file, const v1::Schema& schema) {
   const auto choose = [&](const Layout& layout) -> absl::StatusOr<std::vector<Choice>> {
     KGP_ASSIGN_OR_RETURN(const Header header, HeaderFor(layout, file, schema, Target::kRead));
-    return ModelColumns(header, schema, Target::kRead);
+    KGP_ASSIGN_OR_RETURN(std::vector<Choice> choices, ModelColumns(header, schema, Target::kRead));
+    const std::vector<Choice> ids = IdColumns(header, schema, file.named_by);
+    choices.insert(choices.end() - 1, ids.begin(), ids.end());
+    return choices;
   };
   FileFacts facts;
   KGP_ASSIGN_OR_RETURN(const Table table, ReadWhole(file.path, file.options, choose, facts));
@@ -177,6 +202,7 @@ absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,
   const auto choose = [&](const Layout& layout) -> absl::StatusOr<std::vector<Choice>> {
     KGP_ASSIGN_OR_RETURN(const Header header, HeaderFor(layout, file, schema, Target::kSkip));
     KGP_ASSIGN_OR_RETURN(std::vector<Choice> choices, ModelColumns(header, schema, Target::kSkip));
+    std::ranges::copy(IdColumns(header, schema, file.named_by), std::back_inserter(choices));
     for (const std::string& reference : kept) {
       KGP_ASSIGN_OR_RETURN(const size_t column, header.FindByNameOrNumber(reference));
       choices.push_back({column, Reading::kText, header.names()[column]});
@@ -202,6 +228,14 @@ absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,
                     facts.skipped.first_gap));
   }
   return absl::OkStatus();
+}
+
+v1::Origins OriginsOf(const Examples& examples) {
+  v1::Origins origins;
+  if (examples.lines.size() > kMaxRowsWithOrigins) return origins;
+  for (const size_t line : examples.lines) origins.add_lines(static_cast<uint32_t>(line));
+  for (const std::string& id : examples.ids) origins.add_ids(id);
+  return origins;
 }
 
 FileOptions WithMissing(FileOptions options, const v1::RunSpec::Table& spec) {

@@ -22,8 +22,12 @@ struct Examples {
   std::vector<double> targets;
   // Empty if the rows count alike.
   std::vector<double> weights;
+  // What they were divided by.
+  double mean_weight = 0;
   // The line of the file on which each row starts.
   std::vector<size_t> lines;
+  // Empty unless they were asked for, and the file has them.
+  std::vector<std::string> ids;
   // See doubts.h.
   std::vector<size_t> rows_with_new_gaps;
   std::vector<size_t> rows_with_new_labels;
@@ -35,6 +39,7 @@ struct TrainingData {
   // From the training rows alone.
   v1::Schema schema;
   Rows training;
+  v1::Origins origins;
   std::optional<Examples> test;
   FileFacts file;
   // Those that are features, or might have been.
@@ -54,12 +59,17 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
 // Adds the spellings of a missing value that the spec has.
 FileOptions WithMissing(FileOptions options, const v1::RunSpec::Table& spec);
 
+// Empty past the limit on rows.
+v1::Origins OriginsOf(const Examples& examples);
+
 // A file of rows for a model. Its columns are found by name, in any order and among any others.
 struct ExampleFile {
   std::string path;
   FileOptions options;
   // What the user should know of how it was read.
   std::function<void(const std::string&)> warn;
+  // Its id columns are read too.
+  v1::RunSpec::Table named_by;
 };
 
 // With their targets, and their weights if the file has them. There must be at least one.

@@ -10,10 +10,15 @@
 
 namespace kgp {
 
+double MeanWeight(const Table& table) {
+  const TableColumn* column = table.Find(Reading::kWeight);
+  return column == nullptr ? 0 : DescribeColumn("", column->values).mean();
+}
+
 std::vector<double> WeightsOf(const Table& table) {
   const TableColumn* column = table.Find(Reading::kWeight);
   if (column == nullptr) return {};
-  const double mean = DescribeColumn("", column->values).mean();
+  const double mean = MeanWeight(table);
   std::vector<double> weights = column->values;
   for (double& weight : weights) weight = weight > 0 ? std::max(weight / mean, kLeastWeight) : 0;
   return weights;

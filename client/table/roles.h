@@ -11,6 +11,9 @@
 
 namespace kgp {
 
+// Zero if the table has no weights.
+double MeanWeight(const Table& table);
+
 // Scaled to a mean of 1. Empty if the table has no weights. At least one must be above zero.
 std::vector<double> WeightsOf(const Table& table);
 

@@ -20,6 +20,7 @@ enum class Purpose : uint8_t {
   kTuningRows = 7,
   kProbes = 8,
   kWalks = 9,
+  kExplainedRows = 10,
 };
 
 // A seeded stream that is the same with every standard library: the standard fixes the engine and

@@ -17,6 +17,10 @@ inline constexpr size_t kMaxDatasetBytes = size_t{1} << 30;
 // too.
 inline constexpr size_t kMaxPredictorRows = 2'000'000;
 
+// For the same reason, only up to this many rows have origins, and an id is cut short.
+inline constexpr size_t kMaxRowsWithOrigins = 2'000'000;
+inline constexpr size_t kMaxIdBytes = 64;
+
 // The most rows on which the baseline's width is tuned, and on which the final scores are taken.
 inline constexpr size_t kSampleRows = 2000;
 

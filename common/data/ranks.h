@@ -17,12 +17,14 @@ class Ranks {
   // million deviations, so that no kernel meets an infinity.
   Rows Append(const Rows& rows) const;
 
- private:
   struct Knot {
     float value;
     double rank;
   };
 
+  const std::vector<Knot>& knots(size_t feature) const { return knots_[feature]; }
+
+ private:
   static double Interpolate(const std::vector<Knot>& knots, float value);
 
   std::vector<std::vector<Knot>> knots_;

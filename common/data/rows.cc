@@ -58,6 +58,14 @@ Rows Gather(const Rows& rows, std::span<const uint32_t> indices) {
 
 Rows Slice(const Rows& rows, Range range) { return Gather(rows, IndicesIn(range)); }
 
+std::vector<float> RowAt(const Rows& rows, size_t row) {
+  std::vector<float> values(rows.features());
+  for (size_t feature = 0; feature < values.size(); ++feature) {
+    values[feature] = rows.column(feature)[row];
+  }
+  return values;
+}
+
 v1::Rows RowsToProto(const Rows& rows) {
   v1::Rows message;
   message.set_count(static_cast<uint32_t>(rows.count()));

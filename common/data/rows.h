@@ -79,6 +79,9 @@ std::vector<Entry> Gather(const std::vector<Entry>& all, std::span<const uint32_
 Rows Gather(const Rows& rows, std::span<const uint32_t> indices);
 Rows Slice(const Rows& rows, Range range);
 
+// One row's features.
+std::vector<float> RowAt(const Rows& rows, size_t row);
+
 v1::Rows RowsToProto(const Rows& rows);
 
 // Refuses an empty or ragged message, any value that is not finite, and a target or a weight out of

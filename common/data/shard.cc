@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "common/data/limits.h"
 
@@ -14,22 +15,40 @@ size_t RowsThatFit(size_t bytes, size_t features) {
   return std::max<size_t>(1, (bytes - kFraming) / (BytesPerRow(features) + kWeightAndGroup));
 }
 
-std::vector<std::string> CutIntoShards(const Rows& rows, size_t shard_rows) {
+std::vector<std::string> CutIntoShards(const Rows& rows, size_t shard_rows,
+                                       const v1::Origins& origins) {
   std::vector<std::string> shards;
   for (const Range& range : Blocks({0, rows.count()}, shard_rows)) {
     v1::Shard message;
     message.set_first_row(static_cast<uint32_t>(range.begin));
     *message.mutable_rows() = RowsToProto(Slice(rows, range));
+    for (auto row = static_cast<int>(range.begin); std::cmp_less(row, range.end); ++row) {
+      if (row < origins.lines_size()) message.mutable_origins()->add_lines(origins.lines(row));
+      if (row < origins.ids_size()) message.mutable_origins()->add_ids(origins.ids(row));
+    }
     shards.push_back(message.SerializeAsString());
   }
   return shards;
+}
+
+absl::Status CheckOrigins(const v1::Origins& origins, size_t rows) {
+  for (const int size : {origins.lines_size(), origins.ids_size()}) {
+    if (size > 0 && std::cmp_not_equal(size, rows))
+      return BadInput("there are {} origins for {} rows", size, rows);
+    if (std::cmp_greater(size, kMaxRowsWithOrigins))
+      return BadInput("the origins are over the limit of {} rows", kMaxRowsWithOrigins);
+  }
+  const auto is_long = [](const std::string& id) { return id.size() > kMaxIdBytes; };
+  if (std::ranges::none_of(origins.ids(), is_long)) return absl::OkStatus();
+  return BadInput("a row's id is over the limit of {} bytes", kMaxIdBytes);
 }
 
 absl::StatusOr<Shard> DecodeShard(const std::string& bytes) {
   v1::Shard message;
   if (!message.ParseFromString(bytes)) return BadInput("the bytes are not a shard");
   KGP_ASSIGN_OR_RETURN(Rows rows, RowsFromProto(message.rows()));
-  return Shard{message.first_row(), std::move(rows)};
+  KGP_RETURN_IF_ERROR(CheckOrigins(message.origins(), rows.count()));
+  return Shard{message.first_row(), std::move(rows), std::move(*message.mutable_origins())};
 }
 
 absl::StatusOr<Rows> JoinShards(std::span<const Shard> shards) {

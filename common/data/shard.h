@@ -14,13 +14,18 @@ struct Shard {
   // The number of the first row within its dataset.
   size_t first_row = 0;
   Rows rows;
+  v1::Origins origins;
 };
 
 // The most rows that a shard of this size can hold, and at least one.
 size_t RowsThatFit(size_t bytes, size_t features);
 
 // Serialised shards of `shard_rows` rows each, in order. Their addresses are their ContentHash.
-std::vector<std::string> CutIntoShards(const Rows& rows, size_t shard_rows);
+std::vector<std::string> CutIntoShards(const Rows& rows, size_t shard_rows,
+                                       const v1::Origins& origins = {});
+
+// Each list must be empty or have an entry for each of the rows, within the limits.
+absl::Status CheckOrigins(const v1::Origins& origins, size_t rows);
 
 absl::StatusOr<Shard> DecodeShard(const std::string& bytes);
 

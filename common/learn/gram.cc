@@ -60,6 +60,33 @@ std::vector<double> GramGradient(const Program& program, std::span<const double>
   return gradient;
 }
 
+void ForEachGramRow(const Program& program, std::span<const double> constants, const Rows& queries,
+                    const Rows& references, const RowSink& sink) {
+  KernelTiles tiles(program, constants, queries, references);
+  std::vector values(Tile::kLeft, std::vector<double>(references.count()));
+  for (const Range& left : Blocks({0, queries.count()}, Tile::kLeft)) {
+    for (const Range& right : Blocks({0, references.count()}, Tile::kRight)) {
+      const Tile& tile = tiles.Evaluate(left.begin, right.begin);
+      for (size_t query = 0; query < left.size(); ++query) {
+        std::copy_n(&tile[Tile::Index(query, 0)], right.size(), &values[query][right.begin]);
+      }
+    }
+    for (size_t query = 0; query < left.size(); ++query) sink(left.begin + query, values[query]);
+  }
+}
+
+std::vector<double> GramDiagonal(const Program& program, std::span<const double> constants,
+                                 const Rows& rows) {
+  KernelTiles tiles(program, constants, rows, rows);
+  std::vector<double> diagonal;
+  for (const Range& block : Blocks({0, rows.count()}, Tile::kLeft)) {
+    const Tile& tile = tiles.Evaluate(block.begin, block.begin);
+    for (size_t place = 0; place < block.size(); ++place)
+      diagonal.push_back(tile[Tile::Index(place, place)]);
+  }
+  return diagonal;
+}
+
 std::vector<double> KernelSums(const Program& program, const Rows& queries, const Rows& references,
                                std::span<const double> coefficients) {
   // Bounds the memory that the queries' warps take.

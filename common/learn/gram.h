@@ -2,6 +2,7 @@
 // and all rows have their ranks appended.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,17 @@ SymmetricMatrix Gram(const Program& program, std::span<const double> constants, 
 // A scale or a gain of zero switches its part off, and gets a derivative of zero.
 std::vector<double> GramGradient(const Program& program, std::span<const double> constants,
                                  const Rows& rows, const SymmetricMatrix& adjoint);
+
+// Takes a query's number, and a value for each reference row, which it may overwrite.
+using RowSink = std::function<void(size_t, std::span<double>)>;
+
+// The values between each query and the reference rows, query by query.
+void ForEachGramRow(const Program& program, std::span<const double> constants, const Rows& queries,
+                    const Rows& references, const RowSink& sink);
+
+// The value between each row and itself, without the noise.
+std::vector<double> GramDiagonal(const Program& program, std::span<const double> constants,
+                                 const Rows& rows);
 
 // For each query, the sum over the reference rows of coefficient times kernel.
 std::vector<double> KernelSums(const Program& program, const Rows& queries, const Rows& references,

@@ -66,6 +66,17 @@ void LocalFit::Weigh(const Rows& references, std::span<const double> costs) {
   for (double& weight : roots_) weight = std::sqrt(weight / total);
 }
 
+std::vector<double> LocalFit::Shares() const {
+  std::vector<double> shares(reference_count_);
+  for (size_t column = 0; column < influence_.size(); ++column) {
+    for (size_t place = 0; place < used_.size(); ++place) {
+      shares[used_[place]] +=
+          roots_[place] * influence_[column] * design_[(column * used_.size()) + place];
+    }
+  }
+  return shares;
+}
+
 // Raising a row's log weight moves the prediction by its leverage times its residual. The others'
 // weights fall in step, since all sum to 1.
 std::vector<double> LocalFit::ByCosts() const {

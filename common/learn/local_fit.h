@@ -21,6 +21,9 @@ class LocalFit {
   // NaN if no row has any weight.
   double prediction() const { return solution_.front(); }
 
+  // Of a finite prediction: the factor of each reference row's target in it. They sum to 1.
+  std::vector<double> Shares() const;
+
   // The derivatives of a finite prediction: by each reference row's cost, and by the penalty.
   std::vector<double> ByCosts() const;
   double ByPenalty() const;

@@ -5,39 +5,20 @@
 #include <functional>
 
 #include "common/data/ranks.h"
-#include "common/eval/kernel_tiles.h"
 #include "common/learn/gram.h"
-#include "common/learn/local_fit.h"
 #include "common/learn/tile_walk.h"
 #include "common/program/constants.h"
 
 namespace kgp {
 namespace {
 
-// Takes a query's number, and the negative log of each reference row's weight.
-using CostsSink = std::function<void(size_t, std::span<double>)>;
-
 std::optional<double> PenaltyOf(const Program& program, std::span<const double> constants) {
   return program.front().op == Op::kLocalLinear ? std::optional(constants.front()) : std::nullopt;
 }
 
-void DistanceCosts(const Program& program, std::span<const double> constants, const Rows& queries,
-                   const Rows& references, const CostsSink& sink) {
-  KernelTiles tiles(program, constants, queries, references);
-  std::vector costs(Tile::kLeft, std::vector<double>(references.count()));
-  for (const Range& left : Blocks({0, queries.count()}, Tile::kLeft)) {
-    for (const Range& right : Blocks({0, references.count()}, Tile::kRight)) {
-      const Tile& tile = tiles.Evaluate(left.begin, right.begin);
-      for (size_t query = 0; query < left.size(); ++query) {
-        std::copy_n(&tile[Tile::Index(query, 0)], right.size(), &costs[query][right.begin]);
-      }
-    }
-    for (size_t query = 0; query < left.size(); ++query) sink(left.begin + query, costs[query]);
-  }
-}
-
+// A cost is the negative log of a reference row's weight.
 void MeasureCosts(const Program& program, const Rows& queries, const Rows& references,
-                  const CostsSink& sink) {
+                  const RowSink& sink) {
   Evaluator evaluator;
   evaluator.Load(CopyOf(LastArgument(program)));
   std::vector costs(Evaluator::kTileQueries, std::vector<double>(references.count()));
@@ -55,20 +36,26 @@ void MeasureCosts(const Program& program, const Rows& queries, const Rows& refer
 
 }  // namespace
 
-std::vector<double> LocalPredictions(const Program& program, const Rows& queries,
-                                     const Rows& references, OwnRow own_row) {
+void ForEachLocalFit(const Program& program, const Rows& queries, const Rows& references,
+                     OwnRow own_row, const std::function<void(size_t, const LocalFit&)>& visit) {
   const std::vector<double> constants = FlattenConstants(program);
-  std::vector<double> predictions(queries.count());
-  const CostsSink predict = [&](size_t query, std::span<double> costs) {
+  const RowSink fit = [&](size_t query, std::span<double> costs) {
     if (own_row == OwnRow::kLeftOut) costs[query] = INFINITY;
-    predictions[query] =
-        LocalFit(queries, query, references, costs, PenaltyOf(program, constants)).prediction();
+    visit(query, LocalFit(queries, query, references, costs, PenaltyOf(program, constants)));
   };
   if (TypeOf(LastArgument(program)) == Type::kDistance) {
-    DistanceCosts(program, constants, queries, references, predict);
+    ForEachGramRow(program, constants, queries, references, fit);
   } else {
-    MeasureCosts(program, WithoutRanks(queries), WithoutRanks(references), predict);
+    MeasureCosts(program, WithoutRanks(queries), WithoutRanks(references), fit);
   }
+}
+
+std::vector<double> LocalPredictions(const Program& program, const Rows& queries,
+                                     const Rows& references, OwnRow own_row) {
+  std::vector<double> predictions(queries.count());
+  ForEachLocalFit(program, queries, references, own_row, [&](size_t query, const LocalFit& fit) {
+    predictions[query] = fit.prediction();
+  });
   return predictions;
 }
 
@@ -80,7 +67,7 @@ std::optional<Likelihood> LeftOutLikelihood(const Program& program,
     std::fill_n(&adjoint.at(column, column), rows.count() - column, 0);
   double squares = 0;
   double by_penalty = 0;
-  DistanceCosts(program, constants, rows, rows, [&](size_t query, std::span<double> costs) {
+  ForEachGramRow(program, constants, rows, rows, [&](size_t query, std::span<double> costs) {
     costs[query] = INFINITY;
     const LocalFit fit(rows, query, rows, costs, PenaltyOf(program, constants));
     const double error = fit.prediction() - rows.targets()[query];

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "common/data/rows.h"
 #include "common/learn/likelihood.h"
+#include "common/learn/local_fit.h"
 #include "common/program/program.h"
 
 namespace kgp {
@@ -19,6 +21,10 @@ enum class OwnRow : uint8_t { kAbsent, kLeftOut };
 // be the reference rows.
 std::vector<double> LocalPredictions(const Program& program, const Rows& queries,
                                      const Rows& references, OwnRow own_row);
+
+// Calls `visit` with each query's number and its fit, in order.
+void ForEachLocalFit(const Program& program, const Rows& queries, const Rows& references,
+                     OwnRow own_row, const std::function<void(size_t, const LocalFit&)>& visit);
 
 // Of the errors when each row is predicted from the others, taken as Gaussian: n/2 log(mean
 // square). The program has a distance, and `constants` stand in for its own. Absent if it is not

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "common/learn/smoothing_kernels.h"
 #include "common/learn/tile_walk.h"
@@ -25,7 +26,32 @@ bool IsCutOffAtOnce(Evaluator& evaluator, const Rows& queries, const Rows& refer
   return evaluator.has_cut_off();
 }
 
+// Over a factor that depends on the nearest row alone.
+double WeightAt(Op kernel, double u, double nearest) {
+  if (kernel == Op::kLogistic) return std::exp(nearest - u) / std::pow(1 + std::exp(-u), 2);
+  if (kernel == Op::kGaussian) return std::exp((nearest - u) * (nearest + u) / 2);
+  if (u >= 1) return 0;
+  if (kernel == Op::kTriangular) return 1 - u;
+  if (kernel == Op::kCosine) return std::cos(std::numbers::pi * u / 2);
+  if (kernel == Op::kTricube) return std::pow(1 - (u * u * u), 3);
+  if (kernel == Op::kEpanechnikov) return 1 - (u * u);
+  return std::pow(1 - (u * u), kernel == Op::kBiweight ? 2 : 3);
+}
+
 }  // namespace
+
+std::vector<double> SmoothingShares(Op kernel, std::span<const float> t, const Rows& references) {
+  float nearest = INFINITY;
+  for (const float value : t) nearest = std::fmin(nearest, std::abs(value));
+  std::vector<double> shares(t.size());
+  double total = 0;
+  for (size_t row = 0; row < t.size(); ++row) {
+    if (!std::isfinite(t[row])) continue;
+    total += shares[row] = references.weight(row) * WeightAt(kernel, std::abs(t[row]), nearest);
+  }
+  for (double& share : shares) share = total > 0 ? share / total : 0;
+  return shares;
+}
 
 std::vector<WeightedSums> Smooth(Evaluator& evaluator, const Rows& queries,
                                  std::span<const uint32_t> query_rows, const Shard& shard,

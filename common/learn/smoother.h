@@ -22,6 +22,10 @@ std::vector<WeightedSums> Smooth(Evaluator& evaluator, const Rows& queries,
                                  std::span<const uint32_t> query_rows, const Shard& shard,
                                  OnCutOff on_cut_off = OnCutOff::kGoOn);
 
+// Each reference row's share of one query's average under a smoothing kernel, given its t, in
+// doubles. All are 0 if no row has any weight.
+std::vector<double> SmoothingShares(Op kernel, std::span<const float> t, const Rows& references);
+
 // The loaded direct program's value for each row.
 std::vector<float> DirectValues(Evaluator& evaluator, const Rows& rows);
 

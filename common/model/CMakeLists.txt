@@ -1,3 +1,3 @@
 kgp_library(kgp_model
-  SOURCES cells.cc model_file.cc predictor.cc
+  SOURCES cells.cc exam.cc intervals.cc model_file.cc predictor.cc sensitivity.cc spread.cc support.cc
   PUBLIC kgp_learn)

@@ -26,6 +26,8 @@ class Cells {
   // Standardised. Not finite where there is no answer.
   std::vector<double> Predict(const Rows& rows) const;
 
+  const Partition& partition() const { return partition_; }
+
  private:
   Cells(const Program& program, const Rows& training)
       : members_(MembersOf(program)), ranks_(training), ranked_training_(ranks_.Append(training)) {}

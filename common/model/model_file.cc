@@ -16,15 +16,16 @@ std::string HeaderFor(unsigned version, std::string_view payload) {
   return fmt::format("{}{} {}\n", kMagic, version, ContentHash(payload));
 }
 
-// The oldest whose readers predict correctly from it. Those of version 1 would take a code for
-// "missing", such as -999, for a number.
-unsigned VersionFor(const v1::Model& model) { return model.spec().table().na().empty() ? 1 : 2; }
-
 }  // namespace
+
+// Readers of version 1 would take a code for "missing", such as -999, for a number.
+unsigned FormatVersionOf(const v1::Model& model) {
+  return model.spec().table().na().empty() ? 1 : 2;
+}
 
 std::string EncodeModel(const v1::Model& model) {
   std::string bytes = model.SerializeAsString();
-  bytes.insert(0, HeaderFor(VersionFor(model), bytes));
+  bytes.insert(0, HeaderFor(FormatVersionOf(model), bytes));
   return bytes;
 }
 

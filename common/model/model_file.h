@@ -18,6 +18,9 @@ std::string EncodeModel(const v1::Model& model);
 // Tells apart a file that is no model, a newer format, and a damaged model.
 absl::StatusOr<v1::Model> DecodeModel(std::string_view bytes);
 
+// The oldest version whose readers predict correctly from it, which is the one that it is saved in.
+unsigned FormatVersionOf(const v1::Model& model);
+
 // Errors name the file.
 absl::StatusOr<v1::Model> ReadModel(const std::string& path);
 

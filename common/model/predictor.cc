@@ -37,6 +37,7 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
     return BadInput("the model's rows do not match its schema");
   }
   KGP_RETURN_IF_ERROR(At("the model's measure", CheckFeatureCount(measure, training.features())));
+  KGP_RETURN_IF_ERROR(At("the model's rows", CheckOrigins(model.origins(), training.count())));
   Predictor predictor;
   if (IsPredictor(measure)) {
     KGP_ASSIGN_OR_RETURN(predictor.cells_, Cells::Load(model, measure, training));
@@ -45,6 +46,10 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
   predictor.training_.rows = std::move(training);
   predictor.target_ = model.schema().target();
   return predictor;
+}
+
+Partition Predictor::partition() const {
+  return cells_ ? cells_->partition() : Partition{.cells = {IndicesIn({0, training().count()})}};
 }
 
 std::vector<double> Predictor::Averages(const Rows& rows) const {

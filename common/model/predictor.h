@@ -32,6 +32,10 @@ class Predictor {
 
   const Program& program() const { return program_; }
   const Rows& training() const { return training_.rows; }
+  const v1::Column& target() const { return target_; }
+
+  // Which training rows answer which queries. A measure has them all in one cell.
+  Partition partition() const;
 
  private:
   Predictor() = default;

@@ -110,6 +110,7 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
     spec.set_predictor(OwnPredictor(partial.measure()));
     if (spec.has_kernel() || partial.has_kernel()) spec.set_kernel(OwnKernel(partial.measure()));
   }
+  if (partial.has_retune()) spec.set_retune(false);
   const std::vector<std::string> strays = Overlay(partial, spec);
   if (!strays.empty())
     return BadInput("the preset {} has no use for {}", spec.preset(), strays.back());

@@ -124,6 +124,19 @@ void CheckPredictor(const v1::RunSpec& spec, const v1::RunSpec& preset, Rules& r
   }
 }
 
+void CheckRetune(const v1::RunSpec& spec, Rules& rules) {
+  const absl::StatusOr<Program> program = WrittenProgram(spec);
+  if (program.ok() && IsPredictor(*program) &&
+      std::ranges::none_of(MembersOf(*program), [](const Member& member) {
+        return TypeOf(LastArgument(member.program)) == Type::kNumber;
+      })) {
+    return;
+  }
+  rules.Require(BadInput(
+      "retune needs a written kernel or distance. The constants of a measure are found only by a "
+      "search, which submit --initial can start from it"));
+}
+
 void CheckFixedMeasures(const v1::RunSpec& spec, Rules& rules) {
   if (spec.width() != 0) {
     rules.Within("width", spec.width(), 1 / kMaxWidth, kMaxWidth);
@@ -180,6 +193,7 @@ absl::Status CheckSpec(const v1::RunSpec& spec, const v1::RunSpec& preset) {
   CheckFixedMeasures(spec, rules);
   CheckSearchSpace(spec, rules);
   CheckPredictor(spec, preset, rules);
+  if (spec.retune()) CheckRetune(spec, rules);
   return rules.status();
 }
 

@@ -46,7 +46,8 @@ ScoringJob::ScoringJob(const std::vector<Program>& programs, Queries queries, Sh
       queries_(std::move(queries)),
       shards_(std::move(shards)),
       on_cut_off_(on_cut_off),
-      is_cut_off_(programs_.count()) {
+      is_cut_off_(programs_.count()),
+      first_predictions_(queries_.rows.count()) {
   // Every shard would give the same answers.
   if (std::ranges::all_of(programs, IsDirect)) shards_ = {{shards_.addresses.front()}, 1};
   for (const Range& block : Blocks({0, queries_.rows.count()}, kQueriesPerTask)) {
@@ -87,9 +88,11 @@ absl::Status ScoringJob::Accept(size_t index, const v1::TaskResult& result) {
   return absl::OkStatus();
 }
 
-void ScoringJob::Close(Cell& cell) const {
+void ScoringJob::Close(Cell& cell) {
   const std::vector<WeightedSums> sums = std::exchange(cell.sums, {});
   const double total_weight = queries_.rows.TotalWeight();
+  for (size_t place = 0; place < cell.queries.size() && cell.programs.begin == 0; ++place)
+    first_predictions_[cell.queries.begin + place] = sums[place].Average();
   cell.losses.resize(cell.programs.size());
   auto next = sums.begin();
   for (Loss& loss : cell.losses) {

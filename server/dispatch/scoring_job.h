@@ -44,6 +44,9 @@ class ScoringJob : public LossJob {
   absl::Status Accept(size_t index, const v1::TaskResult& result) override;
   std::vector<Loss> Losses() const override;
 
+  // The first program's, for each query, once every result is in.
+  const std::vector<double>& first_predictions() const { return first_predictions_; }
+
  private:
   // A batch of programs and a block of queries, over all shards.
   struct Cell {
@@ -57,7 +60,7 @@ class ScoringJob : public LossJob {
     std::vector<Loss> losses;
   };
 
-  void Close(Cell& cell) const;
+  void Close(Cell& cell);
 
   DistinctPrograms programs_;
   Queries queries_;
@@ -66,6 +69,7 @@ class ScoringJob : public LossJob {
   std::vector<Cell> cells_;
   // For each distinct program.
   std::vector<bool> is_cut_off_;
+  std::vector<double> first_predictions_;
 };
 
 }  // namespace kgp

@@ -108,6 +108,22 @@ v1::GenerationReport Archipelago::Report(uint32_t generation) const {
   return report;
 }
 
+v1::Progress Archipelago::Progress(uint32_t last) const {
+  constexpr uint32_t kMostGenerations = 500;
+  const uint32_t count = std::min(last, kMostGenerations);
+  v1::Progress progress;
+  for (uint32_t place = 0; place < count; ++place)
+    progress.add_generations(1 + (place * (last - 1) / std::max(count - 1, 1U)));
+  for (const Island& island : islands_) {
+    v1::Progress::Island& curve = *progress.add_islands();
+    for (const uint32_t generation : progress.generations()) {
+      const Individual& best = island.history[generation - 1].kept.front();
+      curve.add_best_errors(static_cast<float>(best.nmse.value_or(best.error)));
+    }
+  }
+  return progress;
+}
+
 const Individual& Archipelago::BestOf(uint32_t generation) const {
   const auto error = [generation](const Island& island) {
     return island.history[generation - 1].kept.front().error;

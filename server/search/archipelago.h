@@ -50,6 +50,9 @@ class Archipelago {
   // For a generation that every island has finished.
   v1::GenerationReport Report(uint32_t generation) const;
 
+  // Up to the finished generation `last`. A restored search gives the same.
+  v1::Progress Progress(uint32_t last) const;
+
   // Whether a search for kernels has stopped gaining by this finished generation.
   bool HasStalled(uint32_t generation) const;
 

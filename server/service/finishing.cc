@@ -30,6 +30,8 @@ void Finishing::Start(const std::vector<Program>& finalists,
     measures_.Choose(finalists, runners_up);
   } else if (SearchesKernels(spec_)) {
     TuneFinalists(finalists);
+  } else if (spec_.retune()) {
+    Retune(finalists.front());
   } else {
     Score(finalists.front());
     FitOnAllRows(finalists.front());
@@ -41,7 +43,8 @@ void Finishing::Then(std::shared_ptr<Job> job, std::function<void()> next) {
   ++open_jobs_;
   queue_(std::move(job), [this, go_on = std::move(next)] {
     go_on();
-    if (--open_jobs_ == 0) on_done_();
+    if (--open_jobs_ > 0) return;
+    findings_.predictions.empty() ? measures_.Examine() : on_done_();
   });
 }
 
@@ -56,6 +59,21 @@ void Finishing::TuneMatrix(const Program& start, bool is_last) {
     } else {
       TuneMatrix(FullMahalanobis(tuned), true);
     }
+  });
+}
+
+void Finishing::Retune(const Program& predictor) {
+  constexpr uint32_t kEvaluations = 120;
+  // With no charge for size, the formula keeps all its terms.
+  const auto job = std::make_shared<TuneJob>(
+      ProgramsOf(MembersOf(predictor)), data_.kernels.final_sample,
+      spec_.has_tuning() ? spec_.tuning().full_evaluations() : kEvaluations, 0);
+  Then(job, [this, job, predictor] {
+    std::vector<Member> members = MembersOf(predictor);
+    for (size_t index = 0; index < members.size(); ++index)
+      members[index].program = job->tuned()[index].program;
+    Score(BlendOf(members));
+    FitOnAllRows(BlendOf(members));
   });
 }
 

@@ -29,6 +29,8 @@ class Finishing {
   // For the preset mahalanobis. A full matrix starts from the tuned diagonal one.
   void TuneMatrix(const Program& start, bool is_last);
 
+  void Retune(const Program& predictor);
+
   // A search for kernels takes each of these steps in turn, and a written predictor the last two.
   void TuneFinalists(std::vector<Program> finalists);
   void ChooseAmong(const std::vector<Program>& finalists);

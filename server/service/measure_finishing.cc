@@ -65,6 +65,13 @@ void MeasureFinishing::Choose(const std::vector<Program>& finalists,
   });
 }
 
+void MeasureFinishing::Examine() {
+  const auto job = std::make_shared<ScoringJob>(
+      std::vector<Program>{findings_.measure.value_or(findings_.baseline).program}, data_.scored,
+      data_.shards);
+  queue_(job, [this, job] { findings_.predictions = job->first_predictions(); });
+}
+
 void MeasureFinishing::Shorten(double most_error) {
   if (!findings_.measure) return;
   const ScoredProgram& current = *findings_.measure;

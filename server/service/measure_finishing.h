@@ -29,6 +29,9 @@ class MeasureFinishing {
   // The result is the best of the finalists. The others are scored for the front alone.
   void Choose(const std::vector<Program>& finalists, const std::vector<Program>& others = {});
 
+  // Has the result, once there is one, predict the scored rows.
+  void Examine();
+
  private:
   using Scores = std::vector<ScoredProgram>;
 

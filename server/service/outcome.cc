@@ -73,7 +73,7 @@ void AddWarnings(const RunData& data, const Findings& findings, const ScoredProg
                     Quoted(target.name()), OwnMean(target)));
   } else if (loss.nmse >= summary.mean_nmse()) {
     result.add_warnings("the model predicts no better than the target's mean: it found nothing");
-  } else if (!findings.predictions.empty() &&
+  } else if (!findings.predictor.empty() &&
              !ClearlyBeatsTheMean(data.scored, findings.predictions)) {
     result.add_warnings(
         fmt::format("the model's lead over the target's mean, on {}, may be chance: it found "
@@ -151,6 +151,11 @@ v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const Finding
   *model.mutable_summary() = result.summary();
   *model.mutable_rows() = RowsToProto(data.training);
   if (!findings.predictor.empty()) StoreCells(data.partition, findings.coefficients, model);
+  if (data.origins.ByteSizeLong() > 0) *model.mutable_origins() = data.origins;
+  model.mutable_exam()->mutable_rows()->Add(data.scored_rows.begin(), data.scored_rows.end());
+  model.mutable_exam()->mutable_predictions()->Add(findings.predictions.begin(),
+                                                   findings.predictions.end());
+  if (findings.generations > 0) *model.mutable_progress() = findings.progress;
   return model;
 }
 

@@ -24,7 +24,7 @@ struct Findings {
   // The result is one of these two or, if there is neither, the baseline.
   std::optional<ScoredProgram> measure;
   Program predictor;
-  // That program's, for the scored rows.
+  // The result's, for the scored rows.
   std::vector<double> predictions;
   // By cell. Empty unless it is ridge.
   std::vector<std::vector<double>> coefficients;
@@ -34,6 +34,7 @@ struct Findings {
   double width = 0;
   // Zero if there was no search.
   uint32_t generations = 0;
+  v1::Progress progress;
   v1::StopReason stop_reason = v1::STOP_REASON_COMPLETED;
   std::set<std::string> instruction_sets;
   // More than one if the server was upgraded during the run.

@@ -152,6 +152,7 @@ void Run::AdvanceSearch() {
 
 void Run::EndSearch(v1::StopReason reason) {
   findings_.stop_reason = reason;
+  findings_.progress = search_->Progress(findings_.generations);
   queue_.Cancel(id_);
   is_searching_ = false;
   StartFinishing(search_->Finalists(findings_.generations), search_->RunnersUp());

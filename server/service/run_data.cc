@@ -4,8 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "common/base/hash.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
@@ -23,12 +21,21 @@ constexpr size_t kChoiceRows = 4000;
 // Past this, blocks cost far less than one likelihood of all the rows.
 constexpr size_t kWholeRows = 1200;
 
-absl::StatusOr<Rows> LoadRows(const v1::Dataset& dataset, const ShardStore& store) {
+// A file gives the same hash whichever lines its rows are on.
+std::string AddressWithoutOrigins(const Shard& shard) {
+  v1::Shard message;
+  message.set_first_row(static_cast<uint32_t>(shard.first_row));
+  *message.mutable_rows() = RowsToProto(shard.rows);
+  return ContentHash(message.SerializeAsString());
+}
+
+absl::Status LoadRows(const v1::Dataset& dataset, const ShardStore& store, RunData& data) {
   if (std::cmp_greater(dataset.shards_size(), kMaxShards)) {
     return BadInput("the dataset is over the limit of {}", Counted(kMaxShards, "shard"));
   }
   std::vector<Shard> shards;
   size_t row_bytes = 0;
+  std::string addresses;
   for (const std::string& address : dataset.shards()) {
     KGP_ASSIGN_OR_RETURN(const auto bytes, store.Get(address));
     KGP_ASSIGN_OR_RETURN(Shard shard, DecodeShard(*bytes));
@@ -36,13 +43,21 @@ absl::StatusOr<Rows> LoadRows(const v1::Dataset& dataset, const ShardStore& stor
     if (row_bytes > kMaxDatasetBytes) {
       return BadInput("the dataset is over the limit of {} MiB", kMaxDatasetBytes >> 20);
     }
+    const bool has_origins = shard.origins.ByteSizeLong() > 0;
+    addresses += has_origins ? AddressWithoutOrigins(shard) : address;
+    data.origins.MergeFrom(std::exchange(shard.origins, {}));
+    if (std::cmp_greater(data.origins.ids_size(), kMaxRowsWithOrigins))
+      return BadInput("the ids are over the limit of {}", Counted(kMaxRowsWithOrigins, "row"));
     shards.push_back(std::move(shard));
   }
-  KGP_ASSIGN_OR_RETURN(Rows rows, JoinShards(shards));
-  if (std::cmp_not_equal(rows.features(), dataset.schema().features_size())) {
+  KGP_ASSIGN_OR_RETURN(data.training, JoinShards(shards));
+  if (std::cmp_not_equal(data.training.features(), dataset.schema().features_size())) {
     return BadInput("the shards do not match the schema");
   }
-  return rows;
+  data.hash = ContentHash(addresses);
+  data.origins.clear_file_starts();
+  data.origins.DiscardUnknownFields();
+  return CheckOrigins(data.origins, data.training.count());
 }
 
 Grouping GroupingOf(const v1::RunSpec& spec, const Rows& rows) {
@@ -115,6 +130,7 @@ void PrepareMeasures(const v1::RunSpec& spec, const Roles& roles, RunData& data,
   data.shards =
       Publish(Gather(data.training, roles.pool), ShardRows(spec, data.training.features()), store);
   data.error_kind = roles.error_kind;
+  data.scored_rows = roles.scored;
   data.scored = {.rows = Gather(data.training, roles.scored), .target = data.schema.target()};
   for (size_t query = 0; query < roles.scored.size() && roles.is_in_pool; ++query) {
     data.scored.numbers.push_back(static_cast<uint32_t>(
@@ -164,7 +180,7 @@ void PreparePredictor(const v1::RunSpec& spec, const Roles& roles, const Repeats
   data.exam = publisher.Exam(roles.scored, roles.pool, roles.is_in_pool);
   if (SearchesKernels(spec))
     data.kernels = PrepareKernelSearch(spec, roles, data.searched(), repeats, publisher);
-  if (FitsMatrix(spec)) {
+  if (FitsMatrix(spec) || spec.retune()) {
     // A repeated row would predict its twin, and so drive every width to zero.
     Random random(spec.seed(), Purpose::kTuningRows);
     data.kernels.final_sample =
@@ -177,9 +193,8 @@ void PreparePredictor(const v1::RunSpec& spec, const Roles& roles, const Repeats
 absl::StatusOr<RunData> PrepareRunData(const v1::RunSpec& spec, const v1::Dataset& dataset,
                                        ShardStore& store) {
   KGP_RETURN_IF_ERROR(CheckSchema(dataset.schema()));
-  RunData data{.schema = dataset.schema(),
-               .hash = ContentHash(fmt::to_string(fmt::join(dataset.shards(), "")))};
-  KGP_ASSIGN_OR_RETURN(data.training, LoadRows(dataset, store));
+  RunData data{.schema = dataset.schema()};
+  KGP_RETURN_IF_ERROR(LoadRows(dataset, store, data));
   KGP_RETURN_IF_ERROR(CheckSpecFitsData(spec, data.training.count(), data.training.features()));
   const Repeats repeats = SearchesKernels(spec) ? FindRepeats(data.training)
                                                 : Repeats{IndicesIn({0, data.training.count()})};

@@ -23,7 +23,7 @@ struct KernelSearchData {
   // The finalists' cross-validation, and the rows that it predicts.
   ExamPart choice;
   Rows judged;
-  // For the result's last tuning. The preset mahalanobis has this alone.
+  // For the result's last tuning. The preset mahalanobis, and retune, have this alone.
   TuningSample final_sample;
   Scatter scatter;
 };
@@ -33,6 +33,7 @@ struct RunData {
   v1::Schema schema;
   std::string hash;
   Rows training;
+  v1::Origins origins;
   // The training rows that the search may see. Absent if it may see all.
   std::optional<Rows> reduced;
   // The reference rows of measures, cut as the spec says.
@@ -45,6 +46,8 @@ struct RunData {
   std::vector<Fold> width_folds;
   // What the finalists and the baseline are scored on.
   Queries scored;
+  // Their numbers among the training rows.
+  std::vector<uint32_t> scored_rows;
   v1::ErrorKind error_kind = v1::ERROR_KIND_TRAINING;
 
   // For a predictor program: the cells of the final fit, and how the scored rows are predicted.

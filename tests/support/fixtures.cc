@@ -85,14 +85,6 @@ Rows WithNoise(Rows rows, double signal, double deviation, uint32_t seed) {
 
 Rows WithRanks(const Rows& rows) { return Ranks(rows).Append(rows); }
 
-std::vector<float> RowAt(const Rows& rows, size_t row) {
-  std::vector<float> values(rows.features());
-  for (size_t feature = 0; feature < values.size(); ++feature) {
-    values[feature] = rows.column(feature)[row];
-  }
-  return values;
-}
-
 std::vector<Program> RandomMeasures(size_t count, uint32_t seed) {
   Random random = TestRandom(seed);
   std::vector<Program> programs = RampedHalfAndHalf(KernelGp1Grammar(6), count, 1, 6, random);

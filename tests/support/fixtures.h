@@ -31,8 +31,6 @@ Rows WithNoise(Rows rows, double signal, double deviation, uint32_t seed);
 
 Rows WithRanks(const Rows& rows);
 
-std::vector<float> RowAt(const Rows& rows, size_t row);
-
 // KernelGP1's programs, and arithmetic on one or two of those.
 std::vector<Program> RandomMeasures(size_t count, uint32_t seed);
 

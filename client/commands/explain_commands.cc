@@ -1,0 +1,151 @@
+#include "client/commands/explain_commands.h"
+
+#include <filesystem>
+
+#include "client/commands/doubt_tally.h"
+#include "client/commands/out_file.h"
+#include "client/explain/account.h"
+#include "client/explain/model_facts.h"
+#include "client/explain/row_account.h"
+#include "client/explain/typesetting.h"
+#include "client/python/rounding.h"
+#include "client/python/script.h"
+#include "client/report/page.h"
+#include "common/base/text.h"
+#include "common/data/schema.h"
+#include "common/model/exam.h"
+#include "common/model/model_file.h"
+#include "common/program/head.h"
+#include "common/program/print.h"
+
+namespace kgp {
+namespace {
+
+absl::Status ExplainRows(const ModelOptions& options, const OpenModel& open,
+                         const std::vector<Importance>& importances, Spool& output,
+                         Console& console) {
+  const RowAccount account(open.model, open.predictor.training(), importances);
+  if (!options.json) KGP_RETURN_IF_ERROR(output.Append(account.Heading()));
+  DoubtTally doubts;
+  const auto explain = [&](const Examples& part) -> absl::Status {
+    const Predictions predictions = open.predictor.Predict(part.rows);
+    doubts.Add(part, predictions);
+    KGP_ASSIGN_OR_RETURN(std::vector<Support> supports,
+                         SupportOf(open.predictor, part.rows, options.neighbours));
+    for (const size_t row : predictions.unweighted_rows) supports[row] = {};
+    for (size_t row = 0; row < supports.size(); ++row) {
+      const RowAccount::Query query{part, row, predictions.values[row], supports[row]};
+      KGP_RETURN_IF_ERROR(
+          output.Append(options.json ? account.JsonText(query) : account.Text(query)));
+    }
+    return absl::OkStatus();
+  };
+  ExampleFile file = FileFor(open.model.spec(), options.data_path, options.file, console);
+  file.named_by = open.model.spec().table();
+  KGP_RETURN_IF_ERROR(ReadQueries(file, open.model.schema(), {}, explain));
+  doubts.Warn(open.predictor, console);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Evidence> EvidenceOfExam(const OpenModel& open) {
+  KGP_ASSIGN_OR_RETURN(const Exam exam, ExamOf(open.model, open.predictor));
+  const v1::Column& target = open.predictor.target();
+  Evidence evidence{ScoredRowsInWords(exam.kind, exam.rows.size())};
+  for (size_t place = 0; place < exam.rows.size(); ++place) {
+    evidence.outcomes.predicted.push_back(Restore(target, exam.predictions[place]));
+    evidence.outcomes.actual.push_back(
+        Restore(target, open.predictor.training().targets()[exam.rows[place]]));
+  }
+  return evidence;
+}
+
+absl::StatusOr<Evidence> EvidenceOfFile(const ModelOptions& options, const OpenModel& open,
+                                        Console& console) {
+  KGP_ASSIGN_OR_RETURN(
+      const Examples examples,
+      ReadExamples(FileFor(open.model.spec(), options.data_path, options.file, console),
+                   open.model.schema()));
+  KGP_ASSIGN_OR_RETURN(const Comparison comparison,
+                       At(options.model_path, Compare(open.model, examples, console)));
+  const v1::Column& target = open.predictor.target();
+  const size_t count = examples.targets.size();
+  const Scores mean = Score(std::vector(count, OwnMean(target)), examples.targets,
+                            OwnDeviation(target), examples.weights);
+  // The page may travel, and the folder is nobody else's business.
+  const std::string name = std::filesystem::path(FileName(options.data_path)).filename();
+  Evidence evidence{fmt::format("{} of {}", Counted(count, "row"), name),
+                    {open.predictor.Predict(examples.rows).values, examples.targets},
+                    Evidence::Marks{comparison, mean}};
+  if (const size_t seen = RowsAmong(examples, open.predictor); seen > 0)
+    evidence.rows_in_words += fmt::format(", {} of which the model was trained on", Grouped(seen));
+  return evidence;
+}
+
+absl::Status CheckOut(const ModelOptions& options) {
+  if (options.out_path.empty()) return absl::OkStatus();
+  return CheckOutFile(options.out_path, options.force, {options.model_path, options.data_path});
+}
+
+absl::Status Deliver(const ModelOptions& options, std::string_view what, const std::string& text,
+                     Console& console) {
+  if (options.out_path.empty()) {
+    console.Result(text);
+  } else {
+    KGP_RETURN_IF_ERROR(WriteOutFile(options.out_path, options.force, text));
+    console.Note(fmt::format("Saved the {} to {}", what, options.out_path));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ExplainCommand(const ModelOptions& options, Console& console) {
+  KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
+  if (!options.data_path.empty() && IsDirect(open.predictor.program())) {
+    return BadInput(
+        "{} is a plain formula, so no training rows stand behind its predictions. Leave out {}",
+        options.model_path, options.data_path);
+  }
+  const v1::Schema& schema = open.model.schema();
+  const Equations equations = EquationsOf(open.predictor, schema);
+  const std::vector<Importance> importances = ImportancesOf(open.predictor, schema);
+  Spool output;
+  KGP_RETURN_IF_ERROR(output.Append(options.json ? AccountJson(equations, importances, open.model)
+                                                 : AccountText(equations, importances, schema)));
+  if (!options.data_path.empty())
+    KGP_RETURN_IF_ERROR(ExplainRows(options, open, importances, output, console));
+  return WriteResult(output, console);
+}
+
+absl::Status ReportCommand(const ModelOptions& options, Console& console) {
+  KGP_RETURN_IF_ERROR(CheckOut(options));
+  KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
+  KGP_ASSIGN_OR_RETURN(const Evidence evidence, options.data_path.empty()
+                                                    ? At(options.model_path, EvidenceOfExam(open))
+                                                    : EvidenceOfFile(options, open, console));
+  return Deliver(options, "report", ReportPage(open.model, open.predictor, evidence), console);
+}
+
+absl::Status ExportCommand(const ModelOptions& options, Console& console) {
+  KGP_RETURN_IF_ERROR(CheckOut(options));
+  KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
+  if (options.format == "sexpr")
+    return Deliver(options, "program", PrintProgram(open.predictor.program()) + '\n', console);
+  if (options.format == "latex")
+    return Deliver(options, "formula",
+                   EquationsLatex(EquationsOf(open.predictor, open.model.schema())), console);
+  const std::optional<std::string> warning = RoundingWarning(open.predictor);
+  if (warning) console.Warn(*warning);
+  return Deliver(
+      options,
+      IsDirect(open.predictor.program()) ? "predictor" : "predictor, with all its training rows,",
+      PythonScript(open.model, open.predictor, warning), console);
+}
+
+absl::Status InfoCommand(const ModelOptions& options, Console& console) {
+  KGP_ASSIGN_OR_RETURN(const v1::Model model, ReadModel(options.model_path));
+  console.Result(options.json ? FactsJson(model) : FactsText(model));
+  return absl::OkStatus();
+}
+
+}  // namespace kgp

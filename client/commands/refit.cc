@@ -1,0 +1,116 @@
+#include "client/commands/refit.h"
+
+#include <csignal>
+#include <utility>
+
+#include "client/commands/interrupts.h"
+#include "client/commands/out_file.h"
+#include "client/commands/refit_data.h"
+#include "client/commands/run_commands.h"
+#include "common/base/text.h"
+#include "common/model/model_file.h"
+#include "common/program/head.h"
+#include "common/spec/spec.h"
+
+namespace kgp {
+namespace {
+
+// The old one, with its result written out and with nothing that only a search or a split can use.
+absl::StatusOr<v1::RunSpec> RefitSpec(const v1::Model& model, bool retunes) {
+  v1::RunSpec spec = model.spec();
+  spec.clear_initial();
+  spec.clear_primitives();
+  spec.clear_simplify();
+  spec.clear_validation();
+  spec.clear_shard_rows();
+  spec.clear_retune();
+  spec.mutable_table()->clear_test_fraction();
+  spec.mutable_table()->clear_group();
+  spec.mutable_table()->clear_time();
+  if (FitsWidth(spec)) {
+    spec.set_width(retunes ? 0 : model.summary().width());
+  } else {
+    spec.set_measure(model.summary().fit().measure());
+    spec.clear_predictor();
+    spec.clear_kernel();
+    if (retunes) spec.set_retune(true);
+  }
+  return ResolveSpec(spec);
+}
+
+void WarnOfLimits(const ModelOptions& options, const OpenModel& old, const Examples& examples,
+                  Console& console) {
+  const v1::Model& model = old.model;
+  if (const size_t seen = RowsAmong(examples, old.predictor); seen > 0) {
+    console.Warn(fmt::format(
+        "the old model was trained on {} of these {}, which flatters its error on them{}",
+        Grouped(seen), Counted(examples.rows.count(), "row"),
+        options.appends ? ". With --append, they count twice" : ""));
+  }
+  if (!old.predictor.training().groups().empty()) {
+    console.Warn(
+        "a refit's error and intervals leave out one row at a time, and not its group or all later "
+        "times. Judge the new model by a test error");
+  }
+  if (options.appends && !model.schema().weight().empty() && model.schema().mean_weight() == 0) {
+    console.Warn(
+        "this older model does not know the scale of its weights, so the old and the new rows "
+        "each get a mean weight of 1");
+  }
+}
+
+absl::Status RunAndSave(const v1::RunSpec& spec, const RefitData& data, const ModelOptions& options,
+                        Reporter& reporter, Console& console) {
+  HoldStopSignals();
+  // A reader that goes away must not cost the model.
+  std::signal(SIGPIPE, SIG_IGN);
+  KGP_ASSIGN_OR_RETURN(const auto link, ServerLink::Open({.threads = options.threads},
+                                                         Errand::kAddAndWork, console));
+  const Interrupts interrupts(console, *link, Interrupts::LocalRun::kLeave);
+  FinishedRun finished{.model_path = options.out_path};
+  KGP_ASSIGN_OR_RETURN(finished.run,
+                       link->client().Submit(spec, data.schema, data.training, {}, data.origins));
+  KGP_ASSIGN_OR_RETURN(finished.result,
+                       Follow(link->client(), finished.run, {}, reporter, console));
+  KGP_ASSIGN_OR_RETURN(ModelFile file, link->client().FetchModel(finished.run));
+  // Shards do not carry which file a row came from.
+  if (!data.origins.file_starts().empty()) *file.model.mutable_origins() = data.origins;
+  KGP_RETURN_IF_ERROR(WriteOutFile(options.out_path, options.force, EncodeModel(file.model)));
+  reporter.ReportResult(finished);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status RefitCommand(const ModelOptions& options, Console& console) {
+  KGP_RETURN_IF_ERROR(
+      CheckOutFile(options.out_path, options.force, {options.model_path, options.data_path}));
+  KGP_ASSIGN_OR_RETURN(const OpenModel old, OpenModelOf(options));
+  if (IsDirect(old.predictor.program())) {
+    return BadInput(
+        "{} is a plain formula that reads no training rows, so new ones would change nothing. "
+        "Search again with submit, which --initial can start from it",
+        options.model_path);
+  }
+  KGP_ASSIGN_OR_RETURN(const v1::RunSpec spec,
+                       At(options.model_path, RefitSpec(old.model, options.retunes)));
+  ExampleFile file = FileFor(spec, options.data_path, options.file, console);
+  file.named_by = spec.table();
+  KGP_ASSIGN_OR_RETURN(const Examples examples, ReadExamples(file, old.model.schema()));
+  KGP_ASSIGN_OR_RETURN(const RefitData data,
+                       RefitDataOf(old, options.data_path, examples, options.appends));
+  KGP_RETURN_IF_ERROR(At(FileName(options.data_path),
+                         CheckSpecFitsData(spec, data.training.count(), data.training.features())));
+
+  WarnOfLimits(options, old, examples, console);
+  KGP_ASSIGN_OR_RETURN(const Comparison before,
+                       At(options.model_path, Compare(old.model, examples, console)));
+  const auto reporter = MakeReporter(options.json, console);
+  if (!options.json) console.Result("The old model, on the new rows:\n");
+  reporter->ReportScores(before);
+  if (!options.json)
+    console.Result(fmt::format("\nThe new model has {}.\n", Counted(data.training.count(), "row")));
+  return RunAndSave(spec, data, options, *reporter, console);
+}
+
+}  // namespace kgp

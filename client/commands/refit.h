@@ -1,0 +1,10 @@
+#pragma once
+
+#include "client/commands/model_commands.h"
+
+namespace kgp {
+
+// Fits the model's formula to new rows, as an ordinary local run of a written program.
+absl::Status RefitCommand(const ModelOptions& options, Console& console);
+
+}  // namespace kgp

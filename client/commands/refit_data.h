@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "client/commands/model_commands.h"
+
+namespace kgp {
+
+// The features keep the old model's scales and labels, since the formula's constants are in those.
+// The target gets the mean and deviation of the rows.
+struct RefitData {
+  v1::Schema schema;
+  Rows training;
+  v1::Origins origins;
+};
+
+// The examples of the file at `path`, after the model's own rows if it appends.
+absl::StatusOr<RefitData> RefitDataOf(const OpenModel& old, const std::string& path,
+                                      const Examples& examples, bool appends);
+
+}  // namespace kgp

@@ -1,0 +1,56 @@
+#include "client/explain/account.h"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "client/explain/own_units.h"
+#include "client/explain/typesetting.h"
+#include "client/output/json_line.h"
+#include "client/output/text_layout.h"
+
+namespace kgp {
+
+std::string ImportanceInWords(const v1::Schema& schema) {
+  return fmt::format(
+      "How far the predicted {} moves, on average, when one column takes another row's value.",
+      NameInFormula(schema.target().name()));
+}
+
+std::string AccountText(const Equations& equations, const std::vector<Importance>& importances,
+                        const v1::Schema& schema) {
+  constexpr size_t kNameWidth = 32;
+  constexpr double kBarWidth = 20;
+  std::vector<TextRow> rows = {{"column", "moves by", "share", ""}};
+  for (const Importance& importance : importances) {
+    const double length = importance.share > 0 ? importance.share / importances.front().share : 0;
+    rows.push_back({Shortened(importance.column.name, kNameWidth),
+                    GapInUnits(schema.target(), importance.change),
+                    fmt::format("{:.1f}%", 100 * importance.share),
+                    fmt::format("{:#<{}}{:{}}", "", std::lround(kBarWidth * length), "",
+                                std::lround(kBarWidth) - std::lround(kBarWidth * length))});
+  }
+  return fmt::format("Formula\n\n{}\nImportance\n\n{}\n{}", EquationsText(equations),
+                     Wrapped({ImportanceInWords(schema)}), Aligned(rows, 1));
+}
+
+std::string AccountJson(const Equations& equations, const std::vector<Importance>& importances,
+                        const v1::Model& model) {
+  std::vector<std::string> lines;
+  lines.reserve(equations.lines.size());
+  for (const Equation& line : equations.lines)
+    lines.push_back(fmt::to_string(fmt::join(PiecesOf(line), " ")));
+  std::string text = JsonLine("formula", {{"target", model.schema().target().name()},
+                                          {"summary", equations.summary},
+                                          {"equations", lines},
+                                          {"key", equations.key},
+                                          {"measure", model.summary().fit().measure()}});
+  for (const Importance& importance : importances) {
+    text += JsonLine("importance", {{"column", importance.column.name},
+                                    {"change", importance.change},
+                                    {"share", importance.share}});
+  }
+  return text;
+}
+
+}  // namespace kgp

@@ -1,0 +1,200 @@
+#include "client/explain/equations.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "client/explain/kernel_math.h"
+#include "client/explain/measure_math.h"
+#include "client/output/text_layout.h"
+#include "common/base/text.h"
+#include "common/program/head.h"
+
+namespace kgp {
+namespace {
+
+// By the function, the sign or the kind that needs it.
+constexpr std::array kKey = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"Σ ", "Σ runs over the training rows."},
+    {"Δ", "Δx is the difference in x between the row and a training row."},
+    {"′", "x′ is the training row's x."},
+    {"rank", "rank(x) is the share of training rows with a smaller x, from 0 to 1."},
+    {"[", "[…] is 1 where that holds, and otherwise 0."},
+    {"same", "same(x) is 1 if the two rows agree in x, and otherwise 0."},
+    {"grow", "grow(x) is exp(x), with x capped at 20."},
+    {"log", "log is the natural logarithm, but 0 at 0."},
+    {"fold",
+     "fold starts acc at 0, updates it for each element in turn, and gives its last value."},
+    {"pairs",
+     "pairs(L, M) pairs two lists' elements in order. If either has pairs already, it is L."},
+    {"fold", "In a list of single numbers, a and b are both that number."},
+    {"entry", "entry(w) is the entry of w for the column that a came from."},
+});
+
+void CollectNotation(const Math& math, std::set<std::string, std::less<>>& used) {
+  if (math.kind == Math::Kind::kCall || math.kind == Math::Kind::kSign) used.insert(math.text);
+  if (math.kind == Math::Kind::kGap) used.insert("Δ");
+  if (math.kind == Math::Kind::kPrimed) used.insert("′");
+  if (math.kind == Math::Kind::kFeature && math.text.starts_with('[')) used.insert("[");
+  for (const Math& part : math.parts) CollectNotation(part, used);
+}
+
+Math OverRows(Math term) { return MathOf(Math::Kind::kPhrase, {MathSign("Σ "), std::move(term)}); }
+
+Math WeightOf(Op kernel, const Math& t) {
+  const Math u = MathOf(Math::Kind::kAbsolute, {t});
+  const Math square = MathOf(Math::Kind::kSquare, {t});
+  const auto one_less = [](const Math& part) {
+    return SumOf({MathNumber(1), ProductOf(-1, {part})});
+  };
+  const auto cube = [](const Math& part) {
+    return ProductOf(1, {MathOf(Math::Kind::kSquare, {part}), part});
+  };
+  if (kernel == Op::kGaussian) return MathCall("exp", {ProductOf(-0.5, {square})});
+  if (kernel == Op::kLogistic) {
+    const Math below =
+        SumOf({MathCall("exp", {t}), MathNumber(2), MathCall("exp", {ProductOf(-1, {t})})});
+    return MathOf(Math::Kind::kQuotient, {MathNumber(1), below});
+  }
+  Math inside = one_less(kernel == Op::kTriangular ? u : square);
+  if (kernel == Op::kBiweight) inside = MathOf(Math::Kind::kSquare, {inside});
+  if (kernel == Op::kTriweight) inside = cube(inside);
+  if (kernel == Op::kTricube) inside = cube(one_less(cube(u)));
+  if (kernel == Op::kCosine) inside = MathCall("cos", {ProductOf(0.5, {MathSign("π"), t})});
+  return MathOf(Math::Kind::kPhrase, {inside, MathWords(" if "), u, MathSign(" < "), MathNumber(1),
+                                      MathWords(", and otherwise 0")});
+}
+
+class EquationWriter {
+ public:
+  EquationWriter(const Predictor& predictor, const v1::Schema& schema)
+      : predictor_(predictor), schema_(schema), writer_(schema) {}
+
+  Equations Write() && {
+    const Program& program = predictor_.program();
+    equations_.lines.emplace_back();
+    Math right;
+    if (IsDirect(program)) {
+      equations_.summary = "A prediction is a plain formula of the row's own values.";
+      const Math formula = MeasureMath(WithoutHead(program), writer_);
+      right = SumOf({Mean(), ProductOf(schema_.target().deviation(), {formula})});
+    } else {
+      right = Mentions(program, Op::kRidge) ? Ridge() : Local();
+    }
+    equations_.lines.front() = {Target(false), right};
+    AddKey();
+    return std::move(equations_);
+  }
+
+ private:
+  Math Mean() const { return MathNumber(schema_.target().mean()); }
+
+  Math Target(bool is_primed) const {
+    Math name{Math::Kind::kFeature, -1, NameInFormula(schema_.target().name())};
+    if (is_primed) name = MathOf(Math::Kind::kPrimed, {name});
+    const v1::Transform::Kind kind = schema_.target().transform().kind();
+    if (kind == v1::Transform::KIND_LOG1P) name = SumOf({MathNumber(1), name});
+    return kind == v1::Transform::KIND_UNSPECIFIED ? name : MathCall("ln", {name});
+  }
+
+  std::string TrainingRows() const {
+    const size_t cells = predictor_.partition().cells.size();
+    return cells > 1 ? fmt::format("the training rows in its own one of {} regions", cells)
+                     : "the " + Counted(predictor_.training().count(), "training row");
+  }
+
+  void Add(const Math& symbol, Math value) {
+    equations_.lines.push_back({symbol, std::move(value)});
+    for (Equation& definition : writer_.TakeDefinitions())
+      equations_.lines.push_back(std::move(definition));
+  }
+
+  Math Ridge() {
+    equations_.summary = fmt::format(
+        "A prediction starts from the mean. Each of {} moves it, by that row's own coefficient c "
+        "times how similar the two rows are. The similarity is what kgp learned.",
+        TrainingRows());
+    const std::vector<Member> members = MembersOf(predictor_.program());
+    std::vector<Math> terms = {Mean()};
+    std::vector<std::string> noises;
+    for (const Member& member : members) {
+      const size_t number = members.size() > 1 ? terms.size() : 0;
+      const Math similarity = MathSymbol("similarity", number);
+      terms.push_back(
+          ProductOf(member.share, {OverRows(ProductOf(1, {MathSymbol("c", number), similarity}))}));
+      Add(similarity, KernelMath(LastArgument(member.program), writer_));
+      noises.push_back(Figure(member.program[1].value));
+    }
+    equations_.key.push_back(
+        fmt::format("The c come from kernel ridge regression, with a noise of {}.",
+                    fmt::join(noises, " and ")));
+    return SumOf(std::move(terms));
+  }
+
+  // A measure, or predictors that weigh rows by one or by a distance.
+  Math Local() {
+    const bool is_linear = Mentions(predictor_.program(), Op::kLocalLinear);
+    equations_.summary = fmt::format(
+        "A prediction is {} {}, in which the rows that are most like its own weigh the most.",
+        is_linear ? "read off a linear fit to" : "an average over", TrainingRows());
+    const std::vector<Member> members = MembersOf(predictor_.program());
+    std::vector<Math> terms;
+    for (const Member& member : members) {
+      const size_t number = members.size() > 1 ? terms.size() + 1 : 0;
+      const Math weight = MathSymbol("weight", number);
+      AddWeight(member.program, weight, number);
+      const Math sum = OverRows(ProductOf(1, {weight, Target(true)}));
+      terms.push_back(ProductOf(
+          member.share, {is_linear ? MathCall("fit", {Target(true), weight})
+                                   : MathOf(Math::Kind::kQuotient, {sum, OverRows(weight)})}));
+      if (!is_linear) continue;
+      equations_.key.push_back(fmt::format(
+          "{}fit is the value, at the row, of a weighted least-squares plane through the training "
+          "rows. Its squared slopes, in deviations, have a penalty of {}.",
+          number > 0 ? fmt::format("In term {}, ", number) : "", Figure(member.program[1].value)));
+    }
+    if (!schema_.weight().empty()) {
+      equations_.key.push_back(
+          fmt::format("Each weight is also multiplied by the training row's {}.",
+                      NameInFormula(schema_.weight())));
+    }
+    return SumOf(std::move(terms));
+  }
+
+  void AddWeight(const Program& program, const Math& weight, size_t number) {
+    const Subtree nearness = IsPredictor(program) ? LastArgument(program) : WithoutHead(program);
+    const bool is_distance = TypeOf(nearness) == Type::kDistance;
+    const Math t = MathSymbol(is_distance ? "distance" : "t", number);
+    Add(weight, is_distance ? MathCall("exp", {ProductOf(-1, {t})})
+                            : WeightOf(IsPredictor(program) ? Op::kLogistic : HeadOf(program), t));
+    Add(t, is_distance ? KernelMath(nearness, writer_) : MeasureMath(nearness, writer_));
+  }
+
+  void AddKey() {
+    std::set<std::string, std::less<>> used;
+    for (const Equation& line : equations_.lines) CollectNotation(line.right, used);
+    std::vector<std::string> key;
+    for (const auto& [notation, meaning] : kKey) {
+      if (used.contains(notation)) key.emplace_back(meaning);
+    }
+    if (std::ranges::any_of(schema_.features(), &v1::Column::marks_missing))
+      key.emplace_back("A missing number counts as the training median.");
+    equations_.key.insert(equations_.key.begin(), key.begin(), key.end());
+  }
+
+  const Predictor& predictor_;
+  const v1::Schema& schema_;
+  MathWriter writer_;
+  Equations equations_;
+};
+
+}  // namespace
+
+Equations EquationsOf(const Predictor& predictor, const v1::Schema& schema) {
+  return EquationWriter(predictor, schema).Write();
+}
+
+}  // namespace kgp

@@ -1,0 +1,67 @@
+#include "client/explain/model_facts.h"
+
+#include <fmt/format.h>
+
+#include "client/output/formula.h"
+#include "client/output/json_line.h"
+#include "client/output/reporter.h"
+#include "client/output/scores_json.h"
+#include "common/base/text.h"
+#include "common/model/model_file.h"
+#include "common/model/sensitivity.h"
+#include "common/spec/spec_json.h"
+
+namespace kgp {
+
+std::string ScoredRowsInWords(v1::ErrorKind kind, size_t rows) {
+  if (kind == v1::ERROR_KIND_HELD_OUT)
+    return Counted(rows, "held-out row") + ", which the search never saw";
+  if (kind == v1::ERROR_KIND_VALIDATION)
+    return Counted(rows, "validation row") + ", on which the result was picked";
+  return Counted(rows, "training row") + ", each predicted from the others";
+}
+
+std::vector<TextRow> FactsOf(const v1::Model& model) {
+  const v1::Summary& summary = model.summary();
+  return {{"format", std::to_string(FormatVersionOf(model))},
+          {"made by", "kgp " + model.kgp_version()},
+          {"preset", fmt::format("{}, seed {}", model.spec().preset(), model.spec().seed())},
+          {"target", model.schema().target().name()},
+          {"features", fmt::format("{}, from {}", Grouped(model.schema().features_size()),
+                                   Counted(SourceColumns(model.schema()).size(), "column"))},
+          {"rows embedded", fmt::format("{}: the model file holds every training row{}",
+                                        Grouped(model.rows().count()),
+                                        model.origins().ids().empty() ? "" : ", and its id")},
+          {"data hash", model.data_hash()},
+          {"scored on", ScoredRowsInWords(summary.error_kind(), summary.scored_rows())},
+          {"nmse", fmt::format("{}, beside {} for Euclidean distance", Figure(summary.fit().nmse()),
+                               Figure(summary.baseline().nmse()))}};
+}
+
+std::string FactsText(const v1::Model& model) {
+  // The JSON's escapes leave some control characters as they are.
+  return fmt::format("{}\nSpec:\n{}\n", Aligned(FactsOf(model)),
+                     Json::parse(SpecToJson(model.spec())).dump(2, ' ', /*ensure_ascii=*/true));
+}
+
+std::string FactsJson(const v1::Model& model) {
+  const v1::Summary& summary = model.summary();
+  std::vector<std::string> features;
+  for (const v1::Column& feature : model.schema().features())
+    features.push_back(FeatureName(feature));
+  Json fields = {{"format_version", FormatVersionOf(model)},
+                 {"kgp_version", model.kgp_version()},
+                 {"target", model.schema().target().name()},
+                 {"features", features},
+                 {"rows", model.rows().count()},
+                 {"data_hash", model.data_hash()}};
+  fields.update(FitJson(summary, summary.fit()));
+  fields["baseline"] = FitJson(summary, summary.baseline());
+  fields["baseline"]["width"] = summary.baseline_width();
+  fields["mean_nmse"] = summary.mean_nmse();
+  fields["cells"] = std::max(summary.cells(), 1U);
+  fields["spec"] = Json::parse(SpecToJson(model.spec()));
+  return JsonLine("info", fields);
+}
+
+}  // namespace kgp

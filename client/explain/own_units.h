@@ -1,0 +1,27 @@
+// Shows a model's standardised values as the table had them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "common/data/rows.h"
+#include "common/model/sensitivity.h"
+#include "kgp/v1/data.pb.h"
+
+namespace kgp {
+
+// Its mark of missing values does not.
+bool HoldsDates(const v1::Column& column);
+
+// As in "12.5", "$300", "12%" or "2024-01-31". It has the digits that tell apart values which
+// differ by `precision` of the column's deviation.
+std::string ValueInUnits(const v1::Column& column, double value, double precision = 1e-4);
+
+// The same for a difference, as in "14 days".
+std::string GapInUnits(const v1::Column& column, double gap);
+
+// One row's cell in that column: a value, a label, "missing", or "other" for a rare label.
+std::string CellInUnits(const v1::Schema& schema, const SourceColumn& column, const Rows& rows,
+                        size_t row);
+
+}  // namespace kgp

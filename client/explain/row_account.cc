@@ -1,0 +1,122 @@
+#include "client/explain/row_account.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "client/explain/own_units.h"
+#include "client/output/json_line.h"
+#include "client/output/text_layout.h"
+#include "common/data/schema.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kShownColumns = 3;
+constexpr size_t kCellWidth = 10;
+constexpr size_t kPlaceWidth = 22;
+
+std::string Percentage(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+// What the rows' shares leave of the whole.
+double ShareOfTheMean(const Support& support) {
+  double share = 1 - support.rest;
+  for (const RowShare& entry : support.largest) share -= entry.share;
+  return share;
+}
+
+}  // namespace
+
+RowAccount::RowAccount(const v1::Model& model, const Rows& training,
+                       const std::vector<Importance>& importances)
+    : model_(model), training_(training) {
+  for (const Importance& importance : importances) {
+    if (shown_.size() < kShownColumns) shown_.push_back(importance.column);
+  }
+}
+
+size_t RowAccount::FileOf(uint32_t row) const {
+  return 1 + std::ranges::count_if(model_.origins().file_starts(),
+                                   [row](uint32_t start) { return start <= row; });
+}
+
+std::string RowAccount::PlaceOf(uint32_t row) const {
+  const v1::Origins& origins = model_.origins();
+  const auto index = static_cast<int>(row);
+  if (origins.lines().empty()) return fmt::format("training row {}", row + 1);
+  std::string place = fmt::format("line {}", origins.lines(index));
+  if (FileOf(row) > 1) place = fmt::format("file {} {}", FileOf(row), place);
+  const bool has_id = !origins.ids().empty() && !origins.ids(index).empty();
+  return has_id ? fmt::format("{}: {}", place, origins.ids(index)) : place;
+}
+
+double RowAccount::TargetOf(uint32_t row) const {
+  return Restore(model_.schema().target(), training_.targets()[row]);
+}
+
+std::string RowAccount::Heading() const {
+  return "\nRows\n\n" +
+         Wrapped({fmt::format(
+             "Each prediction is the sum of the training rows' targets{}, each times its share. "
+             "Where the model follows a trend, a share may be below 0% or above 100%.",
+             model_.schema().target().has_transform() ? " as logarithms" : "")});
+}
+
+std::string RowAccount::Text(const Query& query) const {
+  const v1::Schema& schema = model_.schema();
+  std::vector<TextRow> rows = {{"", "share", Shortened(schema.target().name(), kCellWidth)}};
+  for (const SourceColumn& column : shown_)
+    rows.front().push_back(Shortened(column.name, kCellWidth));
+  const auto add = [&](const std::string& place, const std::string& share, double target,
+                       const Rows& source, size_t row) {
+    rows.push_back(
+        {"  " + Shortened(place, kPlaceWidth), share, ValueInUnits(schema.target(), target)});
+    for (const SourceColumn& column : shown_) {
+      const std::string cell = CellInUnits(schema, column, source, row);
+      rows.back().push_back(schema.features(column.features.front()).has_label()
+                                ? Shortened(cell, kCellWidth)
+                                : cell);
+    }
+  };
+  add("this row", "", query.prediction, query.examples.rows, query.row);
+  for (const RowShare& entry : query.support.largest)
+    add(PlaceOf(entry.row), Percentage(entry.share), TargetOf(entry.row), training_, entry.row);
+
+  constexpr double kLeastShown = 0.0005;
+  if (std::abs(query.support.rest) >= kLeastShown)
+    rows.push_back({"  all other rows", Percentage(query.support.rest)});
+  if (const double share = ShareOfTheMean(query.support); std::abs(share) >= kLeastShown) {
+    const double mean =
+        query.support.largest.empty() ? query.prediction : Restore(schema.target(), 0);
+    rows.push_back({"  the mean", Percentage(share), ValueInUnits(schema.target(), mean)});
+  }
+  const std::vector<std::string>& ids = query.examples.ids;
+  return fmt::format("\nLine {}{}: predicted {}\n{}", query.examples.lines[query.row],
+                     ids.empty() ? "" : " (" + Shortened(ids[query.row], 2 * kPlaceWidth) + ")",
+                     Shortened(ValueInUnits(schema.target(), query.prediction), kTextWidth),
+                     Aligned(rows, 1));
+}
+
+std::string RowAccount::JsonText(const Query& query) const {
+  const v1::Origins& origins = model_.origins();
+  Json neighbours = Json::array();
+  for (const RowShare& entry : query.support.largest) {
+    const auto index = static_cast<int>(entry.row);
+    neighbours.push_back({{"row", entry.row + 1},
+                          {"file", FileOf(entry.row)},
+                          {"line", origins.lines().empty() ? Json() : Json(origins.lines(index))},
+                          {"id", origins.ids().empty() ? Json() : Json(origins.ids(index))},
+                          {"share", entry.share},
+                          {"target", TargetOf(entry.row)}});
+  }
+  const std::vector<std::string>& ids = query.examples.ids;
+  return JsonLine("explanation", {{"line", query.examples.lines[query.row]},
+                                  {"id", ids.empty() ? Json() : Json(ids[query.row])},
+                                  {"prediction", query.prediction},
+                                  {"neighbours", neighbours},
+                                  {"others_share", query.support.rest},
+                                  {"mean_share", ShareOfTheMean(query.support)}});
+}
+
+}  // namespace kgp

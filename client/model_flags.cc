@@ -1,0 +1,114 @@
+#include "client/model_flags.h"
+
+#include <string>
+
+#include "client/commands/explain_commands.h"
+#include "client/commands/refit.h"
+#include "client/flags.h"
+#include "client/table/numbers.h"
+#include "common/base/command_line.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kMostNeighbours = 1'000'000;
+
+// It starts a group in the help, so it comes last.
+CLI::Option* AddData(CLI::App& command, ModelOptions& options, const std::string& help) {
+  CLI::Option* data =
+      command.add_option("DATA", options.data_path, help + "; - for standard input")
+          ->check(RefuseEmpty);
+  command
+      .add_option("--na", options.file.missing, "Also means missing, beside the model's; repeats")
+      ->type_name("TEXT")
+      ->allow_extra_args(false);
+  AddFileFormatFlags(command, options.file);
+  return data;
+}
+
+std::string RefuseAllButShares(const std::string& text) {
+  const std::optional<double> share = ParseNumber(text);
+  return share > 0 && share < 1 ? "" : Quoted(text) + " is not between 0 and 1, as 0.9 is for 90%";
+}
+
+void AddPredictFlags(CLI::App& command, ModelOptions& options) {
+  command.add_option("--keep", options.kept, "Copy this column to the output; repeats")
+      ->type_name("COLUMN")
+      ->allow_extra_args(false);
+  command
+      .add_option("--interval", options.interval,
+                  "Add lower and upper, which cover this share of rows, and unusual")
+      ->type_name("SHARE")
+      ->check(RefuseAllButShares);
+  AddJsonFlag(command, options.json);
+  AddData(command, options, "A table with the model's columns")->required();
+}
+
+void AddRefitFlags(CLI::App& command, ModelOptions& options) {
+  AddOutFlags(command, options.out_path, options.force, "The new model")->required();
+  command.add_flag("--append", options.appends, "Keep the model's own rows too");
+  command.add_flag("--retune", options.retunes, "Tune the formula's constants again");
+  command.add_option("--threads", options.threads, "Default: all cores")
+      ->check(CLI::Range(1, kMaxThreads));
+  AddJsonFlag(command, options.json);
+  AddData(command, options, "The new rows, with their targets")->required();
+}
+
+}  // namespace
+
+std::map<const CLI::App*, ModelCommand> AddModelCommands(CLI::App& app, ModelOptions& options) {
+  std::map<const CLI::App*, ModelCommand> commands;
+  const auto add = [&](const char* name, ModelCommand body, const char* help,
+                       std::initializer_list<const char*> examples) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help);
+    commands[&command] = body;
+    std::string footer = examples.size() > 1 ? "Examples:" : "Example:";
+    for (const char* example : examples)
+      footer += fmt::format("\n  kgp-client {} houses.kgp{}", name, example);
+    command.footer(footer);
+    command.add_option("MODEL", options.model_path, "A file that submit saved")->required();
+    return command;
+  };
+
+  AddPredictFlags(add("predict", PredictCommand, "Write a prediction for each row, as CSV",
+                      {" new.csv > predictions.csv", " new.csv --interval 0.9 --keep address"}),
+                  options);
+
+  CLI::App& score =
+      add("score", ScoreCommand, "Measure a model's error on rows with a target", {" test.csv"});
+  AddJsonFlag(score, options.json);
+  AddData(score, options, "A table with the model's columns and its target")->required();
+
+  CLI::App& explain = add("explain", ExplainCommand,
+                          "Show the formula, what matters in it, and the rows behind predictions",
+                          {"", " new.csv --neighbours 10"});
+  explain
+      .add_option("--neighbours,--neighbors", options.neighbours,
+                  "Training rows to show for each row")
+      ->check(CLI::Range(size_t{1}, kMostNeighbours))
+      ->capture_default_str();
+  AddJsonFlag(explain, options.json);
+  AddData(explain, options, "Rows whose predictions to explain");
+
+  CLI::App& report = add("report", ReportCommand, "Write one HTML page about a model",
+                         {" --out houses.html", " test.csv --out houses.html"});
+  AddOutFlags(report, options.out_path, options.force, "The page")->required();
+  AddData(report, options, "Rows with a target to judge it on");
+
+  CLI::App& exporter =
+      add("export", ExportCommand, "Write the formula as text, as LaTeX or as a Python predictor",
+          {" --format latex > formula.tex", " --format python --out model.py"});
+  exporter.add_option("--format", options.format, "python also holds the training rows")
+      ->check(CLI::IsMember({"sexpr", "latex", "python"}))
+      ->capture_default_str();
+  AddOutFlags(exporter, options.out_path, options.force, "In place of stdout");
+
+  AddJsonFlag(add("info", InfoCommand, "Show a model file's versions, spec, scores and size", {""}),
+              options.json);
+  AddRefitFlags(add("refit", RefitCommand, "Keep a model's formula, and take in new rows",
+                    {" all.csv --out new.kgp", " march.csv --append --retune --out new.kgp"}),
+                options);
+  return commands;
+}
+
+}  // namespace kgp

@@ -1,0 +1,32 @@
+// Lays out text for a terminal.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kgp {
+
+inline constexpr size_t kTextWidth = 80;
+
+size_t Characters(std::string_view text);
+
+// To four digits, and with no exponent from 0.0001 up to a billion. "n/a" if it is absent.
+std::string Figure(std::optional<double> value);
+
+// Printable, and cut with "…" to at most `width` characters.
+std::string Shortened(std::string_view text, size_t width);
+
+using TextRow = std::vector<std::string>;
+
+// In columns, made printable. Those from `first_right` on are set against their right edge.
+std::string Aligned(std::vector<TextRow> rows, size_t first_right = SIZE_MAX);
+
+// Joins the pieces with spaces into lines. Only a piece that fits on no line is broken, at its own
+// spaces. The first line has `indent` spaces before it, and the others `later_indent`.
+std::string Wrapped(const std::vector<std::string>& pieces, size_t indent = 0,
+                    size_t later_indent = 0);
+
+}  // namespace kgp

@@ -1,0 +1,62 @@
+#include "client/python/rounding.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "common/base/text.h"
+#include "common/data/sampling.h"
+#include "common/eval/scalar_walk.h"
+#include "common/learn/smoother.h"
+#include "common/program/head.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kTrialQueries = 100;
+constexpr size_t kTrialReferences = 500;
+
+double WalkedPrediction(const Program& program, const std::vector<float>& query,
+                        const Rows& references) {
+  if (IsDirect(program)) {
+    const float value = Walk(program, query, query);
+    return std::isfinite(value) ? value : 0;
+  }
+  std::vector<float> t(references.count());
+  for (size_t row = 0; row < t.size(); ++row) t[row] = Walk(program, query, RowAt(references, row));
+  const std::vector<double> shares = SmoothingShares(HeadOf(program), t, references);
+  return std::inner_product(shares.begin(), shares.end(), references.targets().begin(), 0.0);
+}
+
+}  // namespace
+
+std::optional<std::string> RoundingWarning(const Predictor& predictor) {
+  const Program& program = predictor.program();
+  if (!Mentions(program, Op::kExp) && !Mentions(program, Op::kLog) && !Mentions(program, Op::kSin))
+    return std::nullopt;
+  const std::string warning =
+      "the predictions of this export may differ from those of kgp-client predict: the formula has "
+      "exp, log or sin, whose last bits differ between libraries, and it may amplify that";
+  if (IsPredictor(program)) return warning;
+
+  Random random(0, Purpose::kExplainedRows);
+  const Rows& training = predictor.training();
+  const Rows sample =
+      Gather(training, random.Sample(kTrialQueries + kTrialReferences, training.count()));
+  const size_t count = std::min(kTrialQueries, (sample.count() + 1) / 2);
+  const Rows queries = Slice(sample, {0, count});
+  const Shard references{0, Slice(sample, {std::min(count, sample.count() - 1), sample.count()})};
+  Evaluator evaluator;
+  evaluator.Load(program);
+  const std::vector<WeightedSums> sums = Smooth(evaluator, queries, {}, references);
+  double largest = 0;
+  for (size_t query = 0; query < count; ++query) {
+    const double walked = WalkedPrediction(program, RowAt(queries, query), references.rows);
+    largest = std::max(largest, std::abs(walked - sums[query].Average()));
+  }
+  return fmt::format(
+      "{}. In a trial on {}, they differed by up to {:.1g} of the target's deviation", warning,
+      Counted(count, "row"), largest);
+}
+
+}  // namespace kgp

@@ -1,0 +1,129 @@
+#include "client/python/script.h"
+
+#include <span>
+
+#include <absl/strings/escaping.h>
+
+#include "client/output/json_line.h"
+#include "client/output/text_layout.h"
+#include "common/data/schema.h"
+#include "common/program/head.h"
+#include "common/program/monitor.h"
+
+namespace kgp {
+
+extern const std::string_view kPythonPredictor;
+
+namespace {
+
+// The line of predictor.py that the model takes the place of.
+constexpr std::string_view kModelLine = "MODEL_JSON = \"\"\n";
+
+template <typename Number>
+std::string Base64(std::span<const Number> values) {
+  return absl::Base64Escape({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+}
+
+template <typename Number>
+std::string Base64(const google::protobuf::RepeatedField<Number>& values) {
+  return Base64(std::span<const Number>(values.data(), values.size()));
+}
+
+// A list: the name, and then the arguments. A leaf's constants or number stand in for those.
+Json TreeJson(Subtree tree) {
+  const Node& node = tree.front();
+  if (node.op == Op::kConstant) return Json::array({"constant", node.value});
+  if (node.op == Op::kPerFeature) return Json::array({"per-feature", node.per_feature});
+  const Primitive& primitive = PrimitiveOf(node.op);
+  Json list = Json::array({primitive.name});
+  if (primitive.is_variable || primitive.is_numbered) list.push_back(node.number);
+  for (size_t argument = 0; argument < primitive.signature.arity; ++argument)
+    list.push_back(TreeJson(Argument(tree, argument)));
+  return list;
+}
+
+Json ColumnJson(const v1::Column& column) {
+  Json json = {{"name", column.name()},
+               {"mean", column.mean()},
+               {"deviation", column.deviation()},
+               {"unit", column.unit()},
+               {"form", v1::Column::Form_Name(column.form())},
+               {"fill", column.has_fill() ? column.fill() : column.mean()},
+               {"marks_missing", column.marks_missing()}};
+  if (column.has_label()) json["label"] = column.label();
+  if (column.has_other_label()) json["other_label"] = column.other_label();
+  return json;
+}
+
+Json MembersJson(const Program& program) {
+  Json members = Json::array();
+  for (const Member& member : MembersOf(program)) {
+    const Program& own = member.program;
+    Json tree = IsPredictor(own)
+                    ? TreeJson(own)
+                    : Json::array({PrimitiveOf(HeadOf(own)).name, TreeJson(WithoutHead(own))});
+    members.push_back(
+        {{"share", member.share}, {"program", tree}, {"is_monitored", IsMonitored(own)}});
+  }
+  return members;
+}
+
+Json RankKnotsJson(const Rows& training) {
+  const Ranks ranks(training);
+  Json all = Json::array();
+  for (size_t feature = 0; feature < training.features(); ++feature) {
+    Json& own = all.emplace_back(Json::array({Json::array(), Json::array()}));
+    for (const Ranks::Knot& knot : ranks.knots(feature)) {
+      own[0].push_back(knot.value);
+      own[1].push_back(knot.rank);
+    }
+  }
+  return all;
+}
+
+Json ModelJson(const v1::Model& model, const Predictor& predictor) {
+  const v1::Column& target = model.schema().target();
+  Json json = {{"target", ColumnJson(target)},
+               {"transform", v1::Transform::Kind_Name(target.transform().kind())},
+               {"own_mean", OwnMean(target)},
+               {"na", model.spec().table().na()},
+               {"features", Json::array()},
+               {"members", MembersJson(predictor.program())},
+               {"is_predictor", IsPredictor(predictor.program())},
+               {"cuts", Json::array()},
+               {"cells", Json::array()}};
+  for (const v1::Column& feature : model.schema().features())
+    json["features"].push_back(ColumnJson(feature));
+  if (IsDirect(predictor.program())) return json;
+  json["rows"] = Base64(model.rows().features());
+  json["targets"] = Base64(model.rows().targets());
+  json["weights"] = Base64(model.rows().weights());
+  if (!IsPredictor(predictor.program())) return json;
+  json["rank_knots"] = RankKnotsJson(predictor.training());
+  for (const v1::Cut& cut : model.cuts()) json["cuts"].push_back({cut.feature(), cut.threshold()});
+  for (const v1::Cell& cell : model.cells())
+    json["cells"].push_back(
+        {{"rows", Base64(cell.rows())}, {"coefficients", Base64(cell.coefficients())}});
+  return json;
+}
+
+}  // namespace
+
+std::string PythonScript(const v1::Model& model, const Predictor& predictor,
+                         const std::optional<std::string>& warning) {
+  // Printable ASCII, in which JSON and Python escape just the quote and the backslash, and alike.
+  const std::string json = ModelJson(model, predictor).dump(-1, ' ', /*ensure_ascii=*/true);
+  constexpr size_t kLineLength = 4000;
+  std::string literal = "MODEL_JSON = (\n";
+  for (const Range& line : Blocks({0, json.size()}, kLineLength))
+    literal += "    " + Json(json.substr(line.begin, line.size())).dump() + '\n';
+  std::string script(kPythonPredictor);
+  script.replace(script.find(kModelLine), kModelLine.size(), literal + ")\n");
+  if (!warning) return script;
+  std::string comment;
+  for (const char letter : Wrapped({"Warning: " + *warning + "."}))
+    comment += (comment.empty() || comment.ends_with('\n') ? "# " : "") + std::string(1, letter);
+  return comment + script;
+}
+
+}  // namespace kgp

@@ -1,0 +1,74 @@
+#include "client/report/axis.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kgp {
+namespace {
+
+constexpr double kMostSteps = 6;
+
+// 1, 2 or 5 times a power of ten.
+double RoundStep(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  for (const double leading : {1, 2, 5}) {
+    if (leading * power >= least) return leading * power;
+  }
+  return 10 * power;
+}
+
+std::vector<double> Multiples(double step, double least, double most) {
+  std::vector<double> multiples;
+  const double first = std::ceil(least / step);
+  for (int more = 0; more <= kMostSteps && (first + more) * step <= most; ++more)
+    multiples.push_back((first + more) * step);
+  return multiples;
+}
+
+}  // namespace
+
+Axis::Axis(const std::vector<double>& values, Scale scale) : scale_(scale) {
+  std::vector<double> shown;
+  for (const double value : values) {
+    if (CanShow(value)) shown.push_back(Scaled(value));
+  }
+  if (shown.empty()) return;
+  const auto [least, most] = std::ranges::minmax(shown);
+  const double size = std::max(std::abs(least), std::abs(most));
+  double margin = (most - least) / 25;
+  if (margin <= size * 1e-12) margin = size > 0 ? size / 10 : 1;
+  least_ = least - margin;
+  most_ = most + margin;
+}
+
+bool Axis::CanShow(double value) const {
+  // So that no difference overflows.
+  constexpr double kLargest = 1e300;
+  return std::abs(value) < kLargest && (scale_ != Scale::kLogarithmic || value > 0);
+}
+
+double Axis::Scaled(double value) const {
+  return scale_ == Scale::kLogarithmic ? std::log10(value) : value;
+}
+
+double Axis::PlaceOf(double value) const { return (Scaled(value) - least_) / (most_ - least_); }
+
+std::vector<double> Axis::Ticks() const {
+  const double step = RoundStep((most_ - least_) / kMostSteps);
+  if (scale_ == Scale::kLinear) return Multiples(step, least_, most_);
+  std::vector<double> whole = Multiples(std::max(step, 1.0), least_, most_);
+  if (scale_ == Scale::kWholeNumbers) return whole;
+  const double low = std::pow(10, least_);
+  const double high = std::pow(10, most_);
+  if (high < 5 * low) return Multiples(RoundStep((high - low) / kMostSteps), low, high);
+  std::vector<double> ticks;
+  if (whole.size() > 2) {
+    for (const double power : whole) ticks.push_back(std::pow(10, power));
+    return ticks;
+  }
+  for (double tick = RoundStep(low); tick <= high; tick = RoundStep(tick * 1.5))
+    ticks.push_back(tick);
+  return ticks;
+}
+
+}  // namespace kgp

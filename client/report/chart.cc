@@ -1,0 +1,136 @@
+#include "client/report/chart.h"
+
+#include <fmt/format.h>
+
+#include "client/output/escapes.h"
+#include "client/output/text_layout.h"
+
+namespace kgp {
+namespace {
+
+constexpr double kChartWidth = 440;
+constexpr double kChartHeight = 310;
+// The edges of the plotting area.
+constexpr double kPlotLeft = 88;
+constexpr double kPlotRight = 420;
+constexpr double kPlotTop = 24;
+constexpr double kPlotBottom = 262;
+// As many as the style sheet has.
+constexpr size_t kColours = 6;
+
+struct Tick {
+  double value;
+  std::string label;
+};
+
+Axis AxisOf(const Chart& chart, const ChartSide& side, std::vector<double> Series::* member) {
+  std::vector<double> values = side.also;
+  for (const Series& series : chart.series)
+    values.insert(values.end(), (series.*member).begin(), (series.*member).end());
+  if (!side.names.empty()) values = {-0.5, static_cast<double>(side.names.size()) - 0.5};
+  return {values, side.scale};
+}
+
+std::vector<Tick> TicksOf(const Axis& axis, const ChartSide& side) {
+  std::vector<Tick> ticks;
+  for (const std::string& name : side.names)
+    ticks.push_back({static_cast<double>(ticks.size()), Shortened(name, 11)});
+  if (!side.names.empty()) return ticks;
+  for (const double value : axis.Ticks())
+    ticks.push_back({value, side.label ? side.label(value) : Figure(value + 0.0)});
+  return ticks;
+}
+
+std::string SvgText(double x, double y, std::string_view text, std::string_view attributes) {
+  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes,
+                     XmlText(text));
+}
+
+class Canvas {
+ public:
+  explicit Canvas(const Chart& chart)
+      : chart_(chart),
+        x_(AxisOf(chart, chart.x, &Series::x)),
+        y_(AxisOf(chart, chart.y, &Series::y)) {}
+
+  std::string Frame() const {
+    constexpr size_t kTitleWidth = 36;
+    constexpr size_t kLongLabel = 8;
+    std::string svg;
+    const std::vector<Tick> across = TicksOf(x_, chart_.x);
+    for (size_t place = 0; place < across.size(); ++place) {
+      const auto& [value, label] = across[place];
+      svg += fmt::format("<path class=\"grid\" d=\"M{:.1f},{}V{}\"/>\n", X(value), kPlotTop,
+                         kPlotBottom);
+      if (across.size() > 4 && Characters(across.back().label) > kLongLabel && place % 2 == 1)
+        continue;
+      svg += SvgText(X(value), kPlotBottom + 17, label, R"(class="tick")");
+    }
+    for (const auto& [value, label] : TicksOf(y_, chart_.y)) {
+      svg += fmt::format("<path class=\"grid\" d=\"M{},{:.1f}H{}\"/>\n", kPlotLeft, Y(value),
+                         kPlotRight);
+      svg += SvgText(kPlotLeft - 6, Y(value) + 4, label, R"(class="tick side")");
+    }
+    return svg +
+           SvgText((kPlotLeft + kPlotRight) / 2, kChartHeight - 8,
+                   Shortened(chart_.x.title, kTitleWidth), R"(class="title")") +
+           SvgText(-(kPlotTop + kPlotBottom) / 2, 13, Shortened(chart_.y.title, kTitleWidth),
+                   R"x(class="title" transform="rotate(-90)")x");
+  }
+
+  std::string Marks(const Series& series) const {
+    constexpr size_t kFewDots = 40;
+    std::string points;
+    std::string dots;
+    for (size_t place = 0; place < series.x.size(); ++place) {
+      if (!x_.CanShow(series.x[place]) || !y_.CanShow(series.y[place])) continue;
+      const double x = X(series.x[place]);
+      const double y = Y(series.y[place]);
+      points += fmt::format("{:.1f},{:.1f} ", x, y);
+      dots +=
+          fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\"/>", x, y,
+                      series.look == Series::Look::kDots && series.x.size() <= kFewDots ? 4 : 2.5);
+    }
+    if (series.look == Series::Look::kDots) return "<g class=\"dots\">" + dots + "</g>";
+    return fmt::format("<polyline points=\"{}\"/>{}", points,
+                       series.look == Series::Look::kLineAndDots ? dots : "");
+  }
+
+ private:
+  double X(double value) const {
+    return kPlotLeft + ((kPlotRight - kPlotLeft) * x_.PlaceOf(value));
+  }
+  double Y(double value) const {
+    return kPlotBottom - ((kPlotBottom - kPlotTop) * y_.PlaceOf(value));
+  }
+
+  const Chart& chart_;
+  Axis x_;
+  Axis y_;
+};
+
+}  // namespace
+
+std::string ChartSvg(const Chart& chart) {
+  const Canvas canvas(chart);
+  std::string svg =
+      fmt::format("<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"{}\">\n{}", kChartWidth,
+                  kChartHeight, XmlText(chart.description), canvas.Frame());
+  size_t coloured = 0;
+  for (const Series& series : chart.series) {
+    if (series.look == Series::Look::kGuide) {
+      svg += fmt::format("<g class=\"guide\">{}</g>\n", canvas.Marks(series));
+      continue;
+    }
+    const bool is_named = !series.name.empty() && coloured < kColours;
+    svg += fmt::format("<g class=\"series colour{}\">{}{}</g>\n", coloured % kColours,
+                       canvas.Marks(series),
+                       is_named ? SvgText(kPlotLeft + (56 * static_cast<double>(coloured)), 14,
+                                          series.name, R"(class="legend")")
+                                : "");
+    ++coloured;
+  }
+  return svg + "</svg>\n";
+}
+
+}  // namespace kgp

@@ -1,0 +1,204 @@
+#include "client/report/page.h"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "client/explain/account.h"
+#include "client/explain/model_facts.h"
+#include "client/explain/own_units.h"
+#include "client/explain/typesetting.h"
+#include "client/output/escapes.h"
+#include "common/base/text.h"
+#include "common/data/sampling.h"
+#include "common/data/schema.h"
+
+namespace kgp {
+
+extern const std::string_view kReportStyle;
+
+namespace {
+
+constexpr size_t kMostPoints = 2000;
+constexpr size_t kMostEffects = 24;
+
+// Only this takes users' text, so the rest of the file cannot forget to escape it.
+std::string Element(std::string_view tag, std::string_view text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, XmlText(text));
+}
+
+std::string Section(std::string_view id, std::string_view title, const std::string& html) {
+  return fmt::format("<section id=\"{}\">\n{}{}</section>\n", id, Element("h2", title), html);
+}
+
+std::string HtmlRow(const TextRow& cells, std::string_view tag = "td",
+                    const std::string& more = "") {
+  std::string html = "<tr>";
+  for (const std::string& cell : cells) html += Element(&cell == &cells.front() ? "th" : tag, cell);
+  return html + more + "</tr>\n";
+}
+
+std::string Captioned(const Chart& chart, std::string_view caption) {
+  return fmt::format("<figure>{}{}</figure>\n", ChartSvg(chart),
+                     caption.empty() ? "" : Element("figcaption", caption));
+}
+
+std::string ScoreTable(const v1::Model& model, const Evidence& evidence) {
+  const v1::Summary& summary = model.summary();
+  const v1::Column& target = model.schema().target();
+  const std::string head =
+      "<table>" + HtmlRow({"", "this model", "Euclidean distance", "always the mean"}, "th");
+  const auto row = [](const std::string& name, const auto& models, auto cell) {
+    TextRow cells = {name};
+    for (const auto& each : models) cells.push_back(cell(each));
+    return HtmlRow(cells);
+  };
+  std::string html;
+  if (evidence.marks) {
+    const std::array all = {evidence.marks->comparison.model, evidence.marks->comparison.baseline,
+                            evidence.marks->mean};
+    html += Element("p", fmt::format("On {}:", evidence.rows_in_words)) + head +
+            row("Typical error (RMSE)", all,
+                [&](const Scores& s) { return GapInUnits(target, s.rmse); }) +
+            row("Mean absolute error", all,
+                [&](const Scores& s) { return GapInUnits(target, s.mae); }) +
+            row("Bias", all, [&](const Scores& s) { return GapInUnits(target, s.bias); }) +
+            row("R²", all, [](const Scores& s) { return Figure(s.r2); }) +
+            row("NMSE", all, [](const Scores& s) { return Figure(s.nmse); }) + "</table>\n";
+  }
+  // An old model does not have the mean's.
+  const std::array<std::optional<double>, 3> errors = {
+      summary.fit().nmse(), summary.baseline().nmse(),
+      summary.mean_nmse() > 0 ? std::optional(summary.mean_nmse()) : std::nullopt};
+  const auto typical = [&](std::optional<double> nmse) {
+    return nmse ? GapInUnits(target, std::sqrt(*nmse) * OwnDeviation(target)) : Figure(nmse);
+  };
+  return html +
+         Element("p", fmt::format("On {}:",
+                                  ScoredRowsInWords(summary.error_kind(), summary.scored_rows()))) +
+         head + row("Typical error (RMSE)", errors, typical) + row("NMSE", errors, Figure) +
+         "</table>\n" +
+         Element("small",
+                 "NMSE is the mean squared error over the variance of the training rows: 0 is "
+                 "perfect, and about 1 is no better than their mean. The Euclidean baseline "
+                 "averages the nearest rows, with all columns counting alike.");
+}
+
+std::string FitCharts(const Evidence& evidence, const v1::Column& target) {
+  Random random(0, Purpose::kExplainedRows);
+  const size_t count = evidence.outcomes.actual.size();
+  const std::vector<uint32_t> rows = SampleRows(count, kMostPoints, random);
+  const Outcomes shown{Gather(evidence.outcomes.predicted, rows),
+                       Gather(evidence.outcomes.actual, rows)};
+  return Element("p", fmt::format("The dots are {}{}.",
+                                  count > rows.size() ? Grouped(rows.size()) + " drawn from " : "",
+                                  evidence.rows_in_words)) +
+         "<div class=\"pair\">" +
+         Captioned(FitChart(shown, target),
+                   "Predicted against actual. A perfect model lies on the line.") +
+         Captioned(ResidualChart(shown, target),
+                   "Residuals. A curve or a funnel shows where the model is weaker.") +
+         "</div>\n";
+}
+
+std::string FormulaHtml(const Equations& equations) {
+  std::string html = Element("p", equations.summary) + "<div class=\"equations\">\n";
+  for (const Equation& line : equations.lines) {
+    html += "<p>";
+    for (const std::string& piece : PiecesOf(line)) html += Element("span", piece);
+    html += "</p>\n";
+  }
+  html += "</div>\n<ul>\n";
+  for (const std::string& entry : equations.key) html += Element("li", entry);
+  return html + "</ul>\n";
+}
+
+std::string ImportanceTable(const std::vector<Importance>& importances, const v1::Schema& schema) {
+  std::string html = Element("p", ImportanceInWords(schema)) + "<table>" +
+                     HtmlRow({"column", "moves by", "share", ""}, "th");
+  for (const Importance& importance : importances) {
+    const double length = importance.share > 0 ? importance.share / importances.front().share : 0;
+    html += HtmlRow(
+        {importance.column.name, GapInUnits(schema.target(), importance.change),
+         fmt::format("{:.1f}%", 100 * importance.share)},
+        "td",
+        fmt::format("<td class=\"bar\"><div style=\"width:{:.1f}%\"></div></td>", 100 * length));
+  }
+  return html + "</table>\n";
+}
+
+std::string EffectsHtml(const std::vector<Importance>& importances, const Predictor& predictor,
+                        const v1::Schema& schema) {
+  std::vector<Effect> effects;
+  for (const Importance& importance : importances) {
+    if (effects.size() == kMostEffects) break;
+    effects.push_back({importance.column, EffectOf(predictor, schema, importance.column)});
+  }
+  std::string html = Element(
+      "p", fmt::format("The mean prediction if every row had one value in a column{}. The dots are "
+                       "evenly spaced ranks of the training rows, so the data is thin where they "
+                       "lie far apart. This describes the model, and proves no cause.",
+                       effects.size() < importances.size()
+                           ? fmt::format(", for the {} most important", effects.size())
+                           : ""));
+  html += "<div class=\"many\">";
+  for (const Chart& chart : EffectCharts(effects, schema)) html += Captioned(chart, "");
+  return html + "</div>\n";
+}
+
+std::string SearchHtml(const v1::Model& model) {
+  std::string charts;
+  if (!model.progress().generations().empty()) {
+    charts +=
+        Captioned(ProgressChart(model.progress()),
+                  "Progress by island: the error of its fittest formula, on rows that the "
+                  "search saw. It may rise, since formulas also compete on size or on fresh rows.");
+  }
+  if (!model.summary().front().empty()) {
+    charts += Captioned(FrontChart(model.summary()),
+                        "The front of error against size: the finalists that no shorter one beat.");
+  }
+  return charts.empty() ? Element("p", "This model file holds no record of a search.")
+                        : "<div class=\"pair\">" + charts + "</div>\n";
+}
+
+std::string FactsHtml(const v1::Model& model) {
+  std::string html = "<table class=\"facts\">";
+  for (const TextRow& fact : FactsOf(model)) html += HtmlRow(fact);
+  return html + "</table>\n<details>" + Element("summary", "The program that runs") +
+         Element("code", model.summary().fit().measure()) + "</details>\n";
+}
+
+}  // namespace
+
+std::string ReportPage(const v1::Model& model, const Predictor& predictor,
+                       const Evidence& evidence) {
+  const v1::Schema& schema = model.schema();
+  const std::string title = "A model of " + schema.target().name();
+  const std::vector<Importance> importances = ImportancesOf(predictor, schema);
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+{}<style>
+{}</style>
+</head>
+<body>
+)",
+                     Element("title", title), kReportStyle) +
+         Element("h1", title) +
+         Element("p",
+                 fmt::format("kgp learned it from {} and {}.", Counted(model.rows().count(), "row"),
+                             Counted(importances.size(), "column"))) +
+         Section("scores", "Scores", ScoreTable(model, evidence)) +
+         Section("fit", "Predictions and residuals", FitCharts(evidence, schema.target())) +
+         Section("importance", "Importance", ImportanceTable(importances, schema)) +
+         Section("effects", "Each feature's effect", EffectsHtml(importances, predictor, schema)) +
+         Section("formula", "Formula", FormulaHtml(EquationsOf(predictor, schema))) +
+         Section("search", "The search", SearchHtml(model)) +
+         Section("facts", "The model file", FactsHtml(model)) + "</body>\n</html>\n";
+}
+
+}  // namespace kgp

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "client/output/reporter.h"
+#include "client/report/report_charts.h"
+#include "common/model/predictor.h"
+
+namespace kgp {
+
+// The rows that a report judges the model on.
+struct Evidence {
+  // As in "150 rows of test.csv".
+  std::string rows_in_words;
+  Outcomes outcomes;
+  // Absent if they are the model's own exam.
+  struct Marks {
+    Comparison comparison;
+    Scores mean;
+  };
+  std::optional<Marks> marks;
+};
+
+// One HTML page, which has no script and loads nothing.
+std::string ReportPage(const v1::Model& model, const Predictor& predictor,
+                       const Evidence& evidence);
+
+}  // namespace kgp

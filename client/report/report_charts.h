@@ -1,0 +1,32 @@
+// What each of the report's charts shows.
+#pragma once
+
+#include <vector>
+
+#include "client/report/chart.h"
+#include "common/model/sensitivity.h"
+#include "kgp/v1/model.pb.h"
+
+namespace kgp {
+
+// In the target's units.
+struct Outcomes {
+  std::vector<double> predicted;
+  std::vector<double> actual;
+};
+
+Chart FitChart(const Outcomes& outcomes, const v1::Column& target);
+Chart ResidualChart(const Outcomes& outcomes, const v1::Column& target);
+
+struct Effect {
+  SourceColumn column;
+  std::vector<EffectPoint> points;
+};
+
+// On one scale of predictions, so that a weak effect looks weak.
+std::vector<Chart> EffectCharts(const std::vector<Effect>& effects, const v1::Schema& schema);
+
+Chart ProgressChart(const v1::Progress& progress);
+Chart FrontChart(const v1::Summary& summary);
+
+}  // namespace kgp
