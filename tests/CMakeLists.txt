@@ -1,7 +1,7 @@
 include(GoogleTest)
 
 kgp_library(kgp_test_support
-  SOURCES support/fixtures.cc support/processes.cc support/scratch_folder.cc
+  SOURCES support/fixtures.cc support/models.cc support/processes.cc support/scratch_folder.cc
   PUBLIC kgp_cluster kgp_grammar kgp_spec GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_definitions(kgp_test_support PUBLIC
   KGP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KGP_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

@@ -183,6 +183,8 @@ class EquationWriter {
     if (std::ranges::any_of(schema_.features(), &v1::Column::marks_missing))
       key.emplace_back("A missing number counts as the training median.");
     equations_.key.insert(equations_.key.begin(), key.begin(), key.end());
+    equations_.key.emplace_back(
+        "The numbers are rounded. kgp-client export gives the exact program.");
   }
 
   const Predictor& predictor_;

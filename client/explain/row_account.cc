@@ -14,8 +14,7 @@ namespace kgp {
 namespace {
 
 constexpr size_t kShownColumns = 3;
-constexpr size_t kCellWidth = 10;
-constexpr size_t kPlaceWidth = 22;
+constexpr size_t kPlaceWidth = 21;
 
 std::string Percentage(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
@@ -65,18 +64,19 @@ std::string RowAccount::Heading() const {
 
 std::string RowAccount::Text(const Query& query) const {
   const v1::Schema& schema = model_.schema();
-  std::vector<TextRow> rows = {{"", "share", Shortened(schema.target().name(), kCellWidth)}};
-  for (const SourceColumn& column : shown_)
-    rows.front().push_back(Shortened(column.name, kCellWidth));
+  // An id takes room from the other columns.
+  const size_t width =
+      model_.origins().ids().empty() && model_.origins().file_starts().empty() ? 13 : 10;
+  std::vector<TextRow> rows = {{"", "share", Shortened(schema.target().name(), 10)}};
+  for (const SourceColumn& column : shown_) rows.front().push_back(Shortened(column.name, width));
   const auto add = [&](const std::string& place, const std::string& share, double target,
                        const Rows& source, size_t row) {
     rows.push_back(
         {"  " + Shortened(place, kPlaceWidth), share, ValueInUnits(schema.target(), target)});
     for (const SourceColumn& column : shown_) {
       const std::string cell = CellInUnits(schema, column, source, row);
-      rows.back().push_back(schema.features(column.features.front()).has_label()
-                                ? Shortened(cell, kCellWidth)
-                                : cell);
+      rows.back().push_back(
+          schema.features(column.features.front()).has_label() ? Shortened(cell, width) : cell);
     }
   };
   add("this row", "", query.prediction, query.examples.rows, query.row);

@@ -32,7 +32,8 @@ Binding BindingOf(const Math& math) {
     case Math::Kind::kSquare:
       return Binding::kPrefix;
     case Math::Kind::kNumber:
-      return math.number < 0 ? Binding::kSum : Binding::kAtom;
+      if (math.text.ends_with(" days")) return Binding::kProduct;
+      return math.number < 0 && math.text.empty() ? Binding::kSum : Binding::kAtom;
     default:
       return Binding::kAtom;
   }
@@ -92,6 +93,7 @@ class Typesetter {
 
   std::string Number(const Math& math) const {
     if (!math.text.empty()) return Words(math.text);
+    if (math.number < 0) return Either("−", "-") + Number(MathNumber(-math.number));
     const std::string figure = Figure(math.number);
     const size_t exponent = figure.find('e');
     if (!is_latex_ || exponent == std::string::npos) return figure;
@@ -173,7 +175,7 @@ std::vector<std::string> PiecesOf(const Equation& equation) {
 std::string EquationsText(const Equations& equations) {
   std::string text = Wrapped({equations.summary}) + '\n';
   for (const Equation& line : equations.lines) text += Wrapped(PiecesOf(line), 2, 6);
-  if (!equations.key.empty()) text += '\n';
+  text += '\n';
   for (const std::string& entry : equations.key) text += Wrapped({entry}, 0, 2);
   return text;
 }

@@ -36,15 +36,15 @@ Axis::Axis(const std::vector<double>& values, Scale scale) : scale_(scale) {
   const auto [least, most] = std::ranges::minmax(shown);
   const double size = std::max(std::abs(least), std::abs(most));
   double margin = (most - least) / 25;
-  if (margin <= size * 1e-12) margin = size > 0 ? size / 10 : 1;
+  if (margin <= (size * 1e-12) + 1e-280) margin = size > 1e-250 ? size / 10 : 1;
   least_ = least - margin;
   most_ = most + margin;
 }
 
 bool Axis::CanShow(double value) const {
-  // So that no difference overflows.
-  constexpr double kLargest = 1e300;
-  return std::abs(value) < kLargest && (scale_ != Scale::kLogarithmic || value > 0);
+  // So that no margin or step overflows or vanishes.
+  constexpr double kLargest = 1e250;
+  return std::abs(value) < kLargest && (scale_ != Scale::kLogarithmic || value > 1 / kLargest);
 }
 
 double Axis::Scaled(double value) const {

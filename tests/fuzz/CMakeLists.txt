@@ -17,7 +17,7 @@ add_library(kgp_fuzz_targets OBJECT
   dataset_target.cc entry_points.cc model_target.cc mutation.cc program_target.cc result_target.cc
   spec_target.cc table_target.cc target.cc task_target.cc)
 target_link_libraries(kgp_fuzz_targets
-  PUBLIC kgp_fuzz_inputs kgp_service kgp_table kgp_test_support kgp_worker)
+  PUBLIC kgp_fuzz_inputs kgp_service kgp_explain kgp_test_support kgp_worker)
 kgp_configure(kgp_fuzz_targets)
 
 if(KGP_FUZZ)

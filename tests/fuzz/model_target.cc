@@ -1,19 +1,40 @@
-// A model that loads predicts a finite value for each row.
+// A model that loads predicts a finite value for each row, within its interval, and can be
+// explained.
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "client/explain/typesetting.h"
 #include "common/base/files.h"
 #include "common/base/hash.h"
+#include "common/base/text.h"
 #include "common/model/cells.h"
+#include "common/model/intervals.h"
 #include "common/model/model_file.h"
 #include "common/model/predictor.h"
+#include "common/model/support.h"
 #include "common/program/print.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/fixtures.h"
 
 namespace kgp::fuzz {
 namespace {
+
+void Explain(const v1::Model& model, const Predictor& predictor, const Rows& queries) {
+  const absl::StatusOr<Exam> exam = ExamOf(model, predictor);
+  const absl::StatusOr<Intervals> intervals =
+      exam.ok() ? Intervals::Create(predictor, *exam, 0.5) : exam.status();
+  if (intervals.ok()) {
+    const Predictions predictions = predictor.Predict(queries);
+    const Interval first = intervals->For(queries, predictions).front();
+    Require(std::isfinite(first.lower) && std::isfinite(first.upper) &&
+                first.lower <= predictions.values.front() &&
+                predictions.values.front() <= first.upper,
+            "an interval is finite, and holds its prediction");
+  }
+  SupportOf(predictor, queries, 2).IgnoreError();
+  Require(IsUtf8(EquationsText(EquationsOf(predictor, model.schema()))), "a formula is text");
+}
 
 void LoadAndPredict(const std::string& file) {
   const absl::StatusOr<v1::Model> model = DecodeModel(file);
@@ -26,6 +47,7 @@ void LoadAndPredict(const std::string& file) {
     const std::vector<double> values = predictor->Predict(queries).values;
     Require(std::ranges::count_if(values, [](double value) { return std::isfinite(value); }) == 3,
             "each row has a finite prediction");
+    Explain(*model, *predictor, queries);
   }
 }
 

@@ -1,0 +1,40 @@
+#include "client/report/axis.h"
+
+#include <cmath>
+
+#include <gmock/gmock.h>
+
+namespace kgp {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(AxisTest, TicksAreRound) {
+  EXPECT_THAT(Axis({3, 97}, Axis::Scale::kLinear).Ticks(), ElementsAre(0, 20, 40, 60, 80, 100));
+  EXPECT_THAT(Axis({1, 2}, Axis::Scale::kWholeNumbers).Ticks(), ElementsAre(1, 2));
+  EXPECT_THAT(Axis({1, 1000}, Axis::Scale::kLogarithmic).Ticks(), ElementsAre(1, 10, 100, 1000));
+  EXPECT_THAT(Axis({3, 60}, Axis::Scale::kLogarithmic).Ticks(), ElementsAre(5, 10, 20, 50));
+}
+
+TEST(AxisTest, AnyValuesGivePlacesOnTheChartAndFewTicks) {
+  for (const Axis::Scale scale : {Axis::Scale::kLinear, Axis::Scale::kLogarithmic}) {
+    for (const std::vector<double>& values : std::vector<std::vector<double>>{{},
+                                                                              {0},
+                                                                              {7, 7},
+                                                                              {1, 1 + 1e-15},
+                                                                              {-1e249, 1e249},
+                                                                              {5e-324, 1e249},
+                                                                              {5e-324},
+                                                                              {NAN, INFINITY, 2}}) {
+      const Axis axis(values, scale);
+      for (const double value : values) {
+        if (!axis.CanShow(value)) continue;
+        EXPECT_THAT(axis.PlaceOf(value), testing::AllOf(testing::Gt(0), testing::Lt(1))) << value;
+      }
+      EXPECT_LT(axis.Ticks().size(), 12U);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace kgp

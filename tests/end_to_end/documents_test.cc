@@ -1,0 +1,180 @@
+// What leaves kgp for other programs: the report in a browser, the export in Python, and LaTeX.
+#include <cmath>
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
+#include <unistd.h>
+
+#include "tests/end_to_end/client_fixture.h"
+
+namespace kgp {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+// It looks at the report in a frame, and leaves what it saw as its own text.
+constexpr std::string_view kInspector = R"(<iframe src="r.html" width="1000" height="800"></iframe>
+<script>
+onload = () => {
+  const page = frames[0].document;
+  const all = (selector) => [...page.querySelectorAll(selector)];
+  const seen = {
+    title: page.title,
+    text: page.body.innerText,
+    foreign: all("script, img, link, iframe, a, b, [src], [href], [onerror]").length,
+    sections: all("section").map((section) => section.id),
+    scores: all("#scores td").map((cell) => cell.textContent),
+    columns: all("#importance tr").map((row) => row.cells[0].textContent),
+    charts: all("svg").filter((svg) => svg.getBoundingClientRect().height > 150).map((svg) => ({
+      name: svg.getAttribute("aria-label"),
+      text: svg.textContent,
+      dots: svg.querySelectorAll("circle").length,
+      lines: svg.querySelectorAll(".series polyline").length})),
+    overflows: page.documentElement.scrollWidth > frames[0].innerWidth};
+  document.body.textContent = "#" + btoa(unescape(encodeURIComponent(JSON.stringify(seen)))) + "#";
+};
+</script>)";
+
+class DocumentsTest : public ClientFixture {
+ protected:
+  DocumentsTest() {
+    folder.Write("t.csv", Table(rows));
+    folder.Write("new.csv", Table(RandomRows(40, 3, 2)) + "x,0.5,,unseen,2024-02-01,5%,yes,1\n");
+  }
+
+  // Every name, label and id tries to be more than text. Some numbers and labels are missing.
+  static std::string Table(const Rows& source) {
+    std::string csv =
+        "=1+1,<script>alert(1)</script>,\\input{x} $_#&,\"a "
+        "\"\"b\"\"'''\n\x1b[31m\",sold,rate,garden,"
+        "</title><img src=x onerror=alert(1)>\n";
+    const Words labels = {"</text><b>", "\"\"\"\"\"\"\");import os#\"", "\\end{flushleft}\x1b]0;\a",
+                          ""};
+    for (size_t row = 0; row < source.count(); ++row) {
+      csv += fmt::format("\x1b[2J{},{},{},{},2024-01-{:02},{}%,{},{}\n", row, source.column(0)[row],
+                         row % 9 == 0 ? "" : fmt::to_string(source.column(2)[row]), labels[row % 4],
+                         1 + (row * 7 % 28), row * 3 % 11, row % 3 == 0 ? "yes" : "no",
+                         std::exp(source.targets()[row] / 3) + static_cast<double>(row % 4));
+    }
+    return csv;
+  }
+
+  nlohmann::json Fit(const Words& flags) const {
+    return Client(Words{"submit", "t.csv", "--id", "1", "--json", "--out", "m.kgp", "--force"} +
+                  flags)
+        .Result();
+  }
+
+  nlohmann::json ReportInBrowser(const Words& data) const {
+    EXPECT_THAT(Client(Words{"report", "m.kgp", "--out", "r.html", "--force"} + data),
+                ExitsWith(0));
+    folder.Write("inspect.html", kInspector);
+    Words command = {"chromium",
+                     "--headless",
+                     "--disable-gpu",
+                     "--disable-quic",
+                     "--no-first-run",
+                     "--disable-background-networking",
+                     "--disable-component-update",
+                     "--disable-sync",
+                     "--user-data-dir=profile",
+                     "--allow-file-access-from-files",
+                     "--dump-dom",
+                     "file://" + folder.Path("inspect.html")};
+    if (geteuid() == 0) command.emplace_back("--no-sandbox");
+    const Ending ending = Process(folder, command).Wait();
+    const Words parts = absl::StrSplit(ending.out, '#');
+    std::string seen;
+    EXPECT_TRUE(parts.size() == 3 && absl::Base64Unescape(parts[1], &seen)) << ending;
+    return nlohmann::json::parse(seen);
+  }
+
+  // Returns what the export said.
+  std::string ExpectPythonToMatch(const Words& flags) const {
+    Fit(flags);
+    const Ending exported =
+        Client({"export", "m.kgp", "--format", "python", "--out", "m.py", "--force"});
+    const Ending ending = Process(folder, {"/usr/bin/python3", "-I", "m.py", "new.csv"}).Wait();
+    EXPECT_EQ(ending.err, "");
+    std::vector<double> values;
+    for (const absl::string_view line : absl::StrSplit(ending.out, '\n', absl::SkipEmpty())) {
+      if (line != "prediction") values.push_back(std::stod(std::string(line)));
+    }
+    // The target's deviation is over 1.
+    EXPECT_THAT(values, testing::Pointwise(testing::DoubleNear(1e-4), Predict("m.kgp", "new.csv")))
+        << flags.back();
+    return exported.err;
+  }
+
+  const Words brief = {"--generations", "2", "--set", "tuning.full_evaluations=15", "--set",
+                       "tuning.rows=60"};
+};
+
+TEST_F(DocumentsTest, ABrowserShowsTheWholeReportAndRunsNothing) {
+  const nlohmann::json result = Fit(brief);
+  const nlohmann::json page = ReportInBrowser({"new.csv"});
+  EXPECT_EQ(page["title"], "A model of </title><img src=x onerror=alert(1)>");
+  EXPECT_EQ(page["foreign"], 0);
+  EXPECT_EQ(page["overflows"], false);
+  EXPECT_EQ(page["sections"],
+            Words({"scores", "fit", "importance", "effects", "formula", "search", "facts"}));
+  EXPECT_THAT(page["text"], HasSubstr("“<script>alert(1)</script>”"));
+  EXPECT_THAT(page["columns"].get<Words>(), testing::Contains("\\input{x} $_#&"));
+
+  const nlohmann::json score = Client({"score", "m.kgp", "new.csv", "--json"}).Lines("score").at(0);
+  const auto figure = [](double value) { return fmt::format("{:.4g}", value); };
+  EXPECT_EQ(page["scores"][0], figure(score["rmse"]));
+  EXPECT_EQ(page["scores"][1], figure(score["baseline"]["rmse"]));
+  EXPECT_EQ(page["scores"][18], figure(result["held_out"]["nmse"]));
+
+  const nlohmann::json& charts = page["charts"];
+  ASSERT_EQ(charts.size(), 2U + 6 + 2);
+  EXPECT_EQ(charts[0]["dots"], 41);
+  EXPECT_EQ(charts[1]["dots"], 41);
+  EXPECT_THAT(charts.dump(), testing::AllOf(HasSubstr("</text><b>"), HasSubstr("2024-01-")));
+  EXPECT_EQ(charts[8]["lines"], 2);
+  EXPECT_EQ(charts[9]["dots"], result["front"].size());
+
+  EXPECT_EQ(ReportInBrowser({})["charts"][0]["dots"], result["held_out"]["rows"]);
+}
+
+TEST_F(DocumentsTest, PythonMatchesAutoWithEachPredictor) {
+  for (const Words& flags :
+       {Words{"--predictor", "ridge"}, Words{"--predictor", "average"},
+        Words{"--predictor", "local-linear"},
+        Words{"--target-transform", "log", "--na", "3%", "--set", "exact_rows=100"}}) {
+    EXPECT_THAT(ExpectPythonToMatch(brief + flags), Not(HasSubstr("may differ")));
+  }
+}
+
+TEST_F(DocumentsTest, PythonMatchesEuclideanAndTheMeasuresOfTable5) {
+  EXPECT_THAT(ExpectPythonToMatch({"--preset", "euclidean"}), Not(HasSubstr("may differ")));
+  for (const std::string body :
+       {"(add (sqrdiff (sub -0.962 (absdiff b a)) (exp (absdiff a b))) (mul acc 0.524))",
+        "(sub (sub (add (log acc) acc) (absdiff a b)) (absdiff a b))"}) {
+    EXPECT_THAT(ExpectPythonToMatch({"--measure", "(reduce (zip x0 x) " + body + ")"}),
+                HasSubstr("may differ"));
+    EXPECT_THAT(folder.Read("m.py"), testing::StartsWith("# Warning: "));
+  }
+}
+
+TEST_F(DocumentsTest, NamesStayTextInLatexAndInTheTerminal) {
+  Fit({"--preset", "euclidean"});
+  const std::string latex = Client({"export", "m.kgp", "--format", "latex"}).out;
+  EXPECT_THAT(latex, HasSubstr(R"(\textbackslash{}input\{x\} \$\_\#\&)"));
+  EXPECT_THAT(latex, Not(HasSubstr("\\input")));
+  EXPECT_EQ(latex.find("\\end{"), latex.rfind("\\end{"));
+  for (const Words& command :
+       {Words{"explain", "m.kgp", "new.csv"}, Words{"explain", "m.kgp", "new.csv", "--json"},
+        Words{"info", "m.kgp"}, Words{"export", "m.kgp", "--format", "latex"},
+        Words{"export", "m.kgp", "--format", "python"},
+        Words{"refit", "m.kgp", "new.csv", "--out", "n.kgp"}}) {
+    const Ending ending = Client(command);
+    EXPECT_THAT(ending, ExitsWith(0));
+    EXPECT_EQ((ending.out + ending.err).find_first_of("\x1b\a"), std::string::npos) << command[0];
+  }
+}
+
+}  // namespace
+}  // namespace kgp

@@ -1,0 +1,71 @@
+#include <filesystem>
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+
+#include "common/base/files.h"
+#include "tests/end_to_end/client_fixture.h"
+
+namespace kgp {
+namespace {
+
+using testing::ElementsAre;
+
+class HelpTest : public ClientFixture {
+ protected:
+  // What the shell offers for the last of these words.
+  Words Offers(const std::string& shell, const std::string& words) const {
+    const Words bash = {"bash", "-c", R"sh(source <(kgp-client completion bash)
+        COMP_WORDS=(kgp-client $0) && COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+        _kgp_client && printf '%s\n' "${COMPREPLY[@]}")sh",
+                        words};
+    const Words fish = {
+        "fish", "--no-config",
+        "-c",   "kgp-client completion fish | source; complete -C \"kgp-client $argv\" | cut -f1",
+        "--",   words};
+    return absl::StrSplit(Process(folder, shell == "bash" ? bash : fish).Wait().out, '\n',
+                          absl::SkipEmpty());
+  }
+};
+
+TEST_F(HelpTest, ShellsCompleteCommandsFlagsAndValues) {
+  for (const char* shell : {"bash", "fish"}) {
+    EXPECT_THAT(Offers(shell, "expl"), ElementsAre("explain")) << shell;
+    EXPECT_THAT(Offers(shell, "predict m.kgp --inte"), ElementsAre("--interval")) << shell;
+    EXPECT_THAT(Offers(shell, "export m.kgp --format py"), ElementsAre("python")) << shell;
+    EXPECT_THAT(Offers(shell, "submit --preset mah"), ElementsAre("mahalanobis")) << shell;
+  }
+  const Ending zsh =
+      Process(folder, {"env", "ZDOTDIR=.", "zsh", "-fc",
+                       "source <(kgp-client completion zsh) && print $_comps[kgp-client]"})
+          .Wait();
+  EXPECT_THAT(zsh.out, testing::HasSubstr("-F _kgp_client")) << zsh;
+}
+
+TEST_F(HelpTest, EveryCommandsHelpHasAnExample) {
+  const Words commands = Offers("fish", "");
+  ASSERT_GE(commands.size(), 19U);
+  for (const std::string& command : commands) {
+    const std::string help = Client({command, "--help"}).out;
+    EXPECT_NE(help.find("kgp-client " + command + " ", help.find("\nExample")), std::string::npos)
+        << command;
+  }
+}
+
+TEST_F(HelpTest, TheTutorialsCommandsWork) {
+  std::filesystem::copy(KGP_SOURCE_DIR "/examples", folder.Path("examples"));
+  const std::string tutorial = ReadFile(KGP_SOURCE_DIR "/docs/tutorial.md", 1 << 20).value();
+  for (const absl::string_view line : absl::StrSplit(tutorial, '\n')) {
+    if (!absl::StartsWith(line, "$ ")) continue;
+    std::string command(line.substr(2));
+    if (command.starts_with("kgp-client submit"))
+      command += " --generations 1 --set tuning.rows=100 --set tuning.full_evaluations=10";
+    ASSERT_THAT(Process(folder, {"sh", "-c", "PATH=/usr/bin:$PATH; " + command}).Wait(),
+                ExitsWith(0))
+        << command;
+  }
+  EXPECT_THAT(folder.Read("houses.html"), testing::HasSubstr("<h1>A model of Price</h1>"));
+}
+
+}  // namespace
+}  // namespace kgp
