@@ -43,7 +43,12 @@ def main() -> None:
     # A mansion, unlike any house that was sold before.
     sales[-1][2], sales[-1][-1] = "640,0", "2.100.000 €"
     files = {
-        "houses.csv": ["House sales 2022 to 2024;;;;;;", ";;;;;;", HEADER, *map(";".join, sales[:400])],
+        "houses.csv": [
+            "House sales 2022 to 2024;;;;;;",
+            ";;;;;;",
+            HEADER,
+            *map(";".join, sales[:400]),
+        ],
         "new-houses.csv": [HEADER, *map(";".join, sales[400:])],
     }
     for name, lines in files.items():

@@ -7,8 +7,7 @@
 
 `predict` takes a dict of columns, a pandas DataFrame, a list of dicts, or rows of values in the
 order of COLUMNS. A missing value is None, NaN or empty. A date is an object or ISO text, and a
-percentage is a fraction or text such as "12%". A file is UTF-8, with commas, decimal points and a
-header on its first line. kgp-client predict reads many more kinds of file.
+percentage is a fraction or text such as "12%".
 """
 
 from __future__ import annotations
@@ -19,6 +18,7 @@ import json
 import math
 import sys
 import unicodedata
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
@@ -31,6 +31,8 @@ import numpy as np
 Tree = Sequence[Any]
 Array = np.ndarray
 
+FILE_FORM = """This script reads UTF-8 with commas, decimal points, ISO dates and a header on
+the first line. kgp-client predict reads many more kinds of file."""
 PAIRS_AT_ONCE = 1 << 17
 MONITOR_LIMIT = 10_000
 MISSING = {"", "na", "n/a", "nan", "null", "?"}
@@ -38,10 +40,14 @@ MISSING_NUMBERS = {"#n/a", "#na", "<na>", "n.a.", "n.a", "nat", "-nan", "none", 
 MISSING_NUMBERS |= {"\\n", ".", "-", "--", "\u2013", "\u2014"}
 BOOLEANS = dict.fromkeys(["true", "yes", "t", "y"], 1.0)
 BOOLEANS |= dict.fromkeys(["false", "no", "f", "n"], 0.0)
-EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)  # noqa: UP017 (Python 3.9 has no UTC)
+EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)  # Python 3.9 has no UTC.
 
 
 # ---- From a table to standardised features
+
+
+def warn(feature: Mapping[str, Any], doubt: str) -> None:
+    warnings.warn(f"column {feature['name']!a}: {doubt}", stacklevel=2)
 
 
 def as_number(text: str) -> float | None:
@@ -71,6 +77,8 @@ def number_of(cell: Any, feature: Mapping[str, Any]) -> float:
         moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
         return (moment.replace(tzinfo=moment.tzinfo or EPOCH.tzinfo) - EPOCH) / timedelta(days=1)
     if feature["form"] == "FORM_BOOLEAN" and not any(letter.isdigit() for letter in text):
+        if text.lower() not in BOOLEANS:
+            warn(feature, "a value is neither true nor false")
         return float(BOOLEANS.get(text.lower(), feature["mean"]))
     if feature["unit"] != "%":
         number = float(text.replace(feature["unit"], ""))
@@ -99,6 +107,8 @@ def label_of(cell: Any, labels: Sequence[str]) -> str:
 def value_of(cell: Any, feature: Mapping[str, Any]) -> float:
     if "label" in feature:
         label = label_of(cell, LABELS[feature["name"]])
+        if label not in LABELS[feature["name"]]:
+            warn(feature, "a label is not one that the model has a feature for")
         if label != feature["label"] and label != feature.get("other_label", label):
             return float(feature["mean"])
         return float(label == feature["label"])
@@ -108,6 +118,8 @@ def value_of(cell: Any, feature: Mapping[str, Any]) -> float:
         raise ValueError(f"column {feature['name']!a}: cannot read {cell!a}: {error}") from None
     if feature["marks_missing"]:
         return float(math.isnan(number))
+    if math.isnan(number) and feature["name"] not in HAD_GAPS:
+        warn(feature, "a number is missing, and no training row lacked it")
     return feature["fill"] if math.isnan(number) else number
 
 
@@ -236,7 +248,9 @@ class Measure:
         )
         order = np.argsort(~present, axis=0, kind="stable")
         a, feature, present = (np.take_along_axis(one, order, 0) for one in (a, feature, present))
-        return [Element(a[place], a[place], feature[place], present[place]) for place in range(len(a))]
+        return [
+            Element(a[place], a[place], feature[place], present[place]) for place in range(len(a))
+        ]
 
 
 def measured(member: Mapping[str, Any], queries: Array, references: Array) -> Array:
@@ -283,7 +297,9 @@ def kernel(tree: Tree, left: Array, right: Array, feature: int | None = None) ->
         return 1.0 * np.all(left[:count] == right[:count], axis=0)
     if name == "same":
         return 1.0 * (left[feature] == right[feature])
-    return arguments[0][feature] if name == "per-feature" else left[feature + count * (name == "rank")]
+    return (
+        arguments[0][feature] if name == "per-feature" else left[feature + count * (name == "rank")]
+    )
 
 
 def with_ranks(rows: Array) -> Array:
@@ -323,7 +339,9 @@ def local_level(shares: Array, offsets: Array, targets: Array, penalty: float) -
     design = np.vstack([np.ones(len(shares)), offsets])
     penalties = np.diag([0] + [penalty + 1e-9] * len(offsets))
     try:
-        return float(np.linalg.solve(shares * design @ design.T + penalties, shares * design @ targets)[0])
+        return float(
+            np.linalg.solve(shares * design @ design.T + penalties, shares * design @ targets)[0]
+        )
     except np.linalg.LinAlgError:
         return math.nan
 
@@ -345,7 +363,9 @@ def by_member(member: Mapping[str, Any], queries: Array, rows: Array, coefficien
         return np.asarray(shares @ TARGETS[rows])
     return np.array(
         [
-            local_level(own, references[:count] - queries[:count, [place]], TARGETS[rows], arguments[0][1])
+            local_level(
+                own, references[:count] - queries[:count, [place]], TARGETS[rows], arguments[0][1]
+            )
             for place, own in enumerate(shares)
         ]
     )
@@ -364,7 +384,9 @@ def by_predictor(queries: Array) -> Array:
         coefficients = unpacked(cell["coefficients"], "<f8").reshape(len(members), -1)
         own = with_ranks(queries[:, nodes == node])
         for place, member in enumerate(members):
-            answers[nodes == node] += member["share"] * by_member(member, own, rows, coefficients[place])
+            answers[nodes == node] += member["share"] * by_member(
+                member, own, rows, coefficients[place]
+            )
     return answers
 
 
@@ -390,12 +412,16 @@ def predict(table: Any) -> Array:
         values = MODEL["target"]["mean"] + answers * MODEL["target"]["deviation"]
         if MODEL["transform"] != "KIND_UNSPECIFIED":
             values = np.exp(values) if MODEL["transform"] == "KIND_LOG" else np.expm1(values)
-    return np.where(np.isfinite(answers) & np.isfinite(values), values, MODEL["own_mean"])
+    has_answer = np.isfinite(answers) & np.isfinite(values)
+    return np.asarray(np.where(has_answer, values, MODEL["own_mean"]))
 
 
 def read_csv(path: str) -> dict[str, list[str]]:
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = (row for row in csv.reader(file, strict=True) if "".join(row).strip())
+        lines = [row for row in csv.reader(file, strict=True) if "".join(row).strip()]
+    if not lines:
+        raise ValueError("the file is empty")
+    header, *rows = lines
     if any(len(row) != len(header) for row in rows):
         raise ValueError("the rows do not all have as many cells as the header")
     if any(header.count(name) > 1 for name in COLUMNS):
@@ -405,13 +431,16 @@ def read_csv(path: str) -> dict[str, list[str]]:
 
 def main() -> int:
     if len(sys.argv) != 2 or sys.argv[1] in ("-h", "--help"):
-        print(__doc__, file=sys.stderr)
+        print(__doc__, FILE_FORM, sep="\n", file=sys.stderr)
         return 2
     try:
-        predictions = predict(read_csv(sys.argv[1]))
+        with warnings.catch_warnings(record=True) as doubts:
+            predictions = predict(read_csv(sys.argv[1]))
     except (OSError, ValueError, csv.Error) as error:
-        print(f"{sys.argv[1]}: {error}", file=sys.stderr)
+        print(f"{sys.argv[1]}: {error}.\n{FILE_FORM}", file=sys.stderr)
         return 2
+    for doubt in doubts:
+        print(f"warning: {doubt.message}", file=sys.stderr)
     print("prediction", *predictions.tolist(), sep="\n")
     return 0
 
@@ -428,7 +457,10 @@ MODEL = json.loads(MODEL_JSON)
 COLUMNS = list(dict.fromkeys(feature["name"] for feature in MODEL["features"]))
 LABELS: dict[str, list[str]] = {name: [] for name in COLUMNS}
 for _feature in MODEL["features"]:
-    LABELS[_feature["name"]] += [_feature[key] for key in ("label", "other_label") if key in _feature]
+    LABELS[_feature["name"]] += [
+        _feature[key] for key in ("label", "other_label") if key in _feature
+    ]
+HAD_GAPS = {feature["name"] for feature in MODEL["features"] if feature["marks_missing"]}
 ROWS = unpacked(MODEL.get("rows", ""), "<f4").reshape(len(MODEL["features"]), -1)
 RANKED_ROWS = with_ranks(ROWS) if MODEL["is_predictor"] else ROWS
 TARGETS = unpacked(MODEL.get("targets", ""), "<f8")

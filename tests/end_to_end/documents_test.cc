@@ -96,7 +96,8 @@ class DocumentsTest : public ClientFixture {
     const Ending exported =
         Client({"export", "m.kgp", "--format", "python", "--out", "m.py", "--force"});
     const Ending ending = Process(folder, {"/usr/bin/python3", "-I", "m.py", "new.csv"}).Wait();
-    EXPECT_EQ(ending.err, "");
+    EXPECT_THAT(ending.err,
+                testing::MatchesRegex("warning: column [^\n]*: a label is not one [^\n]*\n"));
     std::vector<double> values;
     for (const absl::string_view line : absl::StrSplit(ending.out, '\n', absl::SkipEmpty())) {
       if (line != "prediction") values.push_back(std::stod(std::string(line)));
