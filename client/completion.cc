@@ -7,17 +7,21 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include "common/program/head.h"
+#include "common/spec/presets.h"
+
 namespace kgp {
 namespace {
 
 // Where the help does not list a flag's values. The server has the last word on these.
 std::vector<std::string> ValuesInSpec(const std::string& flag) {
+  std::vector<std::string> kernels;
+  kernels.reserve(kSmoothingKernels.size());
+  for (const Op kernel : kSmoothingKernels) kernels.emplace_back(PrimitiveOf(kernel).name);
   const std::map<std::string, std::vector<std::string>> values = {
-      {"preset",
-       {"auto", "kernelgp1", "kernelgp2", "stdgp", "stdgp-all", "euclidean", "mahalanobis"}},
-      {"kernel",
-       {"biweight", "cosine", "epanechnikov", "gaussian", "logistic", "triangular", "tricube",
-        "triweight"}},
+      {"preset", PresetNames()},
+      {"method", PresetNames()},
+      {"kernel", kernels},
       {"predictor", {"ridge", "average", "local-linear"}},
       {"effort", {"quick", "normal", "thorough"}},
       {"matrix", {"diagonal", "full"}},
@@ -60,8 +64,11 @@ std::string BashScript(const CLI::App& app) {
     cases += fmt::format("    '{} '*' -') words='{}' ;;\n", command->get_name(), flags.substr(1));
   }
   return fmt::format(R"(_kgp_client() {{
-  local word=${{COMP_WORDS[COMP_CWORD]}} words=
-  case "${{COMP_WORDS[1]}} ${{COMP_WORDS[COMP_CWORD - 1]}} ${{word:0:1}}" in
+  local word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD - 1]}} words=
+  # Bash makes three words of --flag=value.
+  if [[ $before == "=" ]]; then before=${{COMP_WORDS[COMP_CWORD - 2]}}; fi
+  if [[ $word == "=" ]]; then word=; fi
+  case "${{COMP_WORDS[1]}} $before ${{word:0:1}}" in
 {}  esac
   if ((COMP_CWORD == 1)); then words='{}--help --version'; fi
   # With no match, the shell completes a file's name.

@@ -92,15 +92,16 @@ std::map<const CLI::App*, ModelCommand> AddModelCommands(CLI::App& app, ModelOpt
 
   CLI::App& report = add("report", ReportCommand, "Write one HTML page about a model",
                          {" --out houses.html", " test.csv --out houses.html"});
-  AddOutFlags(report, options.out_path, options.force, "The page")->required();
+  AddOutFlags(report, options.out_path, options.force, "The page; - for stdout")->required();
   AddData(report, options, "Rows with a target to judge it on");
 
   CLI::App& exporter =
       add("export", ExportCommand, "Write the formula as text, as LaTeX or as a Python predictor",
           {" --format latex > formula.tex", " --format python --out model.py"});
-  exporter.add_option("--format", options.format, "python also holds the training rows")
-      ->check(CLI::IsMember({"sexpr", "latex", "python"}))
-      ->capture_default_str();
+  exporter
+      .add_option("--format", options.format,
+                  "Default: by --out's ending, or sexpr. python holds the training rows")
+      ->check(CLI::IsMember({"sexpr", "latex", "python"}));
   AddOutFlags(exporter, options.out_path, options.force, "In place of stdout");
 
   AddJsonFlag(add("info", InfoCommand, "Show a model file's versions, spec, scores and size", {""}),

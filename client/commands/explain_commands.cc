@@ -65,8 +65,9 @@ absl::StatusOr<Evidence> EvidenceOfFile(const ModelOptions& options, const OpenM
       const Examples examples,
       ReadExamples(FileFor(open.model.spec(), options.data_path, options.file, console),
                    open.model.schema()));
-  KGP_ASSIGN_OR_RETURN(const Comparison comparison,
-                       At(options.model_path, Compare(open.model, examples, console)));
+  KGP_ASSIGN_OR_RETURN(
+      const Comparison comparison,
+      At(options.model_path, Compare(open.model, open.predictor, examples, console)));
   const v1::Column& target = open.predictor.target();
   const size_t count = examples.targets.size();
   const Scores mean = Score(std::vector(count, OwnMean(target)), examples.targets,
@@ -81,14 +82,24 @@ absl::StatusOr<Evidence> EvidenceOfFile(const ModelOptions& options, const OpenM
   return evidence;
 }
 
+bool WritesToStdout(const ModelOptions& options) {
+  return options.out_path.empty() || options.out_path == "-";
+}
+
+std::string FormatOf(const ModelOptions& options) {
+  if (!options.format.empty()) return options.format;
+  if (options.out_path.ends_with(".py")) return "python";
+  return options.out_path.ends_with(".tex") ? "latex" : "sexpr";
+}
+
 absl::Status CheckOut(const ModelOptions& options) {
-  if (options.out_path.empty()) return absl::OkStatus();
+  if (WritesToStdout(options)) return absl::OkStatus();
   return CheckOutFile(options.out_path, options.force, {options.model_path, options.data_path});
 }
 
 absl::Status Deliver(const ModelOptions& options, std::string_view what, const std::string& text,
                      Console& console) {
-  if (options.out_path.empty()) {
+  if (WritesToStdout(options)) {
     console.Result(text);
   } else {
     KGP_RETURN_IF_ERROR(WriteOutFile(options.out_path, options.force, text));
@@ -108,7 +119,7 @@ absl::Status ExplainCommand(const ModelOptions& options, Console& console) {
   }
   const v1::Schema& schema = open.model.schema();
   const Equations equations = EquationsOf(open.predictor, schema);
-  const std::vector<Importance> importances = ImportancesOf(open.predictor, schema);
+  const std::vector<Importance> importances = Sensitivity(open.predictor, schema).Importances();
   Spool output;
   KGP_RETURN_IF_ERROR(output.Append(options.json ? AccountJson(equations, importances, open.model)
                                                  : AccountText(equations, importances, schema)));
@@ -129,9 +140,9 @@ absl::Status ReportCommand(const ModelOptions& options, Console& console) {
 absl::Status ExportCommand(const ModelOptions& options, Console& console) {
   KGP_RETURN_IF_ERROR(CheckOut(options));
   KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
-  if (options.format == "sexpr")
+  if (FormatOf(options) == "sexpr")
     return Deliver(options, "program", PrintProgram(open.predictor.program()) + '\n', console);
-  if (options.format == "latex")
+  if (FormatOf(options) == "latex")
     return Deliver(options, "formula",
                    EquationsLatex(EquationsOf(open.predictor, open.model.schema())), console);
   const std::optional<std::string> warning = RoundingWarning(open.predictor);

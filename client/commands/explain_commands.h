@@ -1,7 +1,7 @@
 // The commands that describe a model.
 #pragma once
 
-#include "client/commands/model_commands.h"
+#include "client/commands/open_model.h"
 
 namespace kgp {
 

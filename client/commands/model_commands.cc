@@ -1,19 +1,13 @@
 #include "client/commands/model_commands.h"
 
-#include <cmath>
-#include <set>
-#include <utility>
-
 #include "client/commands/doubt_tally.h"
 #include "client/output/prediction_lines.h"
-#include "common/data/schema.h"
-#include "common/model/model_file.h"
 
 namespace kgp {
 namespace {
 
 absl::StatusOr<Intervals> IntervalsOf(const OpenModel& open, double level, Console& console) {
-  KGP_ASSIGN_OR_RETURN(const Exam exam, ExamOf(open.model, open.predictor));
+  KGP_ASSIGN_OR_RETURN(const Exam exam, ExamForIntervals(open.model, open.predictor));
   KGP_ASSIGN_OR_RETURN(Intervals intervals, Intervals::Create(open.predictor, exam, level));
   // One width has too little freedom to flatter its own error.
   const bool is_plain =
@@ -33,28 +27,6 @@ std::vector<Interval> FlagNovelties(std::vector<Interval> intervals, const Examp
 }
 
 }  // namespace
-
-ExampleFile FileFor(const v1::RunSpec& spec, const std::string& path, const FileOptions& options,
-                    Console& console) {
-  return {path, WithMissing(options, spec.table()),
-          [&console](const std::string& warning) { console.Warn(warning); }};
-}
-
-absl::StatusOr<OpenModel> OpenModelOf(const ModelOptions& options) {
-  KGP_ASSIGN_OR_RETURN(v1::Model model, ReadModel(options.model_path));
-  KGP_ASSIGN_OR_RETURN(Predictor predictor,
-                       At(options.model_path, Predictor::Create(model, model.summary().fit())));
-  return OpenModel{std::move(model), std::move(predictor)};
-}
-
-absl::Status WriteResult(Spool& output, Console& console) {
-  for (size_t written = 0; written < output.size();) {
-    KGP_ASSIGN_OR_RETURN(const std::string text, output.Read(written));
-    console.Result(text);
-    written += text.size();
-  }
-  return absl::OkStatus();
-}
 
 absl::Status PredictCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
@@ -82,47 +54,16 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
 }
 
 absl::Status ScoreCommand(const ModelOptions& options, Console& console) {
-  KGP_ASSIGN_OR_RETURN(const v1::Model model, ReadModel(options.model_path));
-  KGP_ASSIGN_OR_RETURN(const Examples examples,
-                       ReadExamples(FileFor(model.spec(), options.data_path, options.file, console),
-                                    model.schema()));
-  KGP_ASSIGN_OR_RETURN(const Comparison scores,
-                       At(options.model_path, Compare(model, examples, console)));
+  KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
+  KGP_ASSIGN_OR_RETURN(
+      const Examples examples,
+      ReadExamples(FileFor(open.model.spec(), options.data_path, options.file, console),
+                   open.model.schema()));
+  KGP_ASSIGN_OR_RETURN(
+      const Comparison scores,
+      At(options.model_path, Compare(open.model, open.predictor, examples, console)));
   MakeReporter(options.json, console)->ReportScores(scores);
   return absl::OkStatus();
-}
-
-size_t RowsAmong(const Examples& examples, const Predictor& predictor) {
-  const auto values_of = [](const Rows& rows, size_t row, double target) {
-    std::vector<float> values = RowAt(rows, row);
-    values.push_back(static_cast<float>(target));
-    return values;
-  };
-  const Rows& training = predictor.training();
-  std::set<std::vector<float>> known;
-  for (size_t row = 0; row < training.count(); ++row)
-    known.insert(values_of(training, row, training.targets()[row]));
-  size_t count = 0;
-  for (size_t row = 0; row < examples.targets.size(); ++row) {
-    const double target = Standardise(predictor.target(), examples.targets[row]);
-    if (!std::isnan(target)) count += known.count(values_of(examples.rows, row, target));
-  }
-  return count;
-}
-
-absl::StatusOr<Comparison> Compare(const v1::Model& model, const Examples& examples,
-                                   Console& console) {
-  KGP_ASSIGN_OR_RETURN(const Predictor own, Predictor::Create(model, model.summary().fit()));
-  KGP_ASSIGN_OR_RETURN(const Predictor baseline,
-                       Predictor::Create(model, model.summary().baseline()));
-  const Predictions predictions = own.Predict(examples.rows);
-  DoubtTally doubts;
-  doubts.Add(examples, predictions);
-  doubts.Warn(own, console);
-  const double deviation = OwnDeviation(model.schema().target());
-  return Comparison{
-      Score(predictions.values, examples.targets, deviation, examples.weights),
-      Score(baseline.Predict(examples.rows).values, examples.targets, deviation, examples.weights)};
 }
 
 }  // namespace kgp

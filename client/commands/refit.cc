@@ -25,8 +25,6 @@ absl::StatusOr<v1::RunSpec> RefitSpec(const v1::Model& model, bool retunes) {
   spec.clear_shard_rows();
   spec.clear_retune();
   spec.mutable_table()->clear_test_fraction();
-  spec.mutable_table()->clear_group();
-  spec.mutable_table()->clear_time();
   if (FitsWidth(spec)) {
     spec.set_width(retunes ? 0 : model.summary().width());
   } else {
@@ -47,10 +45,9 @@ void WarnOfLimits(const ModelOptions& options, const OpenModel& old, const Examp
         Grouped(seen), Counted(examples.rows.count(), "row"),
         options.appends ? ". With --append, they count twice" : ""));
   }
-  if (!old.predictor.training().groups().empty()) {
+  if (options.appends && !model.spec().table().group().empty()) {
     console.Warn(
-        "a refit's error and intervals leave out one row at a time, and not its group or all later "
-        "times. Judge the new model by a test error");
+        "a model does not keep its groups' names, so every appended group counts as a new one");
   }
   if (options.appends && !model.schema().weight().empty() && model.schema().mean_weight() == 0) {
     console.Warn(
@@ -103,8 +100,9 @@ absl::Status RefitCommand(const ModelOptions& options, Console& console) {
                          CheckSpecFitsData(spec, data.training.count(), data.training.features())));
 
   WarnOfLimits(options, old, examples, console);
-  KGP_ASSIGN_OR_RETURN(const Comparison before,
-                       At(options.model_path, Compare(old.model, examples, console)));
+  KGP_ASSIGN_OR_RETURN(
+      const Comparison before,
+      At(options.model_path, Compare(old.model, old.predictor, examples, console)));
   const auto reporter = MakeReporter(options.json, console);
   if (!options.json) console.Result("The old model, on the new rows:\n");
   reporter->ReportScores(before);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/commands/model_commands.h"
+#include "client/commands/open_model.h"
 
 namespace kgp {
 

@@ -89,6 +89,13 @@ absl::StatusOr<RefitData> RefitDataOf(const OpenModel& old, const std::string& p
     std::ranges::copy(old_rows.column(feature).first(kept), joined.column(feature).begin());
     std::ranges::copy(examples.rows.column(feature), &joined.column(feature)[kept]);
   }
+  if (!examples.rows.groups().empty()) {
+    // New groups come after the old, which is right for later times too.
+    joined.groups() = old_rows.groups();
+    joined.groups().resize(kept);
+    const uint32_t first = kept > 0 ? std::ranges::max(joined.groups()) + 1 : 0;
+    for (const uint32_t group : examples.rows.groups()) joined.groups().push_back(first + group);
+  }
   data.training = Gather(joined, counted);
   std::ranges::transform(
       table.columns.back().values, data.training.targets().begin(),

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "client/commands/model_commands.h"
+#include "client/commands/open_model.h"
 
 namespace kgp {
 

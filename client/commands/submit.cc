@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "client/commands/interrupts.h"
-#include "client/commands/model_commands.h"
+#include "client/commands/open_model.h"
 #include "client/commands/out_file.h"
 #include "client/commands/run_commands.h"
 #include "common/base/text.h"
@@ -96,7 +96,9 @@ absl::Status RunToTheEnd(const Submission& submission, const SubmitOptions& opti
   KGP_ASSIGN_OR_RETURN(const ModelFile file, link->client().FetchModel(finished.run));
   const absl::Status saving = Save(file, submission, finished);
   if (data.test) {
-    KGP_ASSIGN_OR_RETURN(finished.test, Compare(file.model, *data.test, console));
+    KGP_ASSIGN_OR_RETURN(const Predictor own,
+                         Predictor::Create(file.model, file.model.summary().fit()));
+    KGP_ASSIGN_OR_RETURN(finished.test, Compare(file.model, own, *data.test, console));
   }
   reporter->ReportResult(finished);
   KGP_RETURN_IF_ERROR(saving);

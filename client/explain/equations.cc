@@ -9,6 +9,7 @@
 
 #include "client/explain/kernel_math.h"
 #include "client/explain/measure_math.h"
+#include "client/explain/own_units.h"
 #include "client/output/text_layout.h"
 #include "common/base/text.h"
 #include "common/program/head.h"
@@ -80,7 +81,9 @@ class EquationWriter {
     if (IsDirect(program)) {
       equations_.summary = "A prediction is a plain formula of the row's own values.";
       const Math formula = MeasureMath(WithoutHead(program), writer_);
-      right = SumOf({Mean(), ProductOf(schema_.target().deviation(), {formula})});
+      const double deviation = schema_.target().deviation();
+      const Math scale{Math::Kind::kNumber, deviation, GapInUnits(FittedTarget(), deviation)};
+      right = SumOf({Mean(), ProductOf(1, {scale, formula})});
     } else {
       right = Mentions(program, Op::kRidge) ? Ridge() : Local();
     }
@@ -90,7 +93,15 @@ class EquationWriter {
   }
 
  private:
-  Math Mean() const { return MathNumber(schema_.target().mean()); }
+  // The target as the formula has it: a logarithm has no unit.
+  v1::Column FittedTarget() const {
+    v1::Column target = schema_.target();
+    if (target.has_transform()) target.clear_unit();
+    target.clear_transform();
+    return target;
+  }
+
+  Math Mean() const { return MathAmount(FittedTarget(), schema_.target().mean()); }
 
   Math Target(bool is_primed) const {
     Math name{Math::Kind::kFeature, -1, NameInFormula(schema_.target().name())};

@@ -92,7 +92,9 @@ class KernelWriter {
       return {ProductOf(weight, {MathCall("ln", {SumOf({MathNumber(1), inner})})})};
     if (op == Op::kSaturate)
       return {ProductOf(weight, {SumOf({MathNumber(1), ProductOf(-1, {decayed})})})};
-    const Math root = MathOf(MathKind::kRoot, {SumOf({inner, MathNumber(c * c)})});
+    // The same rounded c in both places, so that they still cancel.
+    const Math root =
+        MathOf(MathKind::kRoot, {SumOf({inner, MathOf(MathKind::kSquare, {MathNumber(c)})})});
     return {ProductOf(weight, {SumOf({root, MathNumber(-c)})})};
   }
 

@@ -1,6 +1,7 @@
 #include "client/explain/math.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -20,6 +21,12 @@ size_t NodesIn(const Math& math) {
 }
 
 Math MathNumber(double number) { return {Math::Kind::kNumber, number}; }
+
+Math MathAmount(const v1::Column& column, double value) {
+  if (value < 0 && !HoldsDates(column))
+    return MathOf(Math::Kind::kNegative, {MathAmount(column, -value)});
+  return {Math::Kind::kNumber, value, ValueInUnits(column, value, 1e-3)};
+}
 
 Math MathSymbol(std::string name, size_t subscript) {
   return {Math::Kind::kSymbol, static_cast<double>(subscript), std::move(name)};
@@ -66,8 +73,11 @@ Math ProductOf(double factor, std::vector<Math> others) {
 
 std::string NameInFormula(const std::string& name) {
   const auto is_plain = [](char letter) { return absl::ascii_isalnum(letter) || letter == '_'; };
-  if (!name.empty() && !absl::ascii_isdigit(name.front()) && std::ranges::all_of(name, is_plain))
+  constexpr std::array kSymbols = {"a", "b", "c", "t", "acc", "distance", "similarity", "weight"};
+  if (!name.empty() && !absl::ascii_isdigit(name.front()) && std::ranges::all_of(name, is_plain) &&
+      std::ranges::count(kSymbols, name) == 0) {
     return name;
+  }
   return "“" + Printable(name) + "”";
 }
 
@@ -85,11 +95,10 @@ Math MathWriter::Feature(int feature) const {
 Math MathWriter::Centred(int feature) const {
   const v1::Column& column = schema_.features(feature);
   if (column.mean() == 0) return Feature(feature);
-  const bool is_date = HoldsDates(column);
-  const double mean = is_date ? column.mean() : std::abs(column.mean());
-  const Math shown{Math::Kind::kNumber, mean, ValueInUnits(column, mean, 1e-3)};
+  const Math mean = MathAmount(column, column.mean());
+  const bool is_negative = mean.kind == Math::Kind::kNegative;
   return SumOf(
-      {Feature(feature), mean == column.mean() ? MathOf(Math::Kind::kNegative, {shown}) : shown});
+      {Feature(feature), is_negative ? mean.parts.front() : MathOf(Math::Kind::kNegative, {mean})});
 }
 
 Math MathWriter::Over(Math amount, double size, int feature) const {

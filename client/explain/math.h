@@ -55,6 +55,8 @@ struct Equation {
 size_t NodesIn(const Math& math);
 
 Math MathNumber(double number);
+// A value of the column, with its unit, and to a thousandth of its deviation however large it is.
+Math MathAmount(const v1::Column& column, double value);
 Math MathSymbol(std::string name, size_t subscript = 0);
 Math MathWords(std::string words);
 Math MathSign(std::string sign);
@@ -93,7 +95,7 @@ class MathWriter {
 };
 
 // A column's name as it stands in a formula: in quotes, unless it is one word of letters and
-// digits.
+// digits that is no symbol of the formulas.
 std::string NameInFormula(const std::string& name);
 
 }  // namespace kgp

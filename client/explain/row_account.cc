@@ -92,10 +92,12 @@ std::string RowAccount::Text(const Query& query) const {
     rows.push_back({"  the mean", Percentage(share), ValueInUnits(schema.target(), mean)});
   }
   const std::vector<std::string>& ids = query.examples.ids;
-  return fmt::format("\nLine {}{}: predicted {}\n{}", query.examples.lines[query.row],
-                     ids.empty() ? "" : " (" + Shortened(ids[query.row], 2 * kPlaceWidth) + ")",
-                     Shortened(ValueInUnits(schema.target(), query.prediction), kTextWidth),
-                     Aligned(rows, 1));
+  const bool has_gap = std::ranges::count(query.examples.rows_with_new_gaps, query.row) > 0;
+  return fmt::format(
+      "\nLine {}{}: predicted {}\n{}{}", query.examples.lines[query.row],
+      ids.empty() ? "" : " (" + Shortened(ids[query.row], 2 * kPlaceWidth) + ")",
+      Shortened(ValueInUnits(schema.target(), query.prediction), kTextWidth), Aligned(rows, 1),
+      has_gap ? "  This row lacks a number, and the training median stands in for it.\n" : "");
 }
 
 std::string RowAccount::JsonText(const Query& query) const {

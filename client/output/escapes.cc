@@ -27,20 +27,27 @@ std::string MarkdownText(std::string_view text) {
 }
 
 std::string LatexText(std::string_view text) {
-  return absl::StrReplaceAll(Printable(text), {{"\\", "\\textbackslash{}"},
-                                               {"^", "\\textasciicircum{}"},
-                                               {"~", "\\textasciitilde{}"},
-                                               {"<", "\\textless{}"},
-                                               {">", "\\textgreater{}"},
-                                               {"|", "\\textbar{}"},
-                                               {"[", "{[}"},
-                                               {"{", "\\{"},
-                                               {"}", "\\}"},
-                                               {"#", "\\#"},
-                                               {"$", "\\$"},
-                                               {"%", "\\%"},
-                                               {"&", "\\&"},
-                                               {"_", "\\_"}});
+  return absl::StrReplaceAll(Printable(text),
+                             {{"\\", "\\textbackslash{}"},
+                              {"^", "\\textasciicircum{}"},
+                              {"~", "\\textasciitilde{}"},
+                              {"<", "\\textless{}"},
+                              {">", "\\textgreater{}"},
+                              {"|", "\\textbar{}"},
+                              {"[", "{[}"},
+                              // These would join into dashes, quotation marks and the like.
+                              {"--", "-{}-{}"},
+                              {"''", "'{}'{}"},
+                              {",,", ",{},{}"},
+                              {"`", "\\textasciigrave{}"},
+                              {"\"", "\\texttt{\"}"},
+                              {"{", "\\{"},
+                              {"}", "\\}"},
+                              {"#", "\\#"},
+                              {"$", "\\$"},
+                              {"%", "\\%"},
+                              {"&", "\\&"},
+                              {"_", "\\_"}});
 }
 
 std::string XmlText(std::string_view text) {

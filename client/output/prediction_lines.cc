@@ -1,11 +1,13 @@
 #include "client/output/prediction_lines.h"
 
+#include <algorithm>
 #include <iterator>
 
 #include <fmt/format.h>
 
 #include "client/output/escapes.h"
 #include "client/output/json_line.h"
+#include "client/table/header.h"
 #include "client/table/numbers.h"
 
 namespace kgp {
@@ -28,9 +30,11 @@ std::string CsvCell(const std::string& text) {
 }  // namespace
 
 std::string PredictionHeader(const PredictedRows& rows) {
-  std::string line = rows.intervals ? "prediction,lower,upper,unusual" : "prediction";
-  for (const TableColumn& column : rows.kept) line += ',' + CsvCell(column.name);
-  return line + '\n';
+  std::vector<std::string> names = {"prediction"};
+  if (rows.intervals) names.insert(names.end(), {"lower", "upper", "unusual"});
+  for (const TableColumn& column : rows.kept) names.push_back(column.name);
+  std::ranges::transform(Header(names).names(), names.begin(), CsvCell);
+  return fmt::format("{}\n", fmt::join(names, ","));
 }
 
 std::string PredictionCsv(const PredictedRows& rows) {

@@ -80,6 +80,8 @@ def number_of(cell: Any, feature: Mapping[str, Any]) -> float:
         if text.lower() not in BOOLEANS:
             warn(feature, "a value is neither true nor false")
         return float(BOOLEANS.get(text.lower(), feature["mean"]))
+    if "_" in text:
+        raise ValueError("it is not a number")
     if feature["unit"] != "%":
         number = float(text.replace(feature["unit"], ""))
     elif text.endswith("%"):
@@ -418,13 +420,19 @@ def predict(table: Any) -> Array:
 
 def read_csv(path: str) -> dict[str, list[str]]:
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        lines = [row for row in csv.reader(file, strict=True) if "".join(row).strip()]
+        lines = [row for row in csv.reader(file, skipinitialspace=True, strict=True) if row]
+    # In a file of one column, an empty cell is a missing value and no empty row.
+    lines = [row for row in lines if "".join(row).strip() or len(row) == len(lines[0]) == 1]
     if not lines:
         raise ValueError("the file is empty")
-    header, *rows = lines
+    written, *rows = lines
+    header = [
+        f"{name} ({earlier + 1})" if (earlier := written[:place].count(name)) else name
+        for place, name in enumerate(written)
+    ]
     if any(len(row) != len(header) for row in rows):
         raise ValueError("the rows do not all have as many cells as the header")
-    if any(header.count(name) > 1 for name in COLUMNS):
+    if any(1 < written.count(name) != MODEL["header"].count(name) for name in COLUMNS):
         raise ValueError("the header repeats the name of a column that the model needs")
     return {name: [row[place] for row in rows] for place, name in enumerate(header)}
 

@@ -86,6 +86,7 @@ Json ModelJson(const v1::Model& model, const Predictor& predictor) {
   Json json = {{"target", ColumnJson(target)},
                {"transform", v1::Transform::Kind_Name(target.transform().kind())},
                {"own_mean", OwnMean(target)},
+               {"header", model.schema().columns()},
                {"na", model.spec().table().na()},
                {"features", Json::array()},
                {"members", MembersJson(predictor.program())},

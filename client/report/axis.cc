@@ -37,6 +37,8 @@ Axis::Axis(const std::vector<double>& values, Scale scale) : scale_(scale) {
   const double size = std::max(std::abs(least), std::abs(most));
   double margin = (most - least) / 25;
   if (margin <= (size * 1e-12) + 1e-280) margin = size > 1e-250 ? size / 10 : 1;
+  // Closer errors would give ticks that all read the same.
+  if (scale == Scale::kLogarithmic) margin = std::max(margin, 0.003);
   least_ = least - margin;
   most_ = most + margin;
 }

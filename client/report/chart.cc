@@ -71,11 +71,14 @@ class Canvas {
                          kPlotRight);
       svg += SvgText(kPlotLeft - 6, Y(value) + 4, label, R"(class="tick side")");
     }
-    return svg +
-           SvgText((kPlotLeft + kPlotRight) / 2, kChartHeight - 8,
-                   Shortened(chart_.x.title, kTitleWidth), R"(class="title")") +
-           SvgText(-(kPlotTop + kPlotBottom) / 2, 13, Shortened(chart_.y.title, kTitleWidth),
-                   R"x(class="title" transform="rotate(-90)")x");
+    const double middle = (kPlotLeft + kPlotRight) / 2;
+    const std::string side_title = Shortened(chart_.y.title, kTitleWidth);
+    svg += SvgText(middle, kChartHeight - 8, Shortened(chart_.x.title, kTitleWidth),
+                   R"(class="title")");
+    // Names take all the room at the side.
+    if (!chart_.y.names.empty()) return svg + SvgText(middle, 14, side_title, R"(class="title")");
+    return svg + SvgText(-(kPlotTop + kPlotBottom) / 2, 13, side_title,
+                         R"x(class="title" transform="rotate(-90)")x");
   }
 
   std::string Marks(const Series& series) const {

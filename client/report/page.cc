@@ -127,12 +127,12 @@ std::string ImportanceTable(const std::vector<Importance>& importances, const v1
   return html + "</table>\n";
 }
 
-std::string EffectsHtml(const std::vector<Importance>& importances, const Predictor& predictor,
+std::string EffectsHtml(const std::vector<Importance>& importances, const Sensitivity& sensitivity,
                         const v1::Schema& schema) {
   std::vector<Effect> effects;
   for (const Importance& importance : importances) {
     if (effects.size() == kMostEffects) break;
-    effects.push_back({importance.column, EffectOf(predictor, schema, importance.column)});
+    effects.push_back({importance.column, sensitivity.EffectOf(importance.column)});
   }
   std::string html = Element(
       "p", fmt::format("The mean prediction if every row had one value in a column{}. The dots are "
@@ -175,7 +175,8 @@ std::string ReportPage(const v1::Model& model, const Predictor& predictor,
                        const Evidence& evidence) {
   const v1::Schema& schema = model.schema();
   const std::string title = "A model of " + schema.target().name();
-  const std::vector<Importance> importances = ImportancesOf(predictor, schema);
+  const Sensitivity sensitivity(predictor, schema);
+  const std::vector<Importance> importances = sensitivity.Importances();
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -195,7 +196,8 @@ std::string ReportPage(const v1::Model& model, const Predictor& predictor,
          Section("scores", "Scores", ScoreTable(model, evidence)) +
          Section("fit", "Predictions and residuals", FitCharts(evidence, schema.target())) +
          Section("importance", "Importance", ImportanceTable(importances, schema)) +
-         Section("effects", "Each feature's effect", EffectsHtml(importances, predictor, schema)) +
+         Section("effects", "Each feature's effect",
+                 EffectsHtml(importances, sensitivity, schema)) +
          Section("formula", "Formula", FormulaHtml(EquationsOf(predictor, schema))) +
          Section("search", "The search", SearchHtml(model)) +
          Section("facts", "The model file", FactsHtml(model)) + "</body>\n</html>\n";

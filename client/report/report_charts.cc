@@ -57,7 +57,10 @@ std::vector<Chart> EffectCharts(const std::vector<Effect>& effects, const v1::Sc
       series.x.push_back(point.value);
       series.y.push_back(point.prediction);
     }
-    if (feature.form() == v1::Column::FORM_BOOLEAN) chart.x.scale = Axis::Scale::kWholeNumbers;
+    if (feature.form() == v1::Column::FORM_BOOLEAN) {
+      chart.x.names = {"no (0)", "yes (1)"};
+      series.look = Series::Look::kDots;
+    }
     if (feature.has_label()) {
       // Labels need room, so they go down the side.
       chart.x = predicted;

@@ -168,6 +168,23 @@ std::vector<Choice> IdColumns(const Header& header, const v1::Schema& schema,
   return choices;
 }
 
+absl::StatusOr<std::vector<Choice>> GroupColumns(const Header& header, const v1::Schema& schema,
+                                                 const v1::RunSpec::Table& spec) {
+  const Header training({schema.columns().begin(), schema.columns().end()});
+  std::vector<Choice> choices;
+  for (const auto& [reference, reading] :
+       {std::pair{spec.group(), Reading::kGroup}, {spec.time(), Reading::kTime}}) {
+    if (reference.empty()) continue;
+    // An older model does not have the training file's header.
+    const absl::StatusOr<size_t> known = training.FindByNameOrNumber(reference);
+    KGP_ASSIGN_OR_RETURN(const size_t column,
+                         known.ok() ? FindForModel(header, schema, training.names()[*known])
+                                    : header.FindByNameOrNumber(reference));
+    choices.push_back({column, reading, header.names()[column]});
+  }
+  return choices;
+}
+
 absl::StatusOr<Header> HeaderByPlace(size_t width, const v1::Schema& schema, Target target) {
   std::vector<std::string> names =
       Header({schema.columns().begin(), schema.columns().end()}).names();

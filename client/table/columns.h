@@ -72,6 +72,10 @@ absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1:
 std::vector<Choice> IdColumns(const Header& header, const v1::Schema& schema,
                               const v1::RunSpec::Table& spec);
 
+// The training file's group and time columns, which this file must have too.
+absl::StatusOr<std::vector<Choice>> GroupColumns(const Header& header, const v1::Schema& schema,
+                                                 const v1::RunSpec::Table& spec);
+
 // For a file with no header: the training file's names, with or without the target's.
 absl::StatusOr<Header> HeaderByPlace(size_t width, const v1::Schema& schema, Target target);
 

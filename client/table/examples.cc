@@ -182,8 +182,9 @@ absl::StatusOr<Examples> ReadExamples(const ExampleFile& file, const v1::Schema&
   const auto choose = [&](const Layout& layout) -> absl::StatusOr<std::vector<Choice>> {
     KGP_ASSIGN_OR_RETURN(const Header header, HeaderFor(layout, file, schema, Target::kRead));
     KGP_ASSIGN_OR_RETURN(std::vector<Choice> choices, ModelColumns(header, schema, Target::kRead));
-    const std::vector<Choice> ids = IdColumns(header, schema, file.named_by);
-    choices.insert(choices.end() - 1, ids.begin(), ids.end());
+    KGP_ASSIGN_OR_RETURN(std::vector<Choice> others, GroupColumns(header, schema, file.named_by));
+    std::ranges::copy(IdColumns(header, schema, file.named_by), std::back_inserter(others));
+    choices.insert(choices.end() - 1, others.begin(), others.end());
     return choices;
   };
   FileFacts facts;
@@ -193,7 +194,9 @@ absl::StatusOr<Examples> ReadExamples(const ExampleFile& file, const v1::Schema&
     return BadInput("{} has no rows to score{}", FileName(file.path),
                     table.rows() > 0 ? ": every weight is zero" : "");
   }
-  return Encode(table, schema, Target::kRead);
+  Examples examples = Encode(table, schema, Target::kRead);
+  examples.rows.groups() = GroupsOf(table);
+  return examples;
 }
 
 absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,

@@ -68,7 +68,7 @@ struct ExampleFile {
   FileOptions options;
   // What the user should know of how it was read.
   std::function<void(const std::string&)> warn;
-  // Its id columns are read too.
+  // Its id columns are read too and, along with targets, its group and time.
   v1::RunSpec::Table named_by;
 };
 

@@ -8,6 +8,7 @@
 
 #include "common/learn/gram.h"
 #include "common/learn/local_predictors.h"
+#include "common/learn/ridge.h"
 
 namespace kgp {
 
@@ -67,6 +68,21 @@ std::vector<double> Cells::Predict(const Rows& rows) const {
       predictions[routed[cell][place]] = some[place];
   }
   return predictions;
+}
+
+absl::Status Cells::FitTo(std::vector<std::vector<uint32_t>> cells) {
+  std::vector<std::vector<double>> coefficients(cells.size());
+  for (size_t cell = 0; cell < cells.size(); ++cell) {
+    for (const Member& member : members_) {
+      if (!IsRidge(member.program)) continue;
+      KGP_ASSIGN_OR_RETURN(const std::vector<double> own,
+                           FitRidge(member.program, Gather(ranked_training_, cells[cell])));
+      coefficients[cell].insert(coefficients[cell].end(), own.begin(), own.end());
+    }
+  }
+  partition_.cells = std::move(cells);
+  coefficients_ = std::move(coefficients);
+  return absl::OkStatus();
 }
 
 std::vector<double> Cells::PredictInCell(size_t cell, const Rows& queries) const {

@@ -26,6 +26,9 @@ class Cells {
   // Standardised. Not finite where there is no answer.
   std::vector<double> Predict(const Rows& rows) const;
 
+  // Gives each cell these training rows in place of its own.
+  absl::Status FitTo(std::vector<std::vector<uint32_t>> cells);
+
   const Partition& partition() const { return partition_; }
 
  private:

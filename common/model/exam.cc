@@ -6,8 +6,10 @@
 
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
+#include "common/data/schema.h"
 #include "common/learn/smoother.h"
 #include "common/learn/validation.h"
+#include "common/model/trials.h"
 
 namespace kgp {
 namespace {
@@ -52,6 +54,22 @@ absl::StatusOr<Exam> ExamOf(const v1::Model& model, const Predictor& predictor) 
   return Exam{{kept.rows().begin(), kept.rows().end()},
               {kept.predictions().begin(), kept.predictions().end()},
               model.summary().error_kind()};
+}
+
+absl::StatusOr<Exam> ExamForIntervals(const v1::Model& model, const Predictor& predictor) {
+  const Rows& training = predictor.training();
+  const bool is_honest =
+      !model.exam().rows().empty() && model.summary().error_kind() != v1::ERROR_KIND_TRAINING;
+  if (is_honest || training.groups().empty()) return ExamOf(model, predictor);
+  Exam exam{.is_by_group = true};
+  for (const Trial& trial : TrialsOf(predictor, kSampleRows)) {
+    exam.rows.insert(exam.rows.end(), trial.rows.begin(), trial.rows.end());
+    for (const double value : trial.predictor.Predict(Gather(training, trial.rows)).values) {
+      const double standardised = Standardise(predictor.target(), value);
+      exam.predictions.push_back(std::isfinite(standardised) ? standardised : 0);
+    }
+  }
+  return exam.rows.empty() ? ExamOf(model, predictor) : exam;
 }
 
 }  // namespace kgp

@@ -14,10 +14,16 @@ struct Exam {
   // Standardised, and finite.
   std::vector<double> predictions;
   v1::ErrorKind kind = v1::ERROR_KIND_TRAINING;
+  // For a training error: no row was predicted from its own group.
+  bool is_by_group = false;
 };
 
 // The one behind the model's announced error. An older model keeps none, so some of its rows are
 // predicted from the others now, which for ridge costs about two fits.
 absl::StatusOr<Exam> ExamOf(const v1::Model& model, const Predictor& predictor);
+
+// The same, unless that left out single rows of groups, whose other rows make them too easy. Then
+// it leaves out whole groups, if that is quick.
+absl::StatusOr<Exam> ExamForIntervals(const v1::Model& model, const Predictor& predictor);
 
 }  // namespace kgp

@@ -68,15 +68,16 @@ absl::StatusOr<Intervals> Intervals::Create(const Predictor& predictor, const Ex
   return intervals;
 }
 
-// Each row does without what its prediction did without: itself, or all held-out groups.
+// Each row does without what its prediction did without: itself, its group, or all held-out groups.
 std::vector<double> Intervals::SpreadsInExam(const Rows& training, const Exam& exam) const {
-  const std::vector<uint32_t> groups =
-      exam.kind == v1::ERROR_KIND_TRAINING ? std::vector<uint32_t>() : training.groups();
+  const std::vector<uint32_t>& groups = training.groups();
   const std::vector<uint32_t> exam_groups = Gather(groups, exam.rows);
-  const std::set<uint32_t> held_out(exam_groups.begin(), exam_groups.end());
+  std::set<uint32_t> held_out;
+  if (exam.kind != v1::ERROR_KIND_TRAINING) held_out.insert(exam_groups.begin(), exam_groups.end());
   return spread_.Of(Gather(training, exam.rows), [&](size_t query, uint32_t row) {
-    return is_copy_[row] || row == exam.rows[query] ||
-           (!groups.empty() && held_out.contains(groups[row]));
+    if (is_copy_[row] || row == exam.rows[query]) return true;
+    if (groups.empty()) return false;
+    return exam.is_by_group ? groups[row] == exam_groups[query] : held_out.contains(groups[row]);
   });
 }
 

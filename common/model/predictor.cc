@@ -48,6 +48,23 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
   return predictor;
 }
 
+absl::StatusOr<Predictor> Predictor::Without(const std::vector<uint32_t>& rows) const {
+  std::vector<bool> is_left_out(training().count());
+  for (const uint32_t row : rows) is_left_out[row] = true;
+  std::vector<std::vector<uint32_t>> cells = partition().cells;
+  for (std::vector<uint32_t>& cell : cells) {
+    std::erase_if(cell, [&](uint32_t row) { return is_left_out[row]; });
+    if (cell.empty()) return BadInput("no training row is left");
+  }
+  Predictor predictor = *this;
+  if (predictor.cells_) {
+    KGP_RETURN_IF_ERROR(predictor.cells_->FitTo(std::move(cells)));
+  } else {
+    predictor.training_.rows = Gather(training(), cells.front());
+  }
+  return predictor;
+}
+
 Partition Predictor::partition() const {
   return cells_ ? cells_->partition() : Partition{.cells = {IndicesIn({0, training().count()})}};
 }

@@ -30,6 +30,9 @@ class Predictor {
   // The rows are standardised by the model's schema. Their targets are not read.
   Predictions Predict(const Rows& rows) const;
 
+  // The same formula, fitted without these training rows. Fails if they are all that a cell has.
+  absl::StatusOr<Predictor> Without(const std::vector<uint32_t>& rows) const;
+
   const Program& program() const { return program_; }
   const Rows& training() const { return training_.rows; }
   const v1::Column& target() const { return target_; }

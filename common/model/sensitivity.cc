@@ -10,19 +10,18 @@
 namespace kgp {
 namespace {
 
+constexpr size_t kFewestProbes = 32;
+constexpr size_t kMostProbes = 1000;
+constexpr size_t kEffectProbes = 100;
 constexpr size_t kEffectIntervals = 20;
 constexpr size_t kEffectLabels = 10;
 
-// In random order. Fewer of a larger table, so that predicting them once for each feature takes
-// seconds.
-Rows ProbeRows(const Predictor& predictor, size_t most) {
+// Fewer of a larger table, so that predicting them once for each feature takes seconds.
+size_t ProbeCount(const Predictor& predictor) {
   constexpr size_t kWork = 1'000'000'000;
-  constexpr size_t kFewest = 32;
-  const Rows& training = predictor.training();
-  const size_t each =
-      predictor.partition().cells.front().size() * training.features() * training.features();
-  Random random(0, Purpose::kExplainedRows);
-  return Gather(training, random.Sample(std::clamp(kWork / each, kFewest, most), training.count()));
+  const size_t features = predictor.training().features();
+  const size_t each = predictor.partition().cells.front().size() * features * features;
+  return std::clamp(kWork / each, kFewestProbes, kMostProbes);
 }
 
 // Finite values have a finite mean.
@@ -69,16 +68,40 @@ std::vector<SourceColumn> SourceColumns(const v1::Schema& schema) {
   return columns;
 }
 
-std::vector<Importance> ImportancesOf(const Predictor& predictor, const v1::Schema& schema) {
-  const Rows probes = ProbeRows(predictor, 1000);
-  const std::vector<double> before = predictor.Predict(probes).values;
+Sensitivity::Sensitivity(const Predictor& predictor, const v1::Schema& schema)
+    : training_(predictor.training()),
+      schema_(schema),
+      trials_(TrialsOf(predictor, ProbeCount(predictor))) {
+  if (!trials_.empty()) return;
+  Random random(0, Purpose::kExplainedRows);
+  trials_.push_back({predictor, random.Sample(ProbeCount(predictor), training_.count())});
+}
+
+std::vector<double> Sensitivity::Predictions(size_t count,
+                                             const std::function<void(Rows&)>& change) const {
+  std::vector<double> predictions;
+  for (const Trial& trial : trials_) {
+    const size_t own = std::min(trial.rows.size(), count / trials_.size());
+    Rows probes = Gather(training_, std::span(trial.rows).first(own));
+    change(probes);
+    const std::vector<double> values = trial.predictor.Predict(probes).values;
+    predictions.insert(predictions.end(), values.begin(), values.end());
+  }
+  return predictions;
+}
+
+std::vector<Importance> Sensitivity::Importances() const {
+  const std::vector<double> before = Predictions(SIZE_MAX, [](Rows&) {});
   std::vector<Importance> importances;
   double total = 0;
-  for (const SourceColumn& column : SourceColumns(schema)) {
-    Rows swapped = probes;
-    for (const int feature : column.features)
-      std::ranges::rotate(swapped.column(feature), swapped.column(feature).begin() + 1);
-    std::vector<double> changes = predictor.Predict(swapped).values;
+  for (const SourceColumn& column : SourceColumns(schema_)) {
+    // Every column takes its values from the same rows.
+    Random random(1, Purpose::kExplainedRows);
+    std::vector<double> changes = Predictions(SIZE_MAX, [&](Rows& probes) {
+      const Rows donors = Gather(training_, random.Sample(probes.count(), training_.count()));
+      for (const int feature : column.features)
+        std::ranges::copy(donors.column(feature), probes.column(feature).begin());
+    });
     std::ranges::transform(changes, before, changes.begin(),
                            [](double now, double then) { return std::abs(now - then); });
     importances.push_back({column, MeanOf(changes)});
@@ -90,20 +113,19 @@ std::vector<Importance> ImportancesOf(const Predictor& predictor, const v1::Sche
   return importances;
 }
 
-std::vector<EffectPoint> EffectOf(const Predictor& predictor, const v1::Schema& schema,
-                                  const SourceColumn& column) {
-  std::vector<EffectPoint> points = schema.features(column.features.front()).has_label()
-                                        ? LabelPoints(schema, column)
-                                        : QuantilePoints(predictor.training(), schema, column);
-  Rows probes = ProbeRows(predictor, 100);
+std::vector<EffectPoint> Sensitivity::EffectOf(const SourceColumn& column) const {
+  std::vector<EffectPoint> points = schema_.features(column.features.front()).has_label()
+                                        ? LabelPoints(schema_, column)
+                                        : QuantilePoints(training_, schema_, column);
   for (EffectPoint& point : points) {
-    for (const int index : column.features) {
-      const v1::Column& feature = schema.features(index);
-      double value = index == column.features.front() ? point.value : 0;
-      if (feature.has_label()) value = feature.label() == point.label ? 1 : 0;
-      std::ranges::fill(probes.column(index), static_cast<float>(Standardise(feature, value)));
-    }
-    point.prediction = MeanOf(predictor.Predict(probes).values);
+    point.prediction = MeanOf(Predictions(kEffectProbes, [&](Rows& probes) {
+      for (const int index : column.features) {
+        const v1::Column& feature = schema_.features(index);
+        double value = index == column.features.front() ? point.value : 0;
+        if (feature.has_label()) value = feature.label() == point.label ? 1 : 0;
+        std::ranges::fill(probes.column(index), static_cast<float>(Standardise(feature, value)));
+      }
+    }));
   }
   return points;
 }

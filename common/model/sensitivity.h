@@ -1,12 +1,13 @@
-// How a model's predictions answer to each of the table's columns. Both kinds of figure come from a
-// seeded sample of the training rows, and describe the model, not causes.
+// How a model's predictions answer to each of the table's columns. The figures describe the model,
+// not causes.
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "common/model/predictor.h"
+#include "common/model/trials.h"
 
 namespace kgp {
 
@@ -28,9 +29,6 @@ struct Importance {
   double share = 0;
 };
 
-// The greatest first.
-std::vector<Importance> ImportancesOf(const Predictor& predictor, const v1::Schema& schema);
-
 // The mean prediction if all rows had one value in a column: its partial dependence.
 struct EffectPoint {
   // In the column's own units. For a category, zero.
@@ -39,8 +37,25 @@ struct EffectPoint {
   double prediction = 0;
 };
 
-// For quantiles of a number, in rising order, or for a category's commonest labels.
-std::vector<EffectPoint> EffectOf(const Predictor& predictor, const v1::Schema& schema,
-                                  const SourceColumn& column);
+// It probes the model with a seeded sample of training rows, in trials if it can. It refers to its
+// arguments for as long as it lives.
+class Sensitivity {
+ public:
+  Sensitivity(const Predictor& predictor, const v1::Schema& schema);
+
+  // The greatest first.
+  std::vector<Importance> Importances() const;
+
+  // For quantiles of a number, in rising order, or for a category's commonest labels.
+  std::vector<EffectPoint> EffectOf(const SourceColumn& column) const;
+
+ private:
+  // For the first of each trial's rows, about `count` in all, once `change` has altered them.
+  std::vector<double> Predictions(size_t count, const std::function<void(Rows&)>& change) const;
+
+  const Rows& training_;
+  const v1::Schema& schema_;
+  std::vector<Trial> trials_;
+};
 
 }  // namespace kgp

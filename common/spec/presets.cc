@@ -106,13 +106,19 @@ absl::StatusOr<v1::RunSpec> SpecOf(const Preset& preset) {
 
 }  // namespace
 
+std::vector<std::string> PresetNames() {
+  std::vector<std::string> names;
+  names.reserve(kPresets.size());
+  for (const Preset& preset : kPresets) names.emplace_back(preset.name);
+  return names;
+}
+
 absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name) {
-  std::vector<std::string_view> names;
   for (const Preset& preset : kPresets) {
-    if (names.emplace_back(preset.name) == name) return SpecOf(preset);
+    if (preset.name == name) return SpecOf(preset);
   }
   return BadInput("there is no preset {}. The presets are: {}", Quoted(name),
-                  fmt::join(names, ", "));
+                  fmt::join(PresetNames(), ", "));
 }
 
 absl::StatusOr<v1::RunSpec> EffortSpec(std::string_view name) {

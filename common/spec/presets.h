@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/base/status.h"
 #include "kgp/v1/spec.pb.h"
@@ -8,6 +10,8 @@
 namespace kgp {
 
 inline constexpr std::string_view kDefaultPreset = "auto";
+
+std::vector<std::string> PresetNames();
 
 // A spec with every field set that the preset has a use for.
 absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name);

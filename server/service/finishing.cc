@@ -44,7 +44,11 @@ void Finishing::Then(std::shared_ptr<Job> job, std::function<void()> next) {
   queue_(std::move(job), [this, go_on = std::move(next)] {
     go_on();
     if (--open_jobs_ > 0) return;
-    findings_.predictions.empty() ? measures_.Examine() : on_done_();
+    if (findings_.predictions.empty()) {
+      measures_.Examine();
+    } else {
+      on_done_();
+    }
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_split.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "tests/end_to_end/client_fixture.h"
@@ -90,20 +91,28 @@ class DocumentsTest : public ClientFixture {
     return nlohmann::json::parse(seen);
   }
 
+  Ending RunPython() const {
+    return Process(folder, {"/usr/bin/python3", "-I", "m.py", "new.csv"}).Wait();
+  }
+
+  static std::vector<double> NumbersIn(const std::string& csv) {
+    std::vector<double> values;
+    for (const absl::string_view line : absl::StrSplit(csv, '\n', absl::SkipEmpty())) {
+      if (line != "prediction") values.push_back(std::stod(std::string(line)));
+    }
+    return values;
+  }
+
   // Returns what the export said.
   std::string ExpectPythonToMatch(const Words& flags) const {
     Fit(flags);
-    const Ending exported =
-        Client({"export", "m.kgp", "--format", "python", "--out", "m.py", "--force"});
-    const Ending ending = Process(folder, {"/usr/bin/python3", "-I", "m.py", "new.csv"}).Wait();
+    const Ending exported = Client({"export", "m.kgp", "--out", "m.py", "--force"});
+    const Ending ending = RunPython();
     EXPECT_THAT(ending.err,
                 testing::MatchesRegex("warning: column [^\n]*: a label is not one [^\n]*\n"));
-    std::vector<double> values;
-    for (const absl::string_view line : absl::StrSplit(ending.out, '\n', absl::SkipEmpty())) {
-      if (line != "prediction") values.push_back(std::stod(std::string(line)));
-    }
     // The target's deviation is over 1.
-    EXPECT_THAT(values, testing::Pointwise(testing::DoubleNear(1e-4), Predict("m.kgp", "new.csv")))
+    EXPECT_THAT(NumbersIn(ending.out),
+                testing::Pointwise(testing::DoubleNear(1e-4), Predict("m.kgp", "new.csv")))
         << flags.back();
     return exported.err;
   }
@@ -158,6 +167,24 @@ TEST_F(DocumentsTest, PythonMatchesEuclideanAndTheMeasuresOfTable5) {
                 HasSubstr("may differ"));
     EXPECT_THAT(folder.Read("m.py"), testing::StartsWith("# Warning: "));
   }
+}
+
+TEST_F(DocumentsTest, PythonReadsPaddingGapsAndRepeatedNamesAsPredictDoes) {
+  folder.Write("t.csv", "x,x,k,y\n1,5,u,1\n2,3,v,2\n3,4,w,3\n4,1,u,4\n5,2,v,5\n,9,w,6\n");
+  const auto check = [&](const Words& flags, const std::string& queries, size_t count) {
+    folder.Write("new.csv", queries);
+    Client(Words{"submit", "t.csv", "--preset", "euclidean", "--width", "1", "--out", "m.kgp",
+                 "--force"} +
+           flags);
+    Client({"export", "m.kgp", "--out", "m.py", "--force"});
+    const std::vector<double> values = NumbersIn(RunPython().out);
+    EXPECT_EQ(values.size(), count);
+    EXPECT_THAT(values, testing::Pointwise(testing::DoubleNear(1e-4), Predict("m.kgp", "new.csv")));
+  };
+  check({}, "x,x, k\n1, 2, \"v\"\n", 1);
+  check({"--feature", "1"}, "x\n1\n\"\"\nNA\n2\n", 4);
+  folder.Write("new.csv", "x\n7_7\n");
+  EXPECT_THAT(RunPython(), ExitsWith(2, "cannot read '7_7'"));
 }
 
 TEST_F(DocumentsTest, NamesStayTextInLatexAndInTheTerminal) {

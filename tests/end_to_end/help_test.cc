@@ -35,6 +35,7 @@ TEST_F(HelpTest, ShellsCompleteCommandsFlagsAndValues) {
     EXPECT_THAT(Offers(shell, "export m.kgp --format py"), ElementsAre("python")) << shell;
     EXPECT_THAT(Offers(shell, "submit --preset mah"), ElementsAre("mahalanobis")) << shell;
   }
+  EXPECT_THAT(Offers("bash", "experiment --method = mah"), ElementsAre("mahalanobis"));
   const Ending zsh =
       Process(folder, {"env", "ZDOTDIR=.", "zsh", "-fc",
                        "source <(kgp-client completion zsh) && print $_comps[kgp-client]"})

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "common/model/model_file.h"
 #include "tests/end_to_end/client_fixture.h"
 
@@ -77,6 +79,42 @@ TEST_F(RefitTest, AppendedRowsKeepTheirWeightsAndTheirOrigins) {
   EXPECT_THAT(Client({"explain", "appended.kgp", "new.csv"}).out,
               testing::HasSubstr("file 2 line 3: f  96."));
   EXPECT_THAT(Refit("new.csv", "x.kgp", {"--append"}), ExitsWith(2, "lacks the column \"w\""));
+}
+
+TEST_F(RefitTest, GroupsAreKeptAndIntervalsHoldForNewOnes) {
+  // Each group's rows are near twins, with an offset of their own that no feature shows.
+  const auto visits = [](size_t groups, size_t each, uint32_t seed) {
+    const Rows own = RandomRows(groups, 3, seed);
+    std::string csv = "who,u,v,y\n";
+    for (size_t row = 0; row < groups * each; ++row) {
+      const size_t group = row % groups;
+      const double drift = 1e-5 * static_cast<double>(row);
+      csv += fmt::format("p{},{},{},{}\n", group, own.column(0)[group] + drift,
+                         own.column(1)[group], own.column(2)[group] + drift);
+    }
+    return csv;
+  };
+  folder.Write("first.csv", visits(150, 3, 1));
+  folder.Write("new.csv", visits(500, 1, 2));
+  Fit({"--preset", "euclidean", "--width", "0.02", "--group", "1"});
+  ASSERT_THAT(Refit("first.csv", "new.kgp"), ExitsWith(0));
+  const Rows truth = RandomRows(500, 3, 2);
+  for (const char* model : {"old.kgp", "new.kgp"}) {
+    const std::vector<nlohmann::json> lines =
+        Client({"predict", model, "new.csv", "--interval", "0.9", "--json"}).Lines("prediction");
+    int covered = 0;
+    for (size_t row = 0; row < lines.size(); ++row) {
+      const double target = truth.column(2)[row];
+      if (lines[row]["lower"].get<double>() < target && target < lines[row]["upper"].get<double>())
+        ++covered;
+    }
+    EXPECT_NEAR(covered, 450, 35) << model;
+  }
+  ASSERT_THAT(Refit("new.csv", "more.kgp", {"--append"}), ExitsWith(0, "counts as a new one"));
+  const v1::Model more = ReadModel(folder.Path("more.kgp")).value();
+  EXPECT_EQ(std::set(more.rows().groups().begin(), more.rows().groups().end()).size(), 650U);
+  folder.Write("bare.csv", "u,v,y\n1,2,3\n");
+  EXPECT_THAT(Refit("bare.csv", "x.kgp", {"--append"}), ExitsWith(2, "\"who\""));
 }
 
 TEST_F(RefitTest, WhatCannotBeDoneIsRefusedWithTheWayOut) {

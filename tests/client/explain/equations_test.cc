@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "client/explain/kernel_math.h"
@@ -145,6 +146,17 @@ TEST(EquationsTest, AnEvolvedMeasureKeepsItsLoopsAndItsBrackets) {
       HasSubstr("fold(acc₂ ← acc₂ + acc for (a₂, b₂) in keep((a₂, b₂) in row₁ if a₂ < a))"));
   EXPECT_EQ(FormulaOf(Parsed("(direct (log f2))")),
             "price = 250 + 50·log(|([town = Leeds] − 0.5)/0.5|); ");
+}
+
+TEST(EquationsTest, RoundingNeverSwampsWhatVaries) {
+  v1::Model model = ModelOf(Parsed("(direct f0)"), RandomRows(10, 1, 1));
+  model.mutable_schema()->mutable_features(0)->set_name("c");
+  model.mutable_schema()->mutable_target()->set_mean(-51.504912);
+  model.mutable_schema()->mutable_target()->set_deviation(0.002);
+  EXPECT_THAT(EquationsText(EquationsOf(PredictorOf(model), model.schema())),
+              HasSubstr("y = −51.504912 + 0.002·(“c”/1)"));
+  EXPECT_THAT(FormulaOf(Parsed("(ridge 0.1 (decay (root 312.34 (sum (gap value)))))")),
+              HasSubstr("312.3²) − 312.3"));
 }
 
 TEST(EquationsTest, ValuesShowAsTheTableHadThem) {

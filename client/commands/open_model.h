@@ -1,0 +1,59 @@
+// What the commands that take a model file share.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/output/reporter.h"
+#include "client/table/spool.h"
+#include "common/model/predictor.h"
+#include "kgp/v1/model.pb.h"
+
+namespace kgp {
+
+struct ModelOptions {
+  std::string model_path;
+  std::string data_path;
+  FileOptions file;
+  bool json = false;
+  // For those that write a file.
+  std::string out_path;
+  bool force = false;
+
+  // For predict: the columns that it copies to its output, and the share that intervals cover.
+  std::vector<std::string> kept;
+  std::optional<double> interval;
+  // For explain.
+  size_t neighbours = 5;
+  // For export. If empty, the name of the file says.
+  std::string format;
+  // For refit.
+  bool appends = false;
+  bool retunes = false;
+  size_t threads = 0;
+};
+
+struct OpenModel {
+  v1::Model model;
+  Predictor predictor;
+};
+
+// Errors name the file.
+absl::StatusOr<OpenModel> OpenModelOf(const ModelOptions& options);
+
+// Passes on what a command has gathered, once it is sure to succeed.
+absl::Status WriteResult(Spool& output, Console& console);
+
+// A file that is read as the spec's model needs, with its warnings on the console.
+ExampleFile FileFor(const v1::RunSpec& spec, const std::string& path, const FileOptions& options,
+                    Console& console);
+
+// How many of the examples are training rows of the model, in their features and target.
+size_t RowsAmong(const Examples& examples, const Predictor& predictor);
+
+// Scores a model and its baseline on examples that have targets. `own` is the model's predictor.
+absl::StatusOr<Comparison> Compare(const v1::Model& model, const Predictor& own,
+                                   const Examples& examples, Console& console);
+
+}  // namespace kgp

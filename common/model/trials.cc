@@ -1,0 +1,45 @@
+#include "common/model/trials.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "common/data/sampling.h"
+
+namespace kgp {
+namespace {
+
+constexpr size_t kFolds = 10;
+
+bool IsQuickToFit(const Predictor& predictor) {
+  // One kernel on 10,000 rows, which takes seconds.
+  constexpr double kMostWork = 1e12;
+  double work = 0;
+  for (const std::vector<uint32_t>& cell : predictor.partition().cells)
+    work += std::pow(static_cast<double>(cell.size()), 3);
+  const int64_t ridges = std::ranges::count(predictor.program(), Op::kRidge, &Node::op);
+  return work * static_cast<double>(ridges) <= kMostWork;
+}
+
+}  // namespace
+
+std::vector<Trial> TrialsOf(const Predictor& predictor, size_t count) {
+  if (!IsQuickToFit(predictor)) return {};
+  const Rows& training = predictor.training();
+  Random random(0, Purpose::kExplainedRows);
+  const FoldedSample sample =
+      SampleFolds(training.count(), training.count(), kFolds, random, {training.groups()});
+  std::vector<Trial> trials;
+  for (const Fold& fold : sample.folds) {
+    if (count == 0) break;
+    const auto first = sample.rows.begin() + static_cast<int64_t>(fold.rows.begin);
+    const std::vector<uint32_t> rows(first, first + static_cast<int64_t>(fold.rows.size()));
+    absl::StatusOr<Predictor> without = predictor.Without(rows);
+    if (!without.ok()) return {};
+    trials.push_back({*std::move(without), Gather(rows, random.Sample(count, rows.size()))});
+    count -= trials.back().rows.size();
+  }
+  return trials;
+}
+
+}  // namespace kgp

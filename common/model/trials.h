@@ -1,0 +1,24 @@
+// A model's answer for its own training row is partly memory. A trial asks it about rows that it
+// has been made to forget, so it answers as it would for new ones.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "common/model/predictor.h"
+
+namespace kgp {
+
+struct Trial {
+  // The same formula, without a tenth of the training rows. Groups go whole.
+  Predictor predictor;
+  // Some of that tenth, in random order.
+  std::vector<uint32_t> rows;
+};
+
+// Seeded. They have at most `count` rows in all, and none twice. There are none if ridge would take
+// long to fit again, or fails to.
+std::vector<Trial> TrialsOf(const Predictor& predictor, size_t count);
+
+}  // namespace kgp
