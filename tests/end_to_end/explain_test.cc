@@ -3,6 +3,7 @@
 #include <absl/strings/str_split.h>
 
 #include "common/model/model_file.h"
+#include "common/model/sensitivity.h"
 #include "tests/end_to_end/client_fixture.h"
 
 namespace kgp {
@@ -109,14 +110,14 @@ TEST_F(ExplainTest, EveryCommandTakesTheStoredModelsOfEarlierReleases) {
     const std::string path = std::string(KGP_SOURCE_DIR "/tests/samples/") + name;
     const v1::Schema schema = ReadModel(path)->schema();
     std::string csv = schema.target().name();
-    for (const v1::Column& feature : schema.features()) {
-      if (!feature.marks_missing() && csv.find(',' + feature.name()) == std::string::npos)
-        csv += ',' + feature.name();
-    }
-    const int64_t commas = std::ranges::count(csv, ',');
+    const std::vector<SourceColumn> columns = SourceColumns(schema);
+    for (const SourceColumn& column : columns) csv += ',' + column.name;
     for (int row = 1; row <= 8; ++row) {
       csv += fmt::format("\n{}", row);
-      for (int64_t comma = 0; comma < commas; ++comma) csv += fmt::format(",{}", row % 5);
+      for (const SourceColumn& column : columns) {
+        const bool is_date = schema.features(column.features[0]).form() == v1::Column::FORM_DATE;
+        csv += fmt::format(",{}{}", is_date ? "2024-01-1" : "", row % 5);
+      }
     }
     folder.Write("new.csv", csv);
     EXPECT_THAT(Client({"predict", path, "new.csv", "--interval", "0.8"}),
