@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <set>
 
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
@@ -58,9 +59,20 @@ absl::StatusOr<Exam> ExamOf(const v1::Model& model, const Predictor& predictor) 
 
 absl::StatusOr<Exam> ExamForIntervals(const v1::Model& model, const Predictor& predictor) {
   const Rows& training = predictor.training();
-  const bool is_honest =
+  const bool is_held_out =
       !model.exam().rows().empty() && model.summary().error_kind() != v1::ERROR_KIND_TRAINING;
-  if (is_honest || training.groups().empty()) return ExamOf(model, predictor);
+  if (training.groups().empty()) return ExamOf(model, predictor);
+  if (is_held_out) {
+    // A group's rows err together, so a few groups say little however many rows they have. But
+    // only the held-out rows are later than all that predicted them.
+    constexpr size_t kEnoughGroups = 50;
+    KGP_ASSIGN_OR_RETURN(Exam kept, ExamOf(model, predictor));
+    const std::vector<uint32_t> groups = Gather(training.groups(), kept.rows);
+    if (!model.spec().table().time().empty() ||
+        std::set(groups.begin(), groups.end()).size() >= kEnoughGroups) {
+      return kept;
+    }
+  }
   Exam exam{.is_by_group = true};
   for (const Trial& trial : TrialsOf(predictor, kSampleRows)) {
     exam.rows.insert(exam.rows.end(), trial.rows.begin(), trial.rows.end());

@@ -22,8 +22,8 @@ struct Exam {
 // predicted from the others now, which for ridge costs about two fits.
 absl::StatusOr<Exam> ExamOf(const v1::Model& model, const Predictor& predictor);
 
-// The same, unless that left out single rows of groups, whose other rows make them too easy. Then
-// it leaves out whole groups, if that is quick.
+// The same, unless that has few groups, or left out single rows whose groups make them too easy.
+// Then it leaves out each group in turn, if that is quick.
 absl::StatusOr<Exam> ExamForIntervals(const v1::Model& model, const Predictor& predictor);
 
 }  // namespace kgp

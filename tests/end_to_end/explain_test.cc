@@ -115,8 +115,9 @@ TEST_F(ExplainTest, EveryCommandTakesTheStoredModelsOfEarlierReleases) {
     for (int row = 1; row <= 8; ++row) {
       csv += fmt::format("\n{}", row);
       for (const SourceColumn& column : columns) {
-        const bool is_date = schema.features(column.features[0]).form() == v1::Column::FORM_DATE;
-        csv += fmt::format(",{}{}", is_date ? "2024-01-1" : "", row % 5);
+        const v1::Column& feature = schema.features(column.features[0]);
+        csv += fmt::format(",{}{}{}", feature.form() == v1::Column::FORM_DATE ? "2024-01-1" : "",
+                           row % 5, feature.unit());
       }
     }
     folder.Write("new.csv", csv);

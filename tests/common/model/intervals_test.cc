@@ -63,6 +63,25 @@ TEST(IntervalsTest, ALevelThatTheRowsCannotVouchForIsRefused) {
               FailsWith("9 rows, which can vouch for a level of at most 0.9."));
 }
 
+TEST(IntervalsTest, AFewHeldOutGroupsGiveWayToAllOfThemUnlessTheyAreTimes) {
+  Rows rows = RandomRows(200, 2, 1);
+  for (uint32_t row = 0; row < 200; ++row) rows.groups().push_back(row / 2);
+  v1::Model model = ModelOf(Parsed(kSmoothRidge), rows);
+  model.mutable_summary()->set_error_kind(v1::ERROR_KIND_HELD_OUT);
+  const auto rows_used = [&model](uint32_t held_out) {
+    model.clear_exam();
+    for (uint32_t row = 0; row < held_out; ++row) {
+      model.mutable_exam()->add_rows(row);
+      model.mutable_exam()->add_predictions(0);
+    }
+    return ExamForIntervals(model, PredictorOf(model))->rows.size();
+  };
+  EXPECT_EQ(rows_used(100), 100U);
+  EXPECT_EQ(rows_used(98), 200U);
+  model.mutable_spec()->mutable_table()->set_time("day");
+  EXPECT_EQ(rows_used(98), 98U);
+}
+
 TEST(IntervalsTest, AnExamOfRowsThatTheModelLacksIsRefused) {
   v1::Model model = ModelOf(Parsed(kManhattan), RandomRows(9, 2, 1));
   model.mutable_exam()->add_rows(9);
