@@ -24,14 +24,14 @@ function(kgp_highway_sources)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-# Defines the std::string_view kgp::NAME as the text of a file in the current folder.
+# Defines the function kgp::NAME, which gives the text of a file in the current folder.
 function(kgp_embed_text target file name)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)
   file(CONFIGURE OUTPUT ${file}.cc @ONLY CONTENT [[
 #include <string_view>
 namespace kgp {
-extern const std::string_view @name@ = R"embedded(@text@)embedded";
+std::string_view @name@() { return R"embedded(@text@)embedded"; }
 }
 ]])
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${file}.cc)

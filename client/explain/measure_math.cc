@@ -62,8 +62,8 @@ class MeasureWriter {
     const auto is_size = [](const Math& math) {
       return math.kind == Math::Kind::kSquare || math.kind == Math::Kind::kAbsolute;
     };
-    if (!is_size(u) && !(u.kind == Math::Kind::kSum && std::ranges::all_of(u.parts, is_size)))
-      u = MathOf(Math::Kind::kAbsolute, {u});
+    const bool sums_sizes = u.kind == Math::Kind::kSum && std::ranges::all_of(u.parts, is_size);
+    if (!is_size(u) && !sums_sizes) u = MathOf(Math::Kind::kAbsolute, {u});
     return op == Op::kLog ? MathCall("log", {u}) : MathOf(Math::Kind::kRoot, {u});
   }
 

@@ -94,7 +94,7 @@ class Typesetter {
   std::string Number(const Math& math) const {
     if (!math.text.empty()) return Words(math.text);
     if (math.number < 0) return Either("−", "-") + Number(MathNumber(-math.number));
-    const std::string figure = Figure(math.number);
+    std::string figure = Figure(math.number);
     const size_t exponent = figure.find('e');
     if (!is_latex_ || exponent == std::string::npos) return figure;
     return fmt::format("({} \\times 10^{{{}}})", figure.substr(0, exponent),
@@ -102,7 +102,7 @@ class Typesetter {
   }
 
   std::string Symbol(const Math& math) const {
-    const std::string name = is_latex_ ? "\\mathit{" + math.text + "}" : math.text;
+    std::string name = is_latex_ ? "\\mathit{" + math.text + "}" : math.text;
     if (math.number == 0) return name;
     if (is_latex_) return fmt::format("{}_{{{}}}", name, std::lround(math.number));
     // The subscript digits follow one another in Unicode, from ₀.

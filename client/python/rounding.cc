@@ -34,7 +34,7 @@ std::optional<std::string> RoundingWarning(const Predictor& predictor) {
   const Program& program = predictor.program();
   if (!Mentions(program, Op::kExp) && !Mentions(program, Op::kLog) && !Mentions(program, Op::kSin))
     return std::nullopt;
-  const std::string warning =
+  std::string warning =
       "the predictions of this export may differ from those of kgp-client predict: the formula has "
       "exp, log or sin, whose last bits differ between libraries, and it may amplify that";
   if (IsPredictor(program)) return warning;

@@ -12,7 +12,8 @@
 
 namespace kgp {
 
-extern const std::string_view kPythonPredictor;
+// The build embeds it.
+std::string_view PythonPredictor();
 
 namespace {
 
@@ -118,7 +119,7 @@ std::string PythonScript(const v1::Model& model, const Predictor& predictor,
   std::string literal = "MODEL_JSON = (\n";
   for (const Range& line : Blocks({0, json.size()}, kLineLength))
     literal += "    " + Json(json.substr(line.begin, line.size())).dump() + '\n';
-  std::string script(kPythonPredictor);
+  std::string script(PythonPredictor());
   script.replace(script.find(kModelLine), kModelLine.size(), literal + ")\n");
   if (!warning) return script;
   std::string comment;

@@ -68,8 +68,9 @@ std::vector<double> Axis::Ticks() const {
     for (const double power : whole) ticks.push_back(std::pow(10, power));
     return ticks;
   }
-  for (double tick = RoundStep(low); tick <= high; tick = RoundStep(tick * 1.5))
-    ticks.push_back(tick);
+  ticks.push_back(RoundStep(low));
+  while (ticks.back() <= high) ticks.push_back(RoundStep(ticks.back() * 1.5));
+  ticks.pop_back();
   return ticks;
 }
 

@@ -33,6 +33,7 @@ Axis AxisOf(const Chart& chart, const ChartSide& side, std::vector<double> Serie
 
 std::vector<Tick> TicksOf(const Axis& axis, const ChartSide& side) {
   std::vector<Tick> ticks;
+  ticks.reserve(side.names.size());
   for (const std::string& name : side.names)
     ticks.push_back({static_cast<double>(ticks.size()), Shortened(name, 11)});
   if (!side.names.empty()) return ticks;

@@ -15,7 +15,8 @@
 
 namespace kgp {
 
-extern const std::string_view kReportStyle;
+// The build embeds it.
+std::string_view ReportStyle();
 
 namespace {
 
@@ -188,7 +189,7 @@ std::string ReportPage(const v1::Model& model, const Predictor& predictor,
 </head>
 <body>
 )",
-                     Element("title", title), kReportStyle) +
+                     Element("title", title), ReportStyle()) +
          Element("h1", title) +
          Element("p",
                  fmt::format("kgp learned it from {} and {}.", Counted(model.rows().count(), "row"),

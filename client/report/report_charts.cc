@@ -66,10 +66,10 @@ std::vector<Chart> EffectCharts(const std::vector<Effect>& effects, const v1::Sc
       chart.x = predicted;
       chart.y = {.title = column.name};
       series = {Series::Look::kDots};
-      for (auto point = points.rbegin(); point != points.rend(); ++point) {
-        series.x.push_back(point->prediction);
+      for (const EffectPoint& point : std::vector(points.rbegin(), points.rend())) {
+        series.x.push_back(point.prediction);
         series.y.push_back(static_cast<double>(chart.y.names.size()));
-        chart.y.names.push_back(point->label.empty() ? "missing" : point->label);
+        chart.y.names.push_back(point.label.empty() ? "missing" : point.label);
       }
     }
     chart.series = {series};
