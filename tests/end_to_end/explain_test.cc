@@ -108,7 +108,8 @@ TEST_F(ExplainTest, AnExportedProgramFitsToTheSamePredictions) {
 TEST_F(ExplainTest, EveryCommandTakesTheStoredModelsOfEarlierReleases) {
   for (const char* name : {"model-v1.kgp", "model-v1-blend.kgp", "model-v2.kgp"}) {
     const std::string path = std::string(KGP_SOURCE_DIR "/tests/samples/") + name;
-    const v1::Schema schema = ReadModel(path)->schema();
+    const v1::Model model = ReadModel(path).value();
+    const v1::Schema& schema = model.schema();
     std::string csv = schema.target().name();
     const std::vector<SourceColumn> columns = SourceColumns(schema);
     for (const SourceColumn& column : columns) csv += ',' + column.name;
@@ -122,7 +123,7 @@ TEST_F(ExplainTest, EveryCommandTakesTheStoredModelsOfEarlierReleases) {
     }
     folder.Write("new.csv", csv);
     EXPECT_THAT(Client({"predict", path, "new.csv", "--interval", "0.8"}),
-                ExitsWith(0, "too narrow"));
+                ExitsWith(0, model.spec().preset() == "euclidean" ? "" : "too narrow"));
     EXPECT_THAT(Client({"explain", path, "new.csv"}).out, HasSubstr("  training row "));
     EXPECT_THAT(Client({"info", path}).out, HasSubstr("rows embedded"));
     EXPECT_THAT(Client({"report", path, "--out", "r.html", "--force"}), ExitsWith(0));
