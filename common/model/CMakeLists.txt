@@ -1,4 +1,4 @@
 kgp_library(kgp_model
-  SOURCES cells.cc exam.cc intervals.cc model_file.cc predictor.cc sensitivity.cc spread.cc
-          support.cc trials.cc
+  SOURCES blind_fits.cc cells.cc exam.cc intervals.cc model_file.cc predictor.cc sensitivity.cc
+          spread.cc support.cc
   PUBLIC kgp_learn)

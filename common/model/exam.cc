@@ -10,7 +10,7 @@
 #include "common/data/schema.h"
 #include "common/learn/smoother.h"
 #include "common/learn/validation.h"
-#include "common/model/trials.h"
+#include "common/model/blind_fits.h"
 
 namespace kgp {
 namespace {
@@ -74,9 +74,9 @@ absl::StatusOr<Exam> ExamForIntervals(const v1::Model& model, const Predictor& p
     }
   }
   Exam exam{.is_by_group = true};
-  for (const Trial& trial : TrialsOf(predictor, kSampleRows)) {
-    exam.rows.insert(exam.rows.end(), trial.rows.begin(), trial.rows.end());
-    for (const double value : trial.predictor.Predict(Gather(training, trial.rows)).values) {
+  for (const BlindFit& fit : BlindFitsOf(predictor, kSampleRows)) {
+    exam.rows.insert(exam.rows.end(), fit.rows.begin(), fit.rows.end());
+    for (const double value : fit.predictor.Predict(Gather(training, fit.rows)).values) {
       const double standardised = Standardise(predictor.target(), value);
       exam.predictions.push_back(std::isfinite(standardised) ? standardised : 0);
     }

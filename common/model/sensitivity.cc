@@ -71,20 +71,20 @@ std::vector<SourceColumn> SourceColumns(const v1::Schema& schema) {
 Sensitivity::Sensitivity(const Predictor& predictor, const v1::Schema& schema)
     : training_(predictor.training()),
       schema_(schema),
-      trials_(TrialsOf(predictor, ProbeCount(predictor))) {
-  if (!trials_.empty()) return;
+      fits_(BlindFitsOf(predictor, ProbeCount(predictor))) {
+  if (!fits_.empty()) return;
   Random random(0, Purpose::kExplainedRows);
-  trials_.push_back({predictor, random.Sample(ProbeCount(predictor), training_.count())});
+  fits_.push_back({predictor, random.Sample(ProbeCount(predictor), training_.count())});
 }
 
 std::vector<double> Sensitivity::Predictions(size_t count,
                                              const std::function<void(Rows&)>& change) const {
   std::vector<double> predictions;
-  for (const Trial& trial : trials_) {
-    const size_t own = std::min(trial.rows.size(), count / trials_.size());
-    Rows probes = Gather(training_, std::span(trial.rows).first(own));
+  for (const BlindFit& fit : fits_) {
+    const size_t own = std::min(fit.rows.size(), count / fits_.size());
+    Rows probes = Gather(training_, std::span(fit.rows).first(own));
     change(probes);
-    const std::vector<double> values = trial.predictor.Predict(probes).values;
+    const std::vector<double> values = fit.predictor.Predict(probes).values;
     predictions.insert(predictions.end(), values.begin(), values.end());
   }
   return predictions;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "common/model/trials.h"
+#include "common/model/blind_fits.h"
 
 namespace kgp {
 
@@ -37,8 +37,8 @@ struct EffectPoint {
   double prediction = 0;
 };
 
-// It probes the model with a seeded sample of training rows, in trials if it can. It refers to its
-// arguments for as long as it lives.
+// It probes the model with a seeded sample of training rows, through blind fits if it can. It
+// refers to its arguments for as long as it lives.
 class Sensitivity {
  public:
   Sensitivity(const Predictor& predictor, const v1::Schema& schema);
@@ -50,12 +50,12 @@ class Sensitivity {
   std::vector<EffectPoint> EffectOf(const SourceColumn& column) const;
 
  private:
-  // For the first of each trial's rows, about `count` in all, once `change` has altered them.
+  // For the first of each fit's rows, about `count` in all, once `change` has altered them.
   std::vector<double> Predictions(size_t count, const std::function<void(Rows&)>& change) const;
 
   const Rows& training_;
   const v1::Schema& schema_;
-  std::vector<Trial> trials_;
+  std::vector<BlindFit> fits_;
 };
 
 }  // namespace kgp

@@ -1,4 +1,4 @@
-#include "common/model/trials.h"
+#include "common/model/blind_fits.h"
 
 #include <algorithm>
 #include <cmath>
@@ -23,23 +23,23 @@ bool IsQuickToFit(const Predictor& predictor) {
 
 }  // namespace
 
-std::vector<Trial> TrialsOf(const Predictor& predictor, size_t count) {
+std::vector<BlindFit> BlindFitsOf(const Predictor& predictor, size_t count) {
   if (!IsQuickToFit(predictor)) return {};
   const Rows& training = predictor.training();
   Random random(0, Purpose::kExplainedRows);
   const FoldedSample sample =
       SampleFolds(training.count(), training.count(), kFolds, random, {training.groups()});
-  std::vector<Trial> trials;
+  std::vector<BlindFit> fits;
   for (const Fold& fold : sample.folds) {
     if (count == 0) break;
     const auto first = sample.rows.begin() + static_cast<int64_t>(fold.rows.begin);
     const std::vector<uint32_t> rows(first, first + static_cast<int64_t>(fold.rows.size()));
     absl::StatusOr<Predictor> without = predictor.Without(rows);
     if (!without.ok()) return {};
-    trials.push_back({*std::move(without), Gather(rows, random.Sample(count, rows.size()))});
-    count -= trials.back().rows.size();
+    fits.push_back({*std::move(without), Gather(rows, random.Sample(count, rows.size()))});
+    count -= fits.back().rows.size();
   }
-  return trials;
+  return fits;
 }
 
 }  // namespace kgp

@@ -1,5 +1,5 @@
-// A model's answer for its own training row is partly memory. A trial asks it about rows that it
-// has been made to forget, so it answers as it would for new ones.
+// A model's answer for its own training row is partly memory. A blind fit asks it about rows that
+// it has been made to forget, so it answers as it would for new ones.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace kgp {
 
-struct Trial {
+struct BlindFit {
   // The same formula, without a tenth of the training rows. Groups go whole.
   Predictor predictor;
   // Some of that tenth, in random order.
@@ -19,6 +19,6 @@ struct Trial {
 
 // Seeded. They have at most `count` rows in all, and none twice. There are none if ridge would take
 // long to fit again, or fails to.
-std::vector<Trial> TrialsOf(const Predictor& predictor, size_t count);
+std::vector<BlindFit> BlindFitsOf(const Predictor& predictor, size_t count);
 
 }  // namespace kgp
