@@ -61,13 +61,8 @@ absl::StatusOr<Evidence> EvidenceOfExam(const OpenModel& open) {
 
 absl::StatusOr<Evidence> EvidenceOfFile(const ModelOptions& options, const OpenModel& open,
                                         Console& console) {
-  KGP_ASSIGN_OR_RETURN(
-      const Examples examples,
-      ReadExamples(FileFor(open.model.spec(), options.data_path, options.file, console),
-                   open.model.schema()));
-  KGP_ASSIGN_OR_RETURN(
-      const Comparison comparison,
-      At(options.model_path, Compare(open.model, open.predictor, examples, console)));
+  KGP_ASSIGN_OR_RETURN(const ScoredFile scored, ScoreFile(options, open, console));
+  const Examples& examples = scored.examples;
   const v1::Column& target = open.predictor.target();
   const size_t count = examples.targets.size();
   const Scores mean = Score(std::vector(count, OwnMean(target)), examples.targets,
@@ -75,8 +70,8 @@ absl::StatusOr<Evidence> EvidenceOfFile(const ModelOptions& options, const OpenM
   // The page may travel, and the folder is nobody else's business.
   const std::string name = std::filesystem::path(FileName(options.data_path)).filename();
   Evidence evidence{fmt::format("{} of {}", Counted(count, "row"), name),
-                    {open.predictor.Predict(examples.rows).values, examples.targets},
-                    Evidence::Marks{comparison, mean}};
+                    {scored.predictions, examples.targets},
+                    Evidence::Marks{scored.comparison, mean}};
   if (const size_t seen = RowsAmong(examples, open.predictor); seen > 0)
     evidence.rows_in_words += fmt::format(", {} of which the model was trained on", Grouped(seen));
   return evidence;

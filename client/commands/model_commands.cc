@@ -55,14 +55,8 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
 
 absl::Status ScoreCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
-  KGP_ASSIGN_OR_RETURN(
-      const Examples examples,
-      ReadExamples(FileFor(open.model.spec(), options.data_path, options.file, console),
-                   open.model.schema()));
-  KGP_ASSIGN_OR_RETURN(
-      const Comparison scores,
-      At(options.model_path, Compare(open.model, open.predictor, examples, console)));
-  MakeReporter(options.json, console)->ReportScores(scores);
+  KGP_ASSIGN_OR_RETURN(const ScoredFile scored, ScoreFile(options, open, console));
+  MakeReporter(options.json, console)->ReportScores(scored.comparison);
   return absl::OkStatus();
 }
 

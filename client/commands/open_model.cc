@@ -9,6 +9,23 @@
 #include "common/model/model_file.h"
 
 namespace kgp {
+namespace {
+
+absl::StatusOr<Comparison> ComparePredictions(const v1::Model& model, const Predictor& own,
+                                              const Predictions& predictions,
+                                              const Examples& examples, Console& console) {
+  KGP_ASSIGN_OR_RETURN(const Predictor baseline,
+                       Predictor::Create(model, model.summary().baseline()));
+  DoubtTally doubts;
+  doubts.Add(examples, predictions);
+  doubts.Warn(own, console);
+  const double deviation = OwnDeviation(model.schema().target());
+  return Comparison{
+      Score(predictions.values, examples.targets, deviation, examples.weights),
+      Score(baseline.Predict(examples.rows).values, examples.targets, deviation, examples.weights)};
+}
+
+}  // namespace
 
 ExampleFile FileFor(const v1::RunSpec& spec, const std::string& path, const FileOptions& options,
                     Console& console) {
@@ -52,16 +69,18 @@ size_t RowsAmong(const Examples& examples, const Predictor& predictor) {
 
 absl::StatusOr<Comparison> Compare(const v1::Model& model, const Predictor& own,
                                    const Examples& examples, Console& console) {
-  KGP_ASSIGN_OR_RETURN(const Predictor baseline,
-                       Predictor::Create(model, model.summary().baseline()));
-  const Predictions predictions = own.Predict(examples.rows);
-  DoubtTally doubts;
-  doubts.Add(examples, predictions);
-  doubts.Warn(own, console);
-  const double deviation = OwnDeviation(model.schema().target());
-  return Comparison{
-      Score(predictions.values, examples.targets, deviation, examples.weights),
-      Score(baseline.Predict(examples.rows).values, examples.targets, deviation, examples.weights)};
+  return ComparePredictions(model, own, own.Predict(examples.rows), examples, console);
+}
+
+absl::StatusOr<ScoredFile> ScoreFile(const ModelOptions& options, const OpenModel& open,
+                                     Console& console) {
+  const ExampleFile file = FileFor(open.model.spec(), options.data_path, options.file, console);
+  KGP_ASSIGN_OR_RETURN(Examples examples, ReadExamples(file, open.model.schema()));
+  Predictions predictions = open.predictor.Predict(examples.rows);
+  KGP_ASSIGN_OR_RETURN(const Comparison comparison,
+                       At(options.model_path, ComparePredictions(open.model, open.predictor,
+                                                                 predictions, examples, console)));
+  return ScoredFile{std::move(examples), std::move(predictions.values), comparison};
 }
 
 }  // namespace kgp

@@ -56,4 +56,15 @@ size_t RowsAmong(const Examples& examples, const Predictor& predictor);
 absl::StatusOr<Comparison> Compare(const v1::Model& model, const Predictor& own,
                                    const Examples& examples, Console& console);
 
+struct ScoredFile {
+  Examples examples;
+  // The model's, for each example.
+  std::vector<double> predictions;
+  Comparison comparison;
+};
+
+// Reads the command's table, and scores the model and its baseline on it.
+absl::StatusOr<ScoredFile> ScoreFile(const ModelOptions& options, const OpenModel& open,
+                                     Console& console);
+
 }  // namespace kgp
