@@ -15,14 +15,15 @@ namespace {
 
 // Where the help does not list a flag's values. The server has the last word on these.
 std::vector<std::string> ValuesInSpec(const std::string& flag) {
-  std::vector<std::string> kernels;
-  kernels.reserve(kSmoothingKernels.size());
+  std::vector<std::string> kernels = {"linear", "polynomial", "rbf"};
   for (const Op kernel : kSmoothingKernels) kernels.emplace_back(PrimitiveOf(kernel).name);
   const std::map<std::string, std::vector<std::string>> values = {
       {"preset", PresetNames()},
       {"method", PresetNames()},
       {"kernel", kernels},
-      {"predictor", {"ridge", "average", "local-linear"}},
+      {"predictor", {"ridge", "average", "local-linear", "svm"}},
+      {"task", {"regression", "classification"}},
+      {"class-weight", {"balanced"}},
       {"effort", {"quick", "normal", "thorough"}},
       {"matrix", {"diagonal", "full"}},
       {"topology", {"ring", "complete", "none"}},

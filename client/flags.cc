@@ -59,7 +59,7 @@ CLI::Option* AddFileFlag(CLI::App& command, const std::string& flag, std::string
   return command.add_option(flag, path, help)->type_name("FILE")->check(RefuseEmpty);
 }
 
-void AddTableFlags(CLI::App& command, SpecFlags& spec) {
+void AddColumnFlags(CLI::App& command, SpecFlags& spec) {
   const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
   command.option_defaults()->group("Table");
   flag("--target", "COLUMN", "table.target", "What to predict; default: the last column");
@@ -68,6 +68,20 @@ void AddTableFlags(CLI::App& command, SpecFlags& spec) {
   flag("--categorical", "COLUMN", "table.categorical", "Read as categories; repeats")->take_all();
   flag("--id", "COLUMN", "table.id", "Names the rows, so it is no feature; repeats")->take_all();
   flag("--na", "TEXT", "table.na", "Also means missing, as -999 may; repeats")->take_all();
+  command.add_flag_callback(
+      "--no-standardise,--no-standardize",
+      [&spec] { spec.named.mutable_table()->set_standardise(false); },
+      "Leave the features on their own scales");
+}
+
+void AddTableFlags(CLI::App& command, SpecFlags& spec) {
+  AddColumnFlags(command, spec);
+  const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
+  flag("--task", "NAME", "task",
+       "regression or classification; default: the second for a text target");
+  flag("--class-weight", "LABEL=WEIGHT", "table.class_weights",
+       "How much a class counts, or balanced; repeats")
+      ->take_all();
   flag("--weight", "COLUMN", "table.weight", "How much each row counts");
   flag("--group", "COLUMN", "table.group", "Rows that stay together in every split");
   flag("--time", "COLUMN", "table.time", "An order: every split tests on later rows");
@@ -86,6 +100,11 @@ void AddFileFormatFlags(CLI::App& command, FileOptions& options) {
       command, "--delimiter", options.delimiter, "Between cells",
       {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"spaces", kSpaces}},
       {{",", ','}, {";", ';'}, {"\t", '\t'}, {"\\t", '\t'}, {"|", '|'}, {" ", kSpaces}});
+  command
+      .add_flag_callback(
+          "--libsvm", [&options] { options.delimiter = kSparse; },
+          "LIBSVM's sparse format, as in: +1 3:0.5 7:1")
+      ->excludes("--delimiter");
   command
       .add_option_function<uint32_t>(
           "--header-line", [&options](uint32_t line) { options.header_line = line; },
@@ -107,16 +126,26 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
   const auto flag = std::bind_front(AddSpecFlag, std::ref(command), std::ref(spec.named));
   command.option_defaults()->group("Search (submit --dry-run shows the defaults)");
   flag("--preset", "NAME", "preset",
-       "auto (default), kernelgp1, kernelgp2, stdgp, stdgp-all, euclidean or mahalanobis");
+       "auto (default), svm, kernelgp1, kernelgp2, stdgp, stdgp-all, euclidean or mahalanobis");
   flag("--effort", "NAME", "effort", "For auto: quick, normal (default) or thorough");
   flag("--time-limit", "TIME", "time_limit", "Ends the search, as in 90s; the final fit follows");
   command.add_flag_callback(
       "--single", [&spec] { spec.named.mutable_tuning()->set_blend(1); },
       "For auto: one program, never a blend");
-  flag("--predictor", "NAME", "predictor", "For auto: ridge (default), average or local-linear");
+  flag("--predictor", "NAME", "predictor",
+       "For auto: ridge (default), average or local-linear; for classes, svm");
   flag("--kernel", "NAME", "kernel",
-       "For euclidean and kernelgp: logistic (default), gaussian, biweight, cosine, epanechnikov, "
+       "For svm: linear, polynomial or rbf (default). For euclidean and kernelgp: logistic "
+       "(default), gaussian, biweight, cosine, epanechnikov, "
        "triangular, tricube or triweight");
+  flag("--cost", "C", "svm.cost",
+       "For svm: the price of a row inside the margin; default: cross-validated");
+  flag("--noise", "NOISE", "svm.noise", "For svm with --predictor ridge, in its place");
+  flag("--sigma", "SIGMA", "svm.sigma", "For svm: the RBF's width; default: cross-validated");
+  flag("--gamma", "GAMMA", "svm.gamma", "Or 1 / (2 sigma^2); in a polynomial, the factor of x'z");
+  flag("--degree", "N", "svm.degree", "For svm: the polynomial's; default: cross-validated");
+  flag("--tolerance", "GAP", "svm.tolerance", "For classes: where the solver stops; default 0.001");
+  flag("--cache-mib", "N", "svm.cache_mib", "For classes: the solver's cache; default 256");
   flag("--width", "WIDTH", "width", "For euclidean: use this, and do not search");
   flag("--matrix", "NAME", "matrix", "For mahalanobis: diagonal (default) or full");
   flag("--primitives", "NAMES", "primitives",

@@ -17,7 +17,9 @@ std::string RefuseNonUtf8(const std::string& value);
 CLI::Option* AddFileFlag(CLI::App& command, const std::string& flag, std::string& path,
                          const std::string& help);
 
-// Each of these two starts a group in the help, which later flags join.
+// Each of these starts a group in the help, which later flags join. The table's flags include the
+// columns'.
+void AddColumnFlags(CLI::App& command, SpecFlags& spec);
 void AddTableFlags(CLI::App& command, SpecFlags& spec);
 void AddFileFormatFlags(CLI::App& command, FileOptions& options);
 void AddSearchFlags(CLI::App& command, SpecFlags& spec);

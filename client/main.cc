@@ -10,6 +10,7 @@
 #include "client/commands/model_commands.h"
 #include "client/commands/run_commands.h"
 #include "client/commands/submit.h"
+#include "client/commands/transform.h"
 #include "client/completion.h"
 #include "client/flags.h"
 #include "client/model_flags.h"
@@ -126,6 +127,45 @@ CLI::App* AddLandscape(CLI::App& app, LandscapeOptions& options) {
   return &command;
 }
 
+CLI::App* AddTransform(CLI::App& app, TransformOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("transform", "Write a kernel's feature map or its Gram matrix, as CSV");
+  command.footer(
+      "Examples:\n  kgp-client transform train.csv --map polynomial --degree 3 --out mapped.csv\n"
+      "  kgp-client transform test.csv --map gram --model wine.kgp --training train.csv");
+  command.add_option("DATA", options.data_path, "A table as text, such as CSV")->required();
+  command
+      .add_option("--map", options.map,
+                  "rbf is its Taylor series; gram has a column for each training row")
+      ->required()
+      ->check(CLI::IsMember({"polynomial", "rbf", "gram"}));
+  CLI::Option* model = AddFileFlag(command, "--model", options.model_path,
+                                   "Use its features and scales, and for gram its kernel");
+  AddFileFlag(command, "--training", options.training_path,
+              "The rows that set the scales, and gram's columns; default: DATA");
+  command.add_option("--kernel", options.kernel, "For gram; default: the model's, or rbf")
+      ->check(CLI::IsMember({"linear", "polynomial", "rbf"}));
+  command
+      .add_option("--degree", options.degree,
+                  "Of the polynomial (default 2), or the series' last (default 4)")
+      ->type_name("N");
+  CLI::Option* sigma = command.add_option(
+      "--sigma", options.sigma, "The RBF's width; default: the root of the number of features");
+  command
+      .add_option("--gamma", options.gamma,
+                  "Or 1 / (2 sigma^2); in a polynomial, the factor of x'z")
+      ->excludes(sigma);
+  command.add_option("--keep", options.kept, "Copy this column to the output; repeats")
+      ->type_name("COLUMN")
+      ->allow_extra_args(false);
+  AddOutFlags(command, options.out_path, options.force, "In place of stdout");
+  AddColumnFlags(command, options.columns);
+  command.add_flag("--no-target", options.has_no_target, "The last column is a feature too")
+      ->excludes("--target", model);
+  AddFileFormatFlags(command, options.file);
+  return &command;
+}
+
 using RunCommand = absl::Status (*)(const RunOptions&, Console&);
 
 std::map<const CLI::App*, RunCommand> AddRunCommands(CLI::App& app, RunOptions& options) {
@@ -199,12 +239,14 @@ int ClientMain(int argc, char** argv) {
   RunOptions run;
   ExperimentOptions experiment;
   LandscapeOptions landscape;
+  TransformOptions transform;
 
   std::map<const CLI::App*, std::function<absl::Status()>> commands;
   commands[AddSubmit(app, submit)] = [&] { return SubmitCommand(submit, console); };
   for (const auto& [command, body] : AddModelCommands(app, model)) {
     commands[command] = std::bind_front(body, std::cref(model), std::ref(console));
   }
+  commands[AddTransform(app, transform)] = [&] { return TransformCommand(transform, console); };
   for (const auto& [command, body] : AddRunCommands(app, run)) {
     commands[command] = std::bind_front(body, std::cref(run), std::ref(console));
   }

@@ -40,6 +40,8 @@ void AddPredictFlags(CLI::App& command, ModelOptions& options) {
                   "Add lower and upper, which cover this share of rows, and unusual")
       ->type_name("SHARE")
       ->check(RefuseAllButShares);
+  command.add_flag("--probabilities", options.shows_probabilities,
+                   "For classes: add p_LABEL for each");
   AddJsonFlag(command, options.json);
   AddData(command, options, "A table with the model's columns")->required();
 }

@@ -10,8 +10,9 @@ BUILD_PACKAGES=(
   libbenchmark-dev libgmock-dev libgtest-dev openssl
 )
 
-# The tests open a report, run an exported predictor, and complete words in each shell.
-TEST_PACKAGES=(chromium fish python3-numpy zsh)
+# The tests open a report, run an exported predictor, complete words in each shell, and compare
+# with LIBSVM.
+TEST_PACKAGES=(chromium fish libsvm-tools python3-numpy zsh)
 
 # g++ has no libFuzzer. llvm-19 puts names to the addresses in a report.
 FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev llvm-19)

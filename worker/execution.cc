@@ -4,8 +4,11 @@
 #include <utility>
 
 #include "common/base/bounds.h"
+#include "common/data/classes.h"
 #include "common/data/limits.h"
 #include "common/data/ranks.h"
+#include "common/learn/calibration.h"
+#include "common/learn/classifier.h"
 #include "common/learn/euclidean.h"
 #include "common/learn/ridge.h"
 #include "common/learn/smoother.h"
@@ -109,7 +112,9 @@ absl::StatusOr<Program> PredictorFor(const v1::Program& message, const Rows& ran
   if (!IsPredictor(program) || program.front().op == Op::kBlend)
     return BadInput("the task needs one predictor");
   if (ranked.features() % 2 != 0) return BadInput("the shard's rows have no ranks");
-  KGP_RETURN_IF_ERROR(CheckShardShape(ranked, kMaxExactRows + kSampleRows, 2 * kMaxFeatures));
+  KGP_RETURN_IF_ERROR(CheckShardShape(
+      ranked, (IsSvm(program) ? kMaxSvmRows : kMaxExactRows) + kSampleRows, 2 * kMaxFeatures));
+  if (IsSvm(program)) KGP_RETURN_IF_ERROR(CheckClassNumbers(ranked, kMaxClasses));
   KGP_RETURN_IF_ERROR(CheckFeatureCount(program, FeaturesOfRanked(ranked)));
   return program;
 }
@@ -122,16 +127,23 @@ absl::Status RunFit(const v1::FitTask& task, const Shard& shard, v1::FitResult& 
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::vector<Fold>> FoldsFor(
+    const google::protobuf::RepeatedPtrField<v1::Fold>& messages, const Rows& rows) {
+  KGP_RETURN_IF_ERROR(CheckWithin("the number of folds", messages.size(), 0, kMaxTaskFolds));
+  std::vector<Fold> folds;
+  for (const v1::Fold& fold : messages) {
+    if (!folds.empty() && fold.begin() < folds.back().rows.end)
+      return BadInput("the folds overlap, or are out of order");
+    KGP_ASSIGN_OR_RETURN(folds.emplace_back(), FoldFromProto(fold, rows.count()));
+  }
+  return folds;
+}
+
 absl::Status RunValidate(const v1::ValidateTask& task, const Shard& shard,
                          v1::ValidateResult& result) {
   KGP_ASSIGN_OR_RETURN(const Program program, PredictorFor(task.program(), shard.rows));
-  KGP_RETURN_IF_ERROR(CheckWithin("the number of folds", task.folds_size(), 0, kMaxTaskFolds));
-  std::vector<Fold> folds;
-  for (const v1::Fold& fold : task.folds()) {
-    if (!folds.empty() && fold.begin() < folds.back().rows.end)
-      return BadInput("the folds overlap, or are out of order");
-    KGP_ASSIGN_OR_RETURN(folds.emplace_back(), FoldFromProto(fold, shard.rows.count()));
-  }
+  if (IsSvm(program)) return BadInput("an svm predicts no numbers");
+  KGP_ASSIGN_OR_RETURN(const std::vector<Fold> folds, FoldsFor(task.folds(), shard.rows));
   KGP_ASSIGN_OR_RETURN(const std::vector<double> predictions,
                        CrossValidate(program, shard.rows, folds));
   result.mutable_predictions()->Add(predictions.begin(), predictions.end());
@@ -160,6 +172,48 @@ absl::Status RunTune(const v1::TuneTask& task, const Shard& shard, v1::TuneResul
   return absl::OkStatus();
 }
 
+absl::StatusOr<Program> SvmFor(const v1::Program& message, const v1::Solver& solver,
+                               const Rows& ranked) {
+  KGP_ASSIGN_OR_RETURN(Program program, PredictorFor(message, ranked));
+  if (!IsSvm(program)) return BadInput("the task needs an svm");
+  KGP_RETURN_IF_ERROR(CheckWithin("tolerance", solver.tolerance(), kLeastTolerance, 1));
+  KGP_RETURN_IF_ERROR(CheckWithin("cache_mib", solver.cache_mib(), 1, kMaxCacheMib));
+  KGP_RETURN_IF_ERROR(CheckWithin("most_steps", solver.most_steps(), 1, kMaxSolverSteps));
+  return program;
+}
+
+absl::Status RunMachine(const v1::MachineTask& task, const Rows& rows, v1::Machine& result) {
+  KGP_ASSIGN_OR_RETURN(const Program program, SvmFor(task.program(), task.solver(), rows));
+  KGP_ASSIGN_OR_RETURN(
+      result, FitMachine(program, rows, {task.first_class(), task.second_class()}, task.solver()));
+  return absl::OkStatus();
+}
+
+absl::Status RunClassify(const v1::ClassifyTask& task, const Rows& rows,
+                         v1::ClassifyResult& result) {
+  KGP_ASSIGN_OR_RETURN(const Program program, SvmFor(task.program(), task.solver(), rows));
+  const size_t classes = task.classes();
+  KGP_RETURN_IF_ERROR(CheckWithin("the number of classes", task.classes(), 2, kMaxClasses));
+  KGP_RETURN_IF_ERROR(CheckClassNumbers(rows, classes));
+  if (!task.calibrations().empty())
+    KGP_RETURN_IF_ERROR(CheckCalibrations(task.calibrations(), classes));
+  KGP_ASSIGN_OR_RETURN(const std::vector<Fold> folds, FoldsFor(task.folds(), rows));
+  const std::vector<uint32_t> judged = RowsOf(folds);
+  KGP_RETURN_IF_ERROR(CheckWithin("the number of rows in folds", static_cast<double>(judged.size()),
+                                  1, kMaxClassifiedRows));
+  KGP_ASSIGN_OR_RETURN(const std::vector<double> scores,
+                       OutOfFoldScores(program, rows, classes, folds, task.solver()));
+  *result.mutable_calibrations() = task.calibrations().empty()
+                                       ? Calibrate(scores, Gather(rows, judged), classes)
+                                       : task.calibrations();
+  std::vector<double> probabilities;
+  for (const Range& own : Blocks({0, scores.size()}, scores.size() / judged.size()))
+    AppendProbabilities(std::span(scores).subspan(own.begin, own.size()), result.calibrations(),
+                        classes, probabilities);
+  result.mutable_probabilities()->Add(probabilities.begin(), probabilities.end());
+  return absl::OkStatus();
+}
+
 absl::Status RunTask(const v1::Task& task, const Shard& shard, v1::TaskResult& result) {
   switch (task.kind_case()) {
     case v1::Task::kSmooth:
@@ -174,6 +228,10 @@ absl::Status RunTask(const v1::Task& task, const Shard& shard, v1::TaskResult& r
       return RunTune(task.tune(), shard, *result.mutable_tune());
     case v1::Task::kValidate:
       return RunValidate(task.validate(), shard, *result.mutable_validate());
+    case v1::Task::kMachine:
+      return RunMachine(task.machine(), shard.rows, *result.mutable_machine());
+    case v1::Task::kClassify:
+      return RunClassify(task.classify(), shard.rows, *result.mutable_classify());
     case v1::Task::KIND_NOT_SET:
       break;
   }

@@ -1,5 +1,5 @@
 kgp_library(kgp_commands
   SOURCES doubt_tally.cc experiment.cc experiment_runner.cc explain_commands.cc interrupts.cc
           landscape.cc model_commands.cc open_model.cc out_file.cc out_file_lock.cc refit.cc
-          refit_data.cc run_commands.cc server_link.cc spec_flags.cc submit.cc
+          refit_data.cc run_commands.cc server_link.cc spec_flags.cc submit.cc transform.cc
   PUBLIC kgp_cluster kgp_python kgp_report kgp_research)

@@ -12,6 +12,7 @@
 #include "client/python/script.h"
 #include "client/report/page.h"
 #include "common/base/text.h"
+#include "common/data/classes.h"
 #include "common/data/schema.h"
 #include "common/model/exam.h"
 #include "common/model/model_file.h"
@@ -30,14 +31,22 @@ absl::Status ExplainRows(const ModelOptions& options, const OpenModel& open,
   const auto explain = [&](const Examples& part) -> absl::Status {
     const Predictions predictions = open.predictor.Predict(part.rows);
     doubts.Add(part, predictions);
+    const auto write = [&](const RowAccount::Query& query) {
+      return output.Append(options.json ? account.JsonText(query) : account.Text(query));
+    };
+    if (const ClassModel* model = open.predictor.class_model()) {
+      const std::vector<Contest> contests = model->Contests(part.rows, options.neighbours);
+      const ClassOutcomes outcomes{model->classes(), predictions.probabilities};
+      for (size_t row = 0; row < contests.size(); ++row)
+        KGP_RETURN_IF_ERROR(write({part, row, predictions.values[row], contests[row].support,
+                                   &contests[row], outcomes.Of(row)}));
+      return absl::OkStatus();
+    }
     KGP_ASSIGN_OR_RETURN(std::vector<Support> supports,
                          SupportOf(open.predictor, part.rows, options.neighbours));
     for (const size_t row : predictions.unweighted_rows) supports[row] = {};
-    for (size_t row = 0; row < supports.size(); ++row) {
-      const RowAccount::Query query{part, row, predictions.values[row], supports[row]};
-      KGP_RETURN_IF_ERROR(
-          output.Append(options.json ? account.JsonText(query) : account.Text(query)));
-    }
+    for (size_t row = 0; row < supports.size(); ++row)
+      KGP_RETURN_IF_ERROR(write({part, row, predictions.values[row], supports[row]}));
     return absl::OkStatus();
   };
   ExampleFile file = FileFor(open.model.spec(), options.data_path, options.file, console);
@@ -51,6 +60,11 @@ absl::StatusOr<Evidence> EvidenceOfExam(const OpenModel& open) {
   KGP_ASSIGN_OR_RETURN(const Exam exam, ExamOf(open.model, open.predictor));
   const v1::Column& target = open.predictor.target();
   Evidence evidence{ScoredRowsInWords(exam.kind, exam.rows.size())};
+  if (HasClasses(target)) {
+    evidence.outcomes = {exam.predictions, TargetsOf(open.predictor.training(), exam.rows)};
+    evidence.weights = Gather(open.predictor.training().weights(), exam.rows);
+    return evidence;
+  }
   for (size_t place = 0; place < exam.rows.size(); ++place) {
     evidence.outcomes.predicted.push_back(Restore(target, exam.predictions[place]));
     evidence.outcomes.actual.push_back(
@@ -69,9 +83,11 @@ absl::StatusOr<Evidence> EvidenceOfFile(const ModelOptions& options, const OpenM
                             OwnDeviation(target), examples.weights);
   // The page may travel, and the folder is nobody else's business.
   const std::string name = std::filesystem::path(FileName(options.data_path)).filename();
-  Evidence evidence{fmt::format("{} of {}", Counted(count, "row"), name),
-                    {scored.predictions, examples.targets},
-                    Evidence::Marks{scored.comparison, mean}};
+  Evidence evidence{
+      fmt::format("{} of {}", Counted(count, "row"), name),
+      {HasClasses(target) ? scored.probabilities : scored.predictions, examples.targets},
+      Evidence::Marks{scored.comparison, mean},
+      examples.weights};
   if (const size_t seen = RowsAmong(examples, open.predictor); seen > 0)
     evidence.rows_in_words += fmt::format(", {} of which the model was trained on", Grouped(seen));
   return evidence;

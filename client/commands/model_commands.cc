@@ -2,6 +2,7 @@
 
 #include "client/commands/doubt_tally.h"
 #include "client/output/prediction_lines.h"
+#include "common/data/classes.h"
 
 namespace kgp {
 namespace {
@@ -30,6 +31,13 @@ std::vector<Interval> FlagNovelties(std::vector<Interval> intervals, const Examp
 
 absl::Status PredictCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
+  const std::vector<std::string> labels = LabelsOf(open.predictor.target());
+  if (options.interval && !labels.empty())
+    return BadInput("{} predicts classes, which have no interval. Use --probabilities",
+                    options.model_path);
+  if (options.shows_probabilities && labels.empty())
+    return BadInput("{} predicts numbers, which have no probabilities. Use --interval",
+                    options.model_path);
   std::optional<Intervals> intervals;
   if (options.interval) {
     KGP_ASSIGN_OR_RETURN(intervals,
@@ -41,7 +49,11 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
   const auto predict = [&](const Examples& part) {
     const Predictions predictions = open.predictor.Predict(part.rows);
     doubts.Add(part, predictions);
-    PredictedRows rows{.predictions = predictions.values, .kept = part.kept};
+    PredictedRows rows{.predictions = predictions.values,
+                       .kept = part.kept,
+                       .labels = labels,
+                       .probabilities = predictions.probabilities,
+                       .shows_probabilities = options.shows_probabilities};
     if (intervals) rows.intervals = FlagNovelties(intervals->For(part.rows, predictions), part);
     if (options.json) return output.Append(PredictionJson(rows));
     return output.Append((output.size() == 0 ? PredictionHeader(rows) : "") + PredictionCsv(rows));

@@ -1,15 +1,31 @@
 #include "client/commands/open_model.h"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <utility>
 
 #include "client/commands/doubt_tally.h"
+#include "client/table/header.h"
+#include "common/base/text.h"
 #include "common/data/schema.h"
 #include "common/model/model_file.h"
 
 namespace kgp {
 namespace {
+
+void WarnOfUnseenClasses(const Examples& examples, size_t classes, Console& console) {
+  const auto is_unseen = [classes](double target) {
+    return target >= static_cast<double>(classes);
+  };
+  const auto first = std::ranges::find_if(examples.targets, is_unseen);
+  if (first == examples.targets.end()) return;
+  console.Warn(fmt::format(
+      "{}, the first on line {}: the model has no class {}. They count as wrong, and are left out "
+      "of the log loss",
+      Counted(std::ranges::count_if(examples.targets, is_unseen), "row"),
+      examples.lines[first - examples.targets.begin()], Listed(examples.unseen_classes)));
+}
 
 absl::StatusOr<Comparison> ComparePredictions(const v1::Model& model, const Predictor& own,
                                               const Predictions& predictions,
@@ -19,6 +35,13 @@ absl::StatusOr<Comparison> ComparePredictions(const v1::Model& model, const Pred
   DoubtTally doubts;
   doubts.Add(examples, predictions);
   doubts.Warn(own, console);
+  if (const size_t classes = own.target().classes().size(); classes > 0) {
+    WarnOfUnseenClasses(examples, classes, console);
+    const auto score = [&](const Predictions& each) {
+      return ScoreClasses({classes, each.probabilities, examples.targets, examples.weights});
+    };
+    return Comparison{.classes = {{score(predictions), score(baseline.Predict(examples.rows))}}};
+  }
   const double deviation = OwnDeviation(model.schema().target());
   return Comparison{
       Score(predictions.values, examples.targets, deviation, examples.weights),
@@ -80,7 +103,8 @@ absl::StatusOr<ScoredFile> ScoreFile(const ModelOptions& options, const OpenMode
   KGP_ASSIGN_OR_RETURN(const Comparison comparison,
                        At(options.model_path, ComparePredictions(open.model, open.predictor,
                                                                  predictions, examples, console)));
-  return ScoredFile{std::move(examples), std::move(predictions.values), comparison};
+  return ScoredFile{std::move(examples), std::move(predictions.values), comparison,
+                    std::move(predictions.probabilities)};
 }
 
 }  // namespace kgp

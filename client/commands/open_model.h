@@ -32,6 +32,8 @@ struct ModelOptions {
   bool appends = false;
   bool retunes = false;
   size_t threads = 0;
+  // For predict, with classes.
+  bool shows_probabilities = false;
 };
 
 struct OpenModel {
@@ -61,6 +63,8 @@ struct ScoredFile {
   // The model's, for each example.
   std::vector<double> predictions;
   Comparison comparison;
+  // For classes.
+  std::vector<double> probabilities;
 };
 
 // Reads the command's table, and scores the model and its baseline on it.

@@ -27,7 +27,13 @@ absl::StatusOr<v1::RunSpec> RefitSpec(const v1::Model& model, bool retunes) {
   spec.mutable_table()->clear_test_fraction();
   if (FitsWidth(spec)) {
     spec.set_width(retunes ? 0 : model.summary().width());
-  } else {
+  } else if (!FitsPlainKernel(spec) || !retunes) {
+    const v1::RunSpec::Svm old = spec.svm();
+    spec.clear_svm();
+    if (Classifies(spec)) {
+      spec.mutable_svm()->set_tolerance(old.tolerance());
+      spec.mutable_svm()->set_cache_mib(old.cache_mib());
+    }
     spec.set_measure(model.summary().fit().measure());
     spec.clear_predictor();
     spec.clear_kernel();

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <iterator>
 
+#include "client/table/class_labels.h"
 #include "client/table/roles.h"
 #include "common/base/text.h"
+#include "common/data/classes.h"
 #include "common/data/limits.h"
 #include "common/data/schema.h"
 
@@ -21,6 +23,11 @@ Table WeightsAndTargets(const OpenModel& old, size_t kept, const Examples& examp
   TableColumn targets{.name = schema.target().name(),
                       .reading = Reading::kTarget,
                       .form = {.unit = schema.target().unit()}};
+  if (HasClasses(schema.target())) {
+    targets.reading = Reading::kClass;
+    targets.labels = LabelsOf(schema.target());
+    std::ranges::copy(examples.unseen_classes, std::back_inserter(targets.labels));
+  }
   Table table;
   for (size_t row = 0; row < kept; ++row) {
     weights.values.push_back(rows.weight(row) * old_mean);
@@ -79,9 +86,15 @@ absl::StatusOr<RefitData> RefitDataOf(const OpenModel& old, const std::string& p
   const size_t kept = appends ? old_rows.count() : 0;
   const Table all = WeightsAndTargets(old, kept, examples);
   const std::vector<uint32_t> counted = RowsThatCount(all);
-  const Table table = SelectRows(all, counted);
+  Table table = SelectRows(all, counted);
+  const v1::RunSpec::Table& spec = old.model.spec().table();
+  const bool has_classes = HasClasses(data.schema.target());
   KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(),
-                       DescribeTarget(path, table, old.model.spec().table().target_transform()));
+                       has_classes ? DescribeClasses(path, table, spec)
+                                   : DescribeTarget(path, table, spec.target_transform()));
+  if (std::vector<std::string> weightless; has_classes)
+    table.columns.back().values =
+        ClassNumbers(table.columns.back(), data.schema.target(), weightless);
   data.schema.set_mean_weight(MeanWeight(table));
 
   Rows joined(all.rows(), old_rows.features());

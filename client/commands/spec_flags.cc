@@ -43,6 +43,11 @@ absl::Status Store(const std::string& text, const FieldDescriptor* field, Messag
       return BadInput("{} is not a whole number from 0 to {}", Quoted(text), UINT32_MAX);
     }
     fields.SetUInt32(message, field, number);
+  } else if (field->type() == FieldDescriptor::TYPE_BOOL) {
+    bool truth = false;
+    if (!absl::SimpleAtob(text, &truth))
+      return BadInput("{} is neither true nor false", Quoted(text));
+    fields.SetBool(message, field, truth);
   } else {
     return BadInput("this is a group of keys, and takes no value");
   }

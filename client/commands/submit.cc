@@ -1,5 +1,6 @@
 #include "client/commands/submit.h"
 
+#include <algorithm>
 #include <csignal>
 #include <memory>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "client/commands/out_file.h"
 #include "client/commands/run_commands.h"
 #include "common/base/text.h"
+#include "common/data/classes.h"
 #include "common/spec/spec.h"
 #include "common/spec/spec_json.h"
 
@@ -23,13 +25,35 @@ struct Submission {
   bool force = false;
 };
 
+Reading TargetReading(const v1::RunSpec& spec) {
+  if (Classifies(spec)) return Reading::kClass;
+  return spec.has_task() ? Reading::kTarget : Reading::kAnyTarget;
+}
+
+bool HasTwoValues(std::span<const double> targets) {
+  const auto [least, most] = std::ranges::minmax(targets);
+  return least != most && std::ranges::count(targets, least) + std::ranges::count(targets, most) ==
+                              std::ssize(targets);
+}
+
 absl::StatusOr<Submission> Prepare(const SubmitOptions& options, Console& console) {
-  KGP_ASSIGN_OR_RETURN(v1::RunSpec spec, SpecFromFlags(options.spec));
+  KGP_ASSIGN_OR_RETURN(v1::RunSpec partial, PartialSpec(options.spec));
+  KGP_ASSIGN_OR_RETURN(v1::RunSpec spec, ResolveSpec(partial));
   if (!options.test_path.empty() && spec.table().test_fraction() > 0) {
     return BadInput("test rows come from --test or from --test-fraction, not from both");
   }
-  KGP_ASSIGN_OR_RETURN(TrainingData data,
-                       ReadTrainingData(options.data_path, spec.table(), options.file));
+  KGP_ASSIGN_OR_RETURN(TrainingData data, ReadTrainingData(options.data_path, spec.table(),
+                                                           options.file, TargetReading(spec)));
+  if (HasClasses(data.schema.target()) && !Classifies(spec)) {
+    partial.set_task("classification");
+    KGP_ASSIGN_OR_RETURN(
+        spec, At(fmt::format("the target {} is text", Quoted(data.schema.target().name())),
+                 ResolveSpec(partial)));
+  } else if (!spec.has_task() && HasTwoValues(data.training.targets())) {
+    data.warnings.emplace_back(
+        "the target has two values, and is predicted as a number. If they are classes, pass --task "
+        "classification");
+  }
   KGP_RETURN_IF_ERROR(At(FileName(options.data_path),
                          CheckSpecFitsData(spec, data.training.count(), data.training.features())));
   if (!options.test_path.empty()) {

@@ -8,10 +8,14 @@
 #include "client/explain/typesetting.h"
 #include "client/output/json_line.h"
 #include "client/output/text_layout.h"
+#include "common/data/classes.h"
 
 namespace kgp {
 
 std::string ImportanceInWords(const v1::Schema& schema) {
+  if (HasClasses(schema.target()))
+    return "How much probability moves between classes, on average, when one column takes another "
+           "row's value.";
   return fmt::format(
       "How far the predicted {} moves, on average, when one column takes another row's value.",
       NameInFormula(schema.target().name()));

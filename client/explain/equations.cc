@@ -84,6 +84,8 @@ class EquationWriter {
       const double deviation = schema_.target().deviation();
       const Math scale{Math::Kind::kNumber, deviation, GapInUnits(FittedTarget(), deviation)};
       right = SumOf({Mean(), ProductOf(1, {scale, formula})});
+    } else if (IsSvm(program)) {
+      right = Svm();
     } else {
       right = Mentions(program, Op::kRidge) ? Ridge() : Local();
     }
@@ -143,6 +145,34 @@ class EquationWriter {
         fmt::format("The c come from kernel ridge regression, with a noise of {}.",
                     fmt::join(noises, " and ")));
     return SumOf(std::move(terms));
+  }
+
+  Math Svm() {
+    const v1::Classifier& classifier = predictor_.class_model()->classifier();
+    const v1::Column& target = schema_.target();
+    const bool has_two = target.classes_size() == 2;
+    equations_.summary = fmt::format(
+        "{} Each support vector, which is a training row near the border, moves the score by its "
+        "own coefficient c times how similar the two rows are. There are {} among the {}.",
+        has_two ? "A score picks one of the two classes."
+                : "For each two classes, a score picks one.",
+        Grouped(SupportVectors(classifier).size()),
+        Counted(predictor_.training().count(), "training row"));
+    const Math score = MathSymbol("score");
+    const Math similarity = MathSymbol("similarity");
+    Add(score, SumOf({has_two ? MathNumber(classifier.machines(0).bias()) : MathSymbol("bias"),
+                      OverRows(ProductOf(1, {MathSymbol("c"), similarity}))}));
+    Add(similarity, KernelMath(LastArgument(predictor_.program()), writer_));
+    equations_.key.push_back(
+        fmt::format("The c come from a support vector machine with C = {}, and are 0 for all other "
+                    "rows. The further a score is from 0, the better its class's odds, by a curve "
+                    "that was fitted to rows left out in turn.",
+                    Figure(predictor_.program()[1].value)));
+    if (!has_two) return MathWords("the class whose scores give it the best odds");
+    return MathOf(
+        Math::Kind::kPhrase,
+        {MathWords(Quoted(target.classes(1).label()) + " if "), score, MathSign(" < "),
+         MathNumber(0), MathWords(", and otherwise " + Quoted(target.classes(0).label()))});
   }
 
   // A measure, or predictors that weigh rows by one or by a distance.

@@ -59,6 +59,10 @@ class KernelWriter {
         Math first = Part("k", Argument(tree, 0), feature);
         return {ProductOf(weight, {std::move(first), Part("k", last, feature)})};
       }
+      case Op::kPower:
+        return {ProductOf(
+            weight,
+            {{MathKind::kPower, ConstantIn(tree, feature), "", {Part("k", last, feature)}}})};
       default:
         return Bend(tree, feature, weight);
     }

@@ -37,6 +37,8 @@ struct Math {
     kGap,
     // The part's value in the training row.
     kPrimed,
+    // The part, to the whole `number`.
+    kPower,
   };
 
   Kind kind = Kind::kNumber;

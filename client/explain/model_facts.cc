@@ -6,7 +6,9 @@
 #include "client/output/json_line.h"
 #include "client/output/reporter.h"
 #include "client/output/scores_json.h"
+#include "client/table/header.h"
 #include "common/base/text.h"
+#include "common/data/classes.h"
 #include "common/model/model_file.h"
 #include "common/model/sensitivity.h"
 #include "common/spec/spec_json.h"
@@ -23,19 +25,35 @@ std::string ScoredRowsInWords(v1::ErrorKind kind, size_t rows) {
 
 std::vector<TextRow> FactsOf(const v1::Model& model) {
   const v1::Summary& summary = model.summary();
-  return {{"format", std::to_string(FormatVersionOf(model))},
-          {"made by", "kgp " + model.kgp_version()},
-          {"preset", fmt::format("{}, seed {}", model.spec().preset(), model.spec().seed())},
-          {"target", model.schema().target().name()},
-          {"features", fmt::format("{}, from {}", Grouped(model.schema().features_size()),
-                                   Counted(SourceColumns(model.schema()).size(), "column"))},
-          {"rows embedded", fmt::format("{}: the model file holds every training row{}",
-                                        Grouped(model.rows().count()),
-                                        model.origins().ids().empty() ? "" : ", and its id")},
-          {"data hash", model.data_hash()},
-          {"scored on", ScoredRowsInWords(summary.error_kind(), summary.scored_rows())},
-          {"nmse", fmt::format("{}, beside {} for Euclidean distance", Figure(summary.fit().nmse()),
-                               Figure(summary.baseline().nmse()))}};
+  std::vector<TextRow> facts = {
+      {"format", std::to_string(FormatVersionOf(model))},
+      {"made by", "kgp " + model.kgp_version()},
+      {"preset", fmt::format("{}, seed {}", model.spec().preset(), model.spec().seed())},
+      {"target", model.schema().target().name()},
+      {"features", fmt::format("{}, from {}", Grouped(model.schema().features_size()),
+                               Counted(SourceColumns(model.schema()).size(), "column"))},
+      {"rows embedded",
+       fmt::format("{}: the model file holds every training row{}", Grouped(model.rows().count()),
+                   model.origins().ids().empty() ? "" : ", and its id")},
+      {"data hash", model.data_hash()},
+      {"scored on", ScoredRowsInWords(summary.error_kind(), summary.scored_rows())}};
+  if (!HasClasses(model.schema().target())) {
+    facts.push_back(
+        {"nmse", fmt::format("{}, beside {} for Euclidean distance", Figure(summary.fit().nmse()),
+                             Figure(summary.baseline().nmse()))});
+    return facts;
+  }
+  const auto beside = [&summary](auto score) {
+    return fmt::format("{}, beside {} for a plain RBF kernel",
+                       Figure((summary.fit().class_scores().*score)()),
+                       Figure((summary.baseline().class_scores().*score)()));
+  };
+  facts.insert(facts.end(), {{"accuracy", beside(&v1::ClassScores::accuracy)},
+                             {"log loss", beside(&v1::ClassScores::log_loss)},
+                             {"classes", Listed(LabelsOf(model.schema().target()))},
+                             {"support vectors", Grouped(summary.support_vectors())},
+                             {"dual objective", fmt::format("{:.8g}", summary.dual_objective())}});
+  return facts;
 }
 
 std::string FactsText(const v1::Model& model) {
@@ -60,6 +78,7 @@ std::string FactsJson(const v1::Model& model) {
   fields["baseline"]["width"] = summary.baseline_width();
   fields["mean_nmse"] = summary.mean_nmse();
   fields["cells"] = std::max(summary.cells(), 1U);
+  fields.update(SvmJson(summary, model.schema().target()));
   fields["spec"] = Json::parse(SpecToJson(model.spec()));
   return JsonLine("info", fields);
 }

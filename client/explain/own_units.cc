@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "client/output/text_layout.h"
+#include "common/data/classes.h"
 #include "common/data/schema.h"
 
 namespace kgp {
@@ -38,6 +39,7 @@ bool HoldsDates(const v1::Column& column) {
 }
 
 std::string ValueInUnits(const v1::Column& column, double value, double precision) {
+  if (HasClasses(column)) return LabelOf(column, value);
   if (HoldsDates(column)) return DateText(value, column.deviation());
   const double number = value * ScaleOf(column);
   const double step = precision * OwnDeviation(column) * ScaleOf(column);

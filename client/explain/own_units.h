@@ -13,8 +13,8 @@ namespace kgp {
 // Its mark of missing values does not.
 bool HoldsDates(const v1::Column& column);
 
-// As in "12.5", "$300", "12%" or "2024-01-31". It has the digits that tell apart values which
-// differ by `precision` of the column's deviation.
+// As in "12.5", "$300", "12%", "2024-01-31" or a class's label. It has the digits that tell apart
+// values which differ by `precision` of the column's deviation.
 std::string ValueInUnits(const v1::Column& column, double value, double precision = 1e-4);
 
 // The same for a difference, as in "14 days".

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include <fmt/format.h>
 
 #include "client/explain/own_units.h"
 #include "client/output/json_line.h"
 #include "client/output/text_layout.h"
+#include "common/data/classes.h"
 #include "common/data/schema.h"
 
 namespace kgp {
@@ -17,6 +19,8 @@ constexpr size_t kShownColumns = 3;
 constexpr size_t kPlaceWidth = 21;
 
 std::string Percentage(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string Pull(double share) { return fmt::format("{:+.3f}", share); }
 
 // What the rows' shares leave of the whole.
 double ShareOfTheMean(const Support& support) {
@@ -55,6 +59,12 @@ double RowAccount::TargetOf(uint32_t row) const {
 }
 
 std::string RowAccount::Heading() const {
+  if (HasClasses(model_.schema().target())) {
+    return "\nRows\n\n" +
+           Wrapped(
+               {"Each training row pulls toward the predicted class (above 0) or toward the next "
+                "likeliest (below 0). The pulls and the bias sum to the score between those two."});
+  }
   return "\nRows\n\n" +
          Wrapped({fmt::format(
              "Each prediction is the sum of the training rows' targets{}, each times its share. "
@@ -62,17 +72,47 @@ std::string RowAccount::Heading() const {
              model_.schema().target().has_transform() ? " as logarithms" : "")});
 }
 
+std::vector<TextRow> RowAccount::RestOf(const Query& query) const {
+  if (query.contest != nullptr)
+    return {{"  all other rows", Pull(query.support.rest)},
+            {"  the bias", Pull(query.contest->bias)}};
+  constexpr double kLeastShown = 0.0005;
+  const v1::Column& target = model_.schema().target();
+  std::vector<TextRow> rows;
+  if (std::abs(query.support.rest) >= kLeastShown)
+    rows.push_back({"  all other rows", Percentage(query.support.rest)});
+  if (const double share = ShareOfTheMean(query.support); std::abs(share) >= kLeastShown) {
+    const double mean = query.support.largest.empty() ? query.prediction : Restore(target, 0);
+    rows.push_back({"  the mean", Percentage(share), ValueInUnits(target, mean)});
+  }
+  return rows;
+}
+
+std::string RowAccount::Verdict(const Query& query) const {
+  const v1::Column& target = model_.schema().target();
+  if (query.contest == nullptr)
+    return Shortened(ValueInUnits(target, query.prediction), kTextWidth);
+  const auto with_chance = [&](size_t number) {
+    return fmt::format("{} ({})",
+                       Shortened(LabelOf(target, static_cast<double>(number)), kPlaceWidth),
+                       Percentage(query.probabilities[number]));
+  };
+  return with_chance(query.contest->winner) + ", before " + with_chance(query.contest->runner_up);
+}
+
 std::string RowAccount::Text(const Query& query) const {
   const v1::Schema& schema = model_.schema();
   // An id takes room from the other columns.
   const size_t width =
       model_.origins().ids().empty() && model_.origins().file_starts().empty() ? 13 : 10;
-  std::vector<TextRow> rows = {{"", "share", Shortened(schema.target().name(), 10)}};
+  std::vector<TextRow> rows = {
+      {"", query.contest != nullptr ? "pull" : "share", Shortened(schema.target().name(), 10)}};
   for (const SourceColumn& column : shown_) rows.front().push_back(Shortened(column.name, width));
   const auto add = [&](const std::string& place, const std::string& share, double target,
                        const Rows& source, size_t row) {
-    rows.push_back(
-        {"  " + Shortened(place, kPlaceWidth), share, ValueInUnits(schema.target(), target)});
+    rows.push_back({"  " + Shortened(place, kPlaceWidth), share,
+                    query.contest != nullptr ? Shortened(LabelOf(schema.target(), target), 10)
+                                             : ValueInUnits(schema.target(), target)});
     for (const SourceColumn& column : shown_) {
       const std::string cell = CellInUnits(schema, column, source, row);
       rows.back().push_back(
@@ -81,27 +121,25 @@ std::string RowAccount::Text(const Query& query) const {
   };
   add("this row", "", query.prediction, query.examples.rows, query.row);
   for (const RowShare& entry : query.support.largest)
-    add(PlaceOf(entry.row), Percentage(entry.share), TargetOf(entry.row), training_, entry.row);
+    add(PlaceOf(entry.row), query.contest != nullptr ? Pull(entry.share) : Percentage(entry.share),
+        TargetOf(entry.row), training_, entry.row);
 
-  constexpr double kLeastShown = 0.0005;
-  if (std::abs(query.support.rest) >= kLeastShown)
-    rows.push_back({"  all other rows", Percentage(query.support.rest)});
-  if (const double share = ShareOfTheMean(query.support); std::abs(share) >= kLeastShown) {
-    const double mean =
-        query.support.largest.empty() ? query.prediction : Restore(schema.target(), 0);
-    rows.push_back({"  the mean", Percentage(share), ValueInUnits(schema.target(), mean)});
-  }
+  std::ranges::copy(RestOf(query), std::back_inserter(rows));
   const std::vector<std::string>& ids = query.examples.ids;
   const bool has_gap = std::ranges::count(query.examples.rows_with_new_gaps, query.row) > 0;
   return fmt::format(
       "\nLine {}{}: predicted {}\n{}{}", query.examples.lines[query.row],
-      ids.empty() ? "" : " (" + Shortened(ids[query.row], 2 * kPlaceWidth) + ")",
-      Shortened(ValueInUnits(schema.target(), query.prediction), kTextWidth), Aligned(rows, 1),
+      ids.empty() ? "" : " (" + Shortened(ids[query.row], 2 * kPlaceWidth) + ")", Verdict(query),
+      Aligned(rows, 1),
       has_gap ? "  This row lacks a number, and the training median stands in for it.\n" : "");
 }
 
 std::string RowAccount::JsonText(const Query& query) const {
   const v1::Origins& origins = model_.origins();
+  const v1::Column& target = model_.schema().target();
+  const auto shown = [&target](double value) {
+    return HasClasses(target) ? Json(LabelOf(target, value)) : Json(value);
+  };
   Json neighbours = Json::array();
   for (const RowShare& entry : query.support.largest) {
     const auto index = static_cast<int>(entry.row);
@@ -109,16 +147,24 @@ std::string RowAccount::JsonText(const Query& query) const {
                           {"file", FileOf(entry.row)},
                           {"line", origins.lines().empty() ? Json() : Json(origins.lines(index))},
                           {"id", origins.ids().empty() ? Json() : Json(origins.ids(index))},
-                          {"share", entry.share},
-                          {"target", TargetOf(entry.row)}});
+                          {query.contest != nullptr ? "pull" : "share", entry.share},
+                          {"target", shown(TargetOf(entry.row))}});
   }
   const std::vector<std::string>& ids = query.examples.ids;
-  return JsonLine("explanation", {{"line", query.examples.lines[query.row]},
-                                  {"id", ids.empty() ? Json() : Json(ids[query.row])},
-                                  {"prediction", query.prediction},
-                                  {"neighbours", neighbours},
-                                  {"others_share", query.support.rest},
-                                  {"mean_share", ShareOfTheMean(query.support)}});
+  Json fields = {{"line", query.examples.lines[query.row]},
+                 {"id", ids.empty() ? Json() : Json(ids[query.row])},
+                 {"prediction", shown(query.prediction)},
+                 {"neighbours", neighbours}};
+  if (query.contest == nullptr) {
+    fields.update(
+        {{"others_share", query.support.rest}, {"mean_share", ShareOfTheMean(query.support)}});
+  } else {
+    fields.update({{"probability", query.probabilities[query.contest->winner]},
+                   {"runner_up", shown(static_cast<double>(query.contest->runner_up))},
+                   {"others_pull", query.support.rest},
+                   {"bias", query.contest->bias}});
+  }
+  return JsonLine("explanation", fields);
 }
 
 }  // namespace kgp

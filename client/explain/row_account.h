@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "client/output/text_layout.h"
 #include "client/table/examples.h"
+#include "common/model/class_model.h"
 #include "common/model/sensitivity.h"
 #include "common/model/support.h"
 
@@ -20,6 +22,9 @@ class RowAccount {
     size_t row;
     double prediction;
     const Support& support;
+    // For classes: what the support belongs to, and the row's probabilities.
+    const Contest* contest = nullptr;
+    std::span<const double> probabilities;
   };
 
   // As text, each row shows its cells in the most important columns.
@@ -36,6 +41,9 @@ class RowAccount {
   size_t FileOf(uint32_t row) const;
   std::string PlaceOf(uint32_t row) const;
   double TargetOf(uint32_t row) const;
+  // What the listed rows leave of the whole.
+  std::vector<TextRow> RestOf(const Query& query) const;
+  std::string Verdict(const Query& query) const;
 
   const v1::Model& model_;
   const Rows& training_;

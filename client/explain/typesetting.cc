@@ -30,6 +30,7 @@ Binding BindingOf(const Math& math) {
     case Math::Kind::kGap:
     case Math::Kind::kRoot:
     case Math::Kind::kSquare:
+    case Math::Kind::kPower:
       return Binding::kPrefix;
     case Math::Kind::kNumber:
       if (math.text.ends_with(" days")) return Binding::kProduct;
@@ -148,6 +149,10 @@ class Typesetter {
         return Either("−", "-") + Set(math.parts.front(), Binding::kQuotient);
       case Math::Kind::kSquare:
         return Set(math.parts.front(), Binding::kAtom) + Either("²", "{}^2");
+      case Math::Kind::kPower:
+        return Set(math.parts.front(), Binding::kAtom) +
+               (is_latex_ ? fmt::format("{{}}^{{{}}}", math.number)
+                          : fmt::format("^{}", math.number));
       case Math::Kind::kAbsolute:
         return Either("|", "\\mathopen|") + Set(math.parts.front()) + Either("|", "\\mathclose|");
       case Math::Kind::kRoot:

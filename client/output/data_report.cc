@@ -6,7 +6,9 @@
 #include <fmt/format.h>
 
 #include "client/output/formula.h"
+#include "client/output/text_layout.h"
 #include "common/base/text.h"
+#include "common/data/classes.h"
 
 namespace kgp {
 namespace {
@@ -56,6 +58,22 @@ void AddColumnLines(const TrainingData& data, std::vector<std::string>& lines) {
   }
 }
 
+std::string ClassesLine(const TrainingData& data) {
+  constexpr int kMostShown = 12;
+  const std::vector<std::vector<uint32_t>> rows = RowsByClass(data.training.targets());
+  const v1::Column& target = data.schema.target();
+  std::vector<std::string> parts;
+  for (int index = 0; index < std::min(target.classes_size(), kMostShown); ++index) {
+    const v1::Class& each = target.classes(index);
+    parts.push_back(fmt::format("{} ({}{})", Shortened(each.label(), 24),
+                                Counted(rows[index].size(), "row"),
+                                each.weight() == 1 ? "" : ", weight " + Figure(each.weight())));
+  }
+  if (target.classes_size() > kMostShown)
+    parts.push_back(fmt::format("and {} more", target.classes_size() - kMostShown));
+  return fmt::format("Classes: {}", fmt::join(parts, ", "));
+}
+
 Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 }  // namespace
@@ -68,6 +86,7 @@ std::vector<std::string> DataLines(const TrainingData& data) {
   lines.push_back(fmt::format("Target: {}{}{}", target.name(),
                               unit.empty() ? "" : " (" + unit + ")",
                               target.has_transform() ? ", fitted on a log scale" : ""));
+  if (HasClasses(target)) lines.push_back(ClassesLine(data));
   for (const auto& [role, name] :
        {std::pair{"Weight", data.schema.weight()}, {"Group", data.group}, {"Time", data.time}}) {
     if (!name.empty()) lines.push_back(fmt::format("{}: {}", role, name));
@@ -92,6 +111,7 @@ Json DataJson(const TrainingData& data) {
   return {{"training_rows", data.training.count()},
           {"test_rows", data.test ? data.test->rows.count() : 0},
           {"target", data.schema.target().name()},
+          {"classes", LabelsOf(data.schema.target())},
           {"features", FeatureNames(data.schema)},
           {"constant_features", constant},
           {"weightless_rows", data.weightless_rows},

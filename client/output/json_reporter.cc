@@ -86,22 +86,23 @@ class JsonReporter : public Reporter {
     Json baseline = FitJson(summary, summary.baseline());
     baseline["width"] = summary.baseline_width();
     if (finished.test) {
-      fields["test"] = ScoresJson(finished.test->model);
-      baseline["test"] = ScoresJson(finished.test->baseline);
+      fields["test"] = ModelScoresJson(*finished.test);
+      baseline["test"] = BaselineScoresJson(*finished.test);
     }
     if (summary.width() > 0) fields["width"] = summary.width();
     fields["baseline"] = baseline;
     fields["mean_nmse"] = summary.mean_nmse();
     fields["front"] = FrontJson(summary);
     fields["cells"] = std::max(summary.cells(), 1U);
+    fields.update(SvmJson(summary, result.schema().target()));
     fields["warnings"] = result.warnings();
     if (!finished.model_path.empty()) fields["model"] = finished.model_path;
     Emit("result", fields);
   }
 
   void ReportScores(const Comparison& scores) override {
-    Json fields = ScoresJson(scores.model);
-    fields["baseline"] = ScoresJson(scores.baseline);
+    Json fields = ModelScoresJson(scores);
+    fields["baseline"] = BaselineScoresJson(scores);
     Emit("score", fields);
   }
 

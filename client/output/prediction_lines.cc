@@ -27,26 +27,49 @@ std::string CsvCell(const std::string& text) {
   return is_plain ? text : quoted;
 }
 
+size_t ProbabilityColumns(const PredictedRows& rows) {
+  return rows.shows_probabilities ? rows.labels.size() : 0;
+}
+
+const std::string& PredictedLabel(const PredictedRows& rows, size_t row) {
+  return rows.labels[static_cast<size_t>(rows.predictions[row])];
+}
+
 }  // namespace
+
+std::string CsvHeader(std::vector<std::string> names, std::span<const TableColumn> kept) {
+  for (const TableColumn& column : kept) names.push_back(column.name);
+  std::ranges::transform(Header(names).names(), names.begin(), CsvCell);
+  return fmt::format("{}\n", fmt::join(names, ","));
+}
+
+std::string KeptCells(std::span<const TableColumn> kept, size_t row) {
+  std::string text;
+  for (const TableColumn& column : kept) text += ',' + CsvCell(CellOf(column, row));
+  return text;
+}
 
 std::string PredictionHeader(const PredictedRows& rows) {
   std::vector<std::string> names = {"prediction"};
   if (rows.intervals) names.insert(names.end(), {"lower", "upper", "unusual"});
-  for (const TableColumn& column : rows.kept) names.push_back(column.name);
-  std::ranges::transform(Header(names).names(), names.begin(), CsvCell);
-  return fmt::format("{}\n", fmt::join(names, ","));
+  for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
+    names.push_back("p_" + rows.labels[each]);
+  return CsvHeader(std::move(names), rows.kept);
 }
 
 std::string PredictionCsv(const PredictedRows& rows) {
   std::string text;
   for (size_t row = 0; row < rows.predictions.size(); ++row) {
-    fmt::format_to(std::back_inserter(text), "{}", rows.predictions[row]);
+    text += rows.labels.empty() ? fmt::to_string(rows.predictions[row])
+                                : CsvCell(PredictedLabel(rows, row));
     if (rows.intervals) {
       const auto& [lower, upper, is_unusual] = (*rows.intervals)[row];
       fmt::format_to(std::back_inserter(text), ",{},{},{:d}", lower, upper, is_unusual);
     }
-    for (const TableColumn& column : rows.kept) text += ',' + CsvCell(CellOf(column, row));
-    text += '\n';
+    for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
+      fmt::format_to(std::back_inserter(text), ",{}",
+                     rows.probabilities[(row * rows.labels.size()) + each]);
+    text += KeptCells(rows.kept, row) + '\n';
   }
   return text;
 }
@@ -54,7 +77,11 @@ std::string PredictionCsv(const PredictedRows& rows) {
 std::string PredictionJson(const PredictedRows& rows) {
   std::string text;
   for (size_t row = 0; row < rows.predictions.size(); ++row) {
-    Json fields = {{"prediction", rows.predictions[row]}};
+    Json fields = {{"prediction", rows.labels.empty() ? Json(rows.predictions[row])
+                                                      : Json(PredictedLabel(rows, row))}};
+    for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
+      fields["probabilities"][rows.labels[each]] =
+          rows.probabilities[(row * rows.labels.size()) + each];
     if (rows.intervals) {
       const auto& [lower, upper, is_unusual] = (*rows.intervals)[row];
       fields.update({{"lower", lower}, {"upper", upper}, {"unusual", is_unusual}});

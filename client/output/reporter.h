@@ -7,6 +7,7 @@
 
 #include "client/output/console.h"
 #include "client/table/examples.h"
+#include "common/learn/class_scores.h"
 #include "common/learn/scores.h"
 #include "kgp/v1/run.pb.h"
 
@@ -16,6 +17,12 @@ namespace kgp {
 struct Comparison {
   Scores model;
   Scores baseline;
+  // For classes, in place of those.
+  struct OfClasses {
+    ClassScores model;
+    ClassScores baseline;
+  };
+  std::optional<OfClasses> classes;
 };
 
 struct FinishedRun {

@@ -2,6 +2,7 @@
 
 #include "client/output/json_line.h"
 #include "client/output/reporter.h"
+#include "common/data/classes.h"
 
 namespace kgp {
 
@@ -10,10 +11,41 @@ inline Json ScoresJson(const Scores& scores) {
           {"mae", scores.mae},   {"r2", JsonOrNull(scores.r2)},     {"bias", scores.bias}};
 }
 
+inline Json ScoresJson(const ClassScores& scores) {
+  return {{"rows", scores.rows},
+          {"accuracy", scores.accuracy},
+          {"log_loss", JsonOrNull(scores.log_loss)},
+          {"balanced_accuracy", scores.balanced_accuracy}};
+}
+
+inline Json ScoresJson(const v1::ClassScores& scores) {
+  return {{"accuracy", scores.accuracy()},
+          {"log_loss", scores.log_loss()},
+          {"balanced_accuracy", scores.balanced_accuracy()}};
+}
+
+inline Json ModelScoresJson(const Comparison& scores) {
+  return scores.classes ? ScoresJson(scores.classes->model) : ScoresJson(scores.model);
+}
+
+inline Json BaselineScoresJson(const Comparison& scores) {
+  return scores.classes ? ScoresJson(scores.classes->baseline) : ScoresJson(scores.baseline);
+}
+
 inline Json FitJson(const v1::Summary& summary, const v1::Fit& fit) {
-  return {{"measure", fit.measure()},
-          {ErrorKindName(summary.error_kind()),
-           {{"rows", summary.scored_rows()}, {"nmse", fit.nmse()}}}};
+  Json scores = {{"rows", summary.scored_rows()}, {"nmse", fit.nmse()}};
+  if (fit.has_class_scores()) scores.update(ScoresJson(fit.class_scores()));
+  return {{"measure", fit.measure()}, {ErrorKindName(summary.error_kind()), scores}};
+}
+
+// Empty unless the target has classes.
+inline Json SvmJson(const v1::Summary& summary, const v1::Column& target) {
+  if (!HasClasses(target)) return Json::object();
+  return {{"classes", LabelsOf(target)},
+          {"shares", ScoresJson(summary.shares())},
+          {"fitted_rows", summary.fitted_rows()},
+          {"support_vectors", summary.support_vectors()},
+          {"dual_objective", summary.dual_objective()}};
 }
 
 }  // namespace kgp

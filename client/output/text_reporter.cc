@@ -8,27 +8,13 @@
 #include "client/output/progress.h"
 #include "client/output/reporter.h"
 #include "client/output/run_tables.h"
+#include "client/output/score_tables.h"
 #include "client/output/text_layout.h"
 #include "common/base/text.h"
 #include "common/program/parse.h"
 
 namespace kgp {
 namespace {
-
-std::string TableRow(std::string_view label, std::string_view model, std::string_view baseline,
-                     std::string_view mean = "") {
-  return fmt::format("{:<18}{:>12}{:>12}{:>{}}\n", label, model, baseline, mean,
-                     mean.empty() ? 0 : 12);
-}
-
-std::string ScoreRows(std::string_view prefix, const Comparison& scores) {
-  const auto row = [&](std::string_view name, auto field) {
-    return TableRow(fmt::format("{}{}", prefix, name), Figure(scores.model.*field),
-                    Figure(scores.baseline.*field));
-  };
-  return row("nmse", &Scores::nmse) + row("rmse", &Scores::rmse) + row("mae", &Scores::mae) +
-         row("r2", &Scores::r2) + row("bias", &Scores::bias);
-}
 
 std::string EndingOf(v1::StopReason reason) {
   if (reason == v1::STOP_REASON_TIME_LIMIT) return "at the time limit ";
@@ -95,18 +81,7 @@ class TextReporter : public Reporter {
   void ReportResult(const FinishedRun& finished) override {
     const v1::Summary& summary = finished.result.summary();
     std::string text = MeasureSection(finished.result) + FrontSection(summary) + '\n' +
-                       TableRow("", "model", "Euclidean", "mean");
-    text += TableRow(ErrorKindName(summary.error_kind()) + " nmse", Figure(summary.fit().nmse()),
-                     Figure(summary.baseline().nmse()), Figure(summary.mean_nmse()));
-    if (finished.test) text += ScoreRows("test ", *finished.test);
-    text += '\n';
-    if (summary.width() > 0) text += fmt::format("The model has width {}.\n", summary.width());
-    text += fmt::format("The Euclidean baseline has width {}.\n", summary.baseline_width());
-    if (summary.cells() > 1) {
-      text += fmt::format(
-          "The fit is approximate: the table is large, so it was cut into {} overlapping cells.\n",
-          summary.cells());
-    }
+                       ResultTable(summary, finished.test) + '\n' + FitNotes(summary);
     if (!finished.model_path.empty()) {
       text += fmt::format(
           "Saved the model to {}\nkgp-client explain and report put it in plain terms.\n",
@@ -115,10 +90,7 @@ class TextReporter : public Reporter {
     console_.Result(text);
   }
 
-  void ReportScores(const Comparison& scores) override {
-    console_.Result(TableRow(Counted(scores.model.rows, "row"), "model", "Euclidean") +
-                    ScoreRows("", scores));
-  }
+  void ReportScores(const Comparison& scores) override { console_.Result(ComparisonTable(scores)); }
 
   void ReportSubmitted(const std::string& run) override { console_.Result(Printable(run) + '\n'); }
 

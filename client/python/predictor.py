@@ -8,12 +8,16 @@
 `predict` takes a dict of columns, a pandas DataFrame, a list of dicts, or rows of values in the
 order of COLUMNS. A missing value is None, NaN or empty. A date is an object or ISO text, and a
 percentage is a fraction or text such as "12%".
+
+For a target of classes, `predict` gives labels. `predict_proba` gives each row's probabilities, in
+the order of CLASSES, and so does the option --probabilities.
 """
 
 from __future__ import annotations
 
 import base64
 import csv
+import itertools
 import json
 import math
 import sys
@@ -272,6 +276,7 @@ FORMS: dict[str, Callable[..., Any]] = {
     "log1p": lambda c, d: np.log1p(c * d),
     "saturate": lambda c, d: 1 - np.exp(-c * d),
     "decay": lambda d: np.exp(-d),
+    "power": lambda n, k: k**n,
     **dict.fromkeys(["plus", "or", "shift"], np.add),
     **dict.fromkeys(["scale", "gain", "and", "times"], np.multiply),
 }
@@ -403,14 +408,50 @@ def answers_for(queries: Array) -> Array:
     return np.asarray(shares @ TARGETS)
 
 
-def predict(table: Any) -> Array:
-    """A prediction for each row, in the target's units. With no answer, it is the training mean."""
+def probabilities_for(queries: Array) -> Array:
+    """One machine for each two classes. A class's chance is 1 / (1 + the odds against it)."""
+    rows = [unpacked(machine["rows"], "<u4") for machine in MODEL["machines"]]
+    used = np.unique(np.concatenate(rows))
+    tree = MODEL["members"][0]["program"][-1]
+    values = kernel(tree, with_ranks(queries)[:, :, None], RANKED_ROWS[:, None, used])
+    values = np.broadcast_to(values, (queries.shape[1], len(used)))
+    odds_against = np.zeros((queries.shape[1], len(CLASSES)))
+    for pair, (first, second) in enumerate(itertools.combinations(range(len(CLASSES)), 2)):
+        machine = MODEL["machines"][pair]
+        own = values[:, np.searchsorted(used, rows[pair])]
+        scores = np.nan_to_num(own @ unpacked(machine["coefficients"], "<f8") + machine["bias"])
+        slopes, powers = (np.where(scores > 0, *machine[key]) for key in ("slopes", "powers"))
+        sizes = slopes * abs(scores) ** powers + 1e-6 * abs(scores)
+        odds = np.exp(np.copysign(np.minimum(sizes, 36), scores))
+        odds_against[:, first] += 1 / odds
+        odds_against[:, second] += odds
+    chances = 1 / (1 + odds_against)
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+
+
+def in_parts(answer: Callable[[Array], Array], table: Any, *shape: int) -> Array:
+    queries = standardised(table)
+    answers = np.empty((queries.shape[1], *shape))
+    step = max(16, PAIRS_AT_ONCE // max(len(TARGETS), 1))
+    for first in range(0, len(answers), step):
+        answers[first : first + step] = answer(queries[:, first : first + step])
+    return answers
+
+
+def predict_proba(table: Any) -> Array:
+    """For each row, the probability of each of CLASSES."""
+    if not CLASSES:
+        raise ValueError("the model predicts numbers, which have no probabilities")
     with np.errstate(all="ignore"):
-        queries = standardised(table)
-        answers = np.empty(queries.shape[1])
-        step = max(16, PAIRS_AT_ONCE // max(len(TARGETS), 1))
-        for first in range(0, len(answers), step):
-            answers[first : first + step] = answers_for(queries[:, first : first + step])
+        return in_parts(probabilities_for, table, len(CLASSES))
+
+
+def predict(table: Any) -> Array:
+    """A label for each row, or a number in the target's units: with no answer, its mean."""
+    if CLASSES:
+        return np.asarray(np.array(CLASSES)[predict_proba(table).argmax(axis=1)])
+    with np.errstate(all="ignore"):
+        answers = in_parts(answers_for, table)
         values = MODEL["target"]["mean"] + answers * MODEL["target"]["deviation"]
         if MODEL["transform"] != "KIND_UNSPECIFIED":
             values = np.exp(values) if MODEL["transform"] == "KIND_LOG" else np.expm1(values)
@@ -437,19 +478,35 @@ def read_csv(path: str) -> dict[str, list[str]]:
     return {name: [row[place] for row in rows] for place, name in enumerate(header)}
 
 
+def csv_cell(text: str) -> str:
+    """Behind an apostrophe, if a spreadsheet would take it for a formula."""
+    is_formula = text.lstrip().startswith(tuple("=+-@")) and as_number(text) is None
+    return "'" + text if is_formula else text
+
+
+def output_rows(table: Any, with_probabilities: bool) -> list[list[Any]]:
+    if not with_probabilities:
+        return [["prediction"], *([csv_cell(str(one))] for one in predict(table).tolist())]
+    return [
+        ["prediction", *(f"p_{label}" for label in CLASSES)],
+        *([csv_cell(CLASSES[row.argmax()]), *row.tolist()] for row in predict_proba(table)),
+    ]
+
+
 def main() -> int:
-    if len(sys.argv) != 2 or sys.argv[1] in ("-h", "--help"):
+    paths = [word for word in sys.argv[1:] if word != "--probabilities"]
+    if len(paths) != 1 or paths[0] in ("-h", "--help"):
         print(__doc__, FILE_FORM, sep="\n", file=sys.stderr)
         return 2
     try:
         with warnings.catch_warnings(record=True) as doubts:
-            predictions = predict(read_csv(sys.argv[1]))
+            rows = output_rows(read_csv(paths[0]), "--probabilities" in sys.argv)
     except (OSError, ValueError, csv.Error) as error:
-        print(f"{sys.argv[1]}: {error}.\n{FILE_FORM}", file=sys.stderr)
+        print(f"{paths[0]}: {error}.\n{FILE_FORM}", file=sys.stderr)
         return 2
     for doubt in doubts:
         print(f"warning: {doubt.message}", file=sys.stderr)
-    print("prediction", *predictions.tolist(), sep="\n")
+    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
     return 0
 
 
@@ -462,6 +519,7 @@ def unpacked(text: str, dtype: str) -> Array:
 
 MODEL_JSON = ""
 MODEL = json.loads(MODEL_JSON)
+CLASSES: list[str] = MODEL["classes"]
 COLUMNS = list(dict.fromkeys(feature["name"] for feature in MODEL["features"]))
 LABELS: dict[str, list[str]] = {name: [] for name in COLUMNS}
 for _feature in MODEL["features"]:

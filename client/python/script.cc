@@ -6,6 +6,7 @@
 
 #include "client/output/json_line.h"
 #include "client/output/text_layout.h"
+#include "common/data/classes.h"
 #include "common/data/schema.h"
 #include "common/program/head.h"
 #include "common/program/monitor.h"
@@ -82,6 +83,20 @@ Json RankKnotsJson(const Rows& training) {
   return all;
 }
 
+Json MachinesJson(const v1::Classifier& classifier) {
+  Json machines = Json::array();
+  for (int pair = 0; pair < classifier.machines_size(); ++pair) {
+    const v1::Machine& machine = classifier.machines(pair);
+    const v1::Calibration& curves = classifier.calibrations(pair);
+    machines.push_back({{"rows", Base64(machine.rows())},
+                        {"coefficients", Base64(machine.coefficients())},
+                        {"bias", machine.bias()},
+                        {"slopes", {curves.first().slope(), curves.second().slope()}},
+                        {"powers", {curves.first().power(), curves.second().power()}}});
+  }
+  return machines;
+}
+
 Json ModelJson(const v1::Model& model, const Predictor& predictor) {
   const v1::Column& target = model.schema().target();
   Json json = {{"target", ColumnJson(target)},
@@ -92,6 +107,7 @@ Json ModelJson(const v1::Model& model, const Predictor& predictor) {
                {"features", Json::array()},
                {"members", MembersJson(predictor.program())},
                {"is_predictor", IsPredictor(predictor.program())},
+               {"classes", LabelsOf(target)},
                {"cuts", Json::array()},
                {"cells", Json::array()}};
   for (const v1::Column& feature : model.schema().features())
@@ -102,6 +118,10 @@ Json ModelJson(const v1::Model& model, const Predictor& predictor) {
   json["weights"] = Base64(model.rows().weights());
   if (!IsPredictor(predictor.program())) return json;
   json["rank_knots"] = RankKnotsJson(predictor.training());
+  if (const ClassModel* classes = predictor.class_model()) {
+    json["machines"] = MachinesJson(classes->classifier());
+    return json;
+  }
   for (const v1::Cut& cut : model.cuts()) json["cuts"].push_back({cut.feature(), cut.threshold()});
   for (const v1::Cell& cell : model.cells())
     json["cells"].push_back(

@@ -77,7 +77,12 @@ class Canvas {
     svg += SvgText(middle, kChartHeight - 8, Shortened(chart_.x.title, kTitleWidth),
                    R"(class="title")");
     // Names take all the room at the side.
-    if (!chart_.y.names.empty()) return svg + SvgText(middle, 14, side_title, R"(class="title")");
+    if (!chart_.y.names.empty()) {
+      const bool has_legend = !chart_.series.empty() && !chart_.series.front().name.empty();
+      return svg + (has_legend ? SvgText(kPlotRight, 14, Shortened(side_title, 14),
+                                         R"(class="title side")")
+                               : SvgText(middle, 14, side_title, R"(class="title")"));
+    }
     return svg + SvgText(-(kPlotTop + kPlotBottom) / 2, 13, side_title,
                          R"x(class="title" transform="rotate(-90)")x");
   }

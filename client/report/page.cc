@@ -9,7 +9,10 @@
 #include "client/explain/own_units.h"
 #include "client/explain/typesetting.h"
 #include "client/output/escapes.h"
+#include "client/report/class_sections.h"
+#include "client/report/html.h"
 #include "common/base/text.h"
+#include "common/data/classes.h"
 #include "common/data/sampling.h"
 #include "common/data/schema.h"
 
@@ -22,27 +25,6 @@ namespace {
 
 constexpr size_t kMostPoints = 2000;
 constexpr size_t kMostEffects = 24;
-
-// Only this takes users' text, so the rest of the file cannot forget to escape it.
-std::string Element(std::string_view tag, std::string_view text) {
-  return fmt::format("<{0}>{1}</{0}>\n", tag, XmlText(text));
-}
-
-std::string Section(std::string_view id, std::string_view title, const std::string& html) {
-  return fmt::format("<section id=\"{}\">\n{}{}</section>\n", id, Element("h2", title), html);
-}
-
-std::string HtmlRow(const TextRow& cells, std::string_view tag = "td",
-                    const std::string& more = "") {
-  std::string html = "<tr>";
-  for (const std::string& cell : cells) html += Element(&cell == &cells.front() ? "th" : tag, cell);
-  return html + more + "</tr>\n";
-}
-
-std::string Captioned(const Chart& chart, std::string_view caption) {
-  return fmt::format("<figure>{}{}</figure>\n", ChartSvg(chart),
-                     caption.empty() ? "" : Element("figcaption", caption));
-}
 
 std::string ScoreTable(const v1::Model& model, const Evidence& evidence) {
   const v1::Summary& summary = model.summary();
@@ -136,9 +118,10 @@ std::string EffectsHtml(const std::vector<Importance>& importances, const Sensit
     effects.push_back({importance.column, sensitivity.EffectOf(importance.column)});
   }
   std::string html = Element(
-      "p", fmt::format("The mean prediction if every row had one value in a column{}. The dots are "
+      "p", fmt::format("The mean {} if every row had one value in a column{}. The dots are "
                        "evenly spaced ranks of the training rows, so the data is thin where they "
                        "lie far apart. This describes the model, and proves no cause.",
+                       HasClasses(schema.target()) ? "probability" : "prediction",
                        effects.size() < importances.size()
                            ? fmt::format(", for the {} most important", effects.size())
                            : ""));
@@ -194,8 +177,10 @@ std::string ReportPage(const v1::Model& model, const Predictor& predictor,
          Element("p",
                  fmt::format("kgp learned it from {} and {}.", Counted(model.rows().count(), "row"),
                              Counted(importances.size(), "column"))) +
-         Section("scores", "Scores", ScoreTable(model, evidence)) +
-         Section("fit", "Predictions and residuals", FitCharts(evidence, schema.target())) +
+         (HasClasses(schema.target()) ? ClassSections(model, predictor, evidence)
+                                      : Section("scores", "Scores", ScoreTable(model, evidence)) +
+                                            Section("fit", "Predictions and residuals",
+                                                    FitCharts(evidence, schema.target()))) +
          Section("importance", "Importance", ImportanceTable(importances, schema)) +
          Section("effects", "Each feature's effect",
                  EffectsHtml(importances, sensitivity, schema)) +

@@ -20,6 +20,8 @@ struct Evidence {
     Scores mean;
   };
   std::optional<Marks> marks;
+  // Empty if the rows count alike.
+  std::vector<double> weights;
 };
 
 // One HTML page, which has no script and loads nothing.

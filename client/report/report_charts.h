@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "client/report/chart.h"
+#include "common/learn/class_scores.h"
 #include "common/model/sensitivity.h"
 #include "kgp/v1/model.pb.h"
 
 namespace kgp {
 
-// In the target's units.
+// In the target's units. For classes, each row has its probabilities and its class's number.
 struct Outcomes {
   std::vector<double> predicted;
   std::vector<double> actual;
@@ -17,6 +18,9 @@ struct Outcomes {
 
 Chart FitChart(const Outcomes& outcomes, const v1::Column& target);
 Chart ResidualChart(const Outcomes& outcomes, const v1::Column& target);
+
+// The share of rows that have a class, against the probability that the model gave it.
+Chart CalibrationChart(const ClassOutcomes& outcomes, const v1::Column& target);
 
 struct Effect {
   SourceColumn column;

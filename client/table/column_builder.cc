@@ -39,6 +39,9 @@ absl::Status ColumnBuilder::Add(const std::string& cell, size_t line) {
   if (is_missing && reading_ == Reading::kGroup)
     return Fault(line, BadInput("the row's group is missing. Correct it"));
   KGP_RETURN_IF_ERROR(AddLabel(is_missing ? "" : cell, line));
+  if (reading_ == Reading::kClass && column_.labels.size() > kMostInferredLabels)
+    return Fault(line, BadInput("the target has over {} labels, which are no classes",
+                                Grouped(kMostInferredLabels)));
   if (reading_ == Reading::kInferred && column_.labels.size() > kMostInferredLabels)
     BecomeUnused("free text");
   return !is_settled_ && column_.labels.size() > kMaxLabels ? Settle() : absl::OkStatus();
@@ -75,13 +78,8 @@ absl::Status ColumnBuilder::Settle() {
   if (!IsInferred()) return BecomeValues({.unit = form.unit});
   if (census.texts == 0 && census.values > 0) return BecomeValues(form);
   if (AreBooleans(column_.labels)) return BecomeValues({v1::Column::FORM_BOOLEAN});
-  // "4WD" among "FWD" and "RWD" is a label, but "3 kg" and "4 kg" are numbers in disguise. Among
-  // many names or codes, some may look like anything.
-  const size_t count = census.values + census.texts;
-  const bool is_flawed = 2 * (census.values + census.measurements) > count ||
-                         (census.has_plain_number && column_.labels.size() <= kMaxLabels);
   // The first text then gives the error.
-  return is_flawed ? BecomeValues(form) : absl::OkStatus();
+  return AreFlawedValues(census, column_.labels.size()) ? BecomeValues(form) : absl::OkStatus();
 }
 
 absl::Status ColumnBuilder::BecomeValues(const ValueForm& form) {
@@ -117,7 +115,10 @@ absl::Status ColumnBuilder::Fault(size_t line, const absl::Status& cause) const 
   if (absl::IsNotFound(cause)) {
     ways_out = ". Correct it, or pass --na if it means missing";
     if (IsInferred()) ways_out += ", or name the column in --categorical or --ignore";
-    if (reading_ == Reading::kTarget) ways_out += ". This is the target, which --target picks";
+    if (reading_ == Reading::kTarget)
+      ways_out +=
+          ". This is the target, which --target picks. If it has classes, pass --task "
+          "classification";
     if (line == first_line_) ways_out += ". If this line is the header, pass --header-line";
   }
   return BadInput("{}, column {}: {}{}", LineOf(path_, line), Quoted(column_.name),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/base/text.h"
+#include "common/data/classes.h"
 #include "common/data/limits.h"
 
 namespace kgp {
@@ -59,6 +60,7 @@ absl::Status CheckFeatureColumns(const std::vector<Choice>& choices, const Heade
                                  size_t target) {
   const size_t count =
       choices.size() - std::ranges::count(choices, Reading::kUnused, &Choice::reading);
+  if (count == 0 && target == header.size()) return BadInput("there is no feature");
   if (count == 0) {
     return BadInput("there is no feature beside the target {}{}", Quoted(header.names()[target]),
                     header.size() == 1 ? ". If the file has more columns, pass --delimiter" : "");
@@ -102,12 +104,13 @@ absl::Status Place(const Header& header, const v1::Schema& schema, std::vector<C
 }  // namespace
 
 absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
-                                                    const v1::RunSpec::Table& spec) {
+                                                    const v1::RunSpec::Table& spec, Target use) {
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> ignored, FindAll(header, spec.ignore()));
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> chosen, FindAll(header, spec.features()));
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> categorical, FindAll(header, spec.categorical()));
   KGP_ASSIGN_OR_RETURN(const std::set<size_t> ids, FindAll(header, spec.id()));
-  KGP_ASSIGN_OR_RETURN(const size_t target, TargetColumn(header, spec));
+  KGP_ASSIGN_OR_RETURN(const size_t target,
+                       use == Target::kRead ? TargetColumn(header, spec) : header.size());
   if (ignored.contains(target) || chosen.contains(target) || categorical.contains(target) ||
       ids.contains(target)) {
     return BadInput(
@@ -136,7 +139,7 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
   KGP_RETURN_IF_ERROR(CheckFeatureColumns(choices, header, target));
   choices.insert(choices.end(), roles.begin(), roles.end());
   for (const size_t id : ids) choices.push_back({id, Reading::kText, header.names()[id]});
-  choices.push_back({target, Reading::kTarget, header.names()[target]});
+  if (use == Target::kRead) choices.push_back({target, Reading::kTarget, header.names()[target]});
   return choices;
 }
 
@@ -151,7 +154,8 @@ absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1:
   if (target == Target::kRead) {
     if (!schema.weight().empty() && !absl::IsNotFound(header.Find(schema.weight()).status()))
       choices.push_back({0, Reading::kWeight, schema.weight()});
-    choices.push_back(ChoiceFor(schema.target(), Reading::kTarget));
+    choices.push_back(ChoiceFor(schema.target(),
+                                HasClasses(schema.target()) ? Reading::kClass : Reading::kTarget));
   }
   KGP_RETURN_IF_ERROR(Place(header, schema, choices));
   return choices;

@@ -33,11 +33,15 @@ enum class Reading : uint8_t {
   // Each cell as it is.
   kText,
   kUnused,
+  // A target of labels. A row that lacks it is left out.
+  kClass,
+  // That, if the cells are texts, and otherwise kTarget.
+  kAnyTarget,
 };
 
 inline bool HoldsValues(Reading reading) {
   return reading != Reading::kCategory && reading != Reading::kGroup && reading != Reading::kText &&
-         reading != Reading::kUnused;
+         reading != Reading::kUnused && reading != Reading::kClass;
 }
 
 // What a column's numbers stand for.
@@ -56,12 +60,14 @@ struct Choice {
   std::string reason;
 };
 
-// The features and the unnamed columns in the file's order, then any weight, group, time and ids,
-// and last the target. The spec names columns, or numbers them from 1.
-absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
-                                                    const v1::RunSpec::Table& spec);
-
 enum class Target : uint8_t { kSkip, kRead };
+
+// The features and the unnamed columns in the file's order, then any weight, group, time and ids,
+// and last the target. The spec names columns, or numbers them from 1. To skip the target is to say
+// that the file has none.
+absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
+                                                    const v1::RunSpec::Table& spec,
+                                                    Target use = Target::kRead);
 
 // One for each column that the schema's features come from. With the target, then the weight if the
 // file has it, and last the target.

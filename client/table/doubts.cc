@@ -65,7 +65,7 @@ std::vector<size_t> RowsWithNewLabels(const Table& table, const v1::Schema& sche
 std::vector<std::string> LookAlikeLabels(const Table& table) {
   std::vector<std::string> warnings;
   for (const TableColumn& column : table.columns) {
-    if (column.reading != Reading::kCategory) continue;
+    if (column.reading != Reading::kCategory && column.reading != Reading::kClass) continue;
     std::map<std::string, std::string> firsts;
     for (const std::string& label : column.labels) {
       const std::string& first = firsts.try_emplace(Folded(label), label).first->second;

@@ -17,8 +17,8 @@ std::vector<size_t> RowsWithNewGaps(const Table& table, const v1::Schema& schema
 // Rows with a label that the schema does not hold.
 std::vector<size_t> RowsWithNewLabels(const Table& table, const v1::Schema& schema);
 
-// A warning for each category with labels that differ only in letter case, or in how accents are
-// coded.
+// A warning for each category or target with labels that differ only in letter case, or in how
+// accents are coded.
 std::vector<std::string> LookAlikeLabels(const Table& table);
 
 // A warning for each column in which an extreme value, such as a code for "unknown", makes most of

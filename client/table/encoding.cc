@@ -48,13 +48,17 @@ double LabelValue(const v1::Column& feature, const std::string& label) {
 
 }  // namespace
 
-std::vector<v1::Column> FeaturesFor(const TableColumn& column) {
+std::vector<v1::Column> FeaturesFor(const TableColumn& column, bool standardises) {
   std::vector<v1::Column> features =
       column.reading == Reading::kCategory ? CategoryFeatures(column) : NumberFeatures(column);
   for (v1::Column& feature : features) {
     feature.MergeFrom(DescribeColumn(column.name, FeatureValues(feature, column)));
     feature.set_form(column.form.form);
     feature.set_unit(column.form.unit);
+    if (!standardises && (feature.deviation() > 0 || feature.fill() != 0)) {
+      feature.set_mean(0);
+      feature.set_deviation(1);
+    }
   }
   std::erase_if(features, [](const v1::Column& feature) { return feature.deviation() == 0; });
   return features;

@@ -13,8 +13,9 @@
 
 namespace kgp {
 
-// The features that training rows of this column give, with their scales. None is constant.
-std::vector<v1::Column> FeaturesFor(const TableColumn& column);
+// The features that training rows of this column give, with their scales. None is constant, unless
+// it keeps its own scale: a number other than zero then still counts in an inner product.
+std::vector<v1::Column> FeaturesFor(const TableColumn& column, bool standardises = true);
 
 // A feature's value for each row, not yet standardised.
 std::vector<double> FeatureValues(const v1::Column& feature, const TableColumn& column);

@@ -18,7 +18,7 @@ namespace kgp {
 
 struct Examples {
   Rows rows;
-  // In the file's units. Empty if the target was not read.
+  // In the file's units, or the numbers of classes. Empty if the target was not read.
   std::vector<double> targets;
   // Empty if the rows count alike.
   std::vector<double> weights;
@@ -33,6 +33,10 @@ struct Examples {
   std::vector<size_t> rows_with_new_labels;
   // Columns that were asked for as text.
   std::vector<TableColumn> kept;
+  // Labels of the target that the schema lacks. Their numbers follow its classes'.
+  std::vector<std::string> unseen_classes;
+  // If they were asked for: the features before their rounding to floats, row after row.
+  std::vector<double> doubles;
 };
 
 struct TrainingData {
@@ -52,9 +56,19 @@ struct TrainingData {
   std::vector<std::string> warnings;
 };
 
+// `target` is kTarget, kClass or kAnyTarget.
 absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
                                               const v1::RunSpec::Table& spec,
-                                              const FileOptions& options = {});
+                                              const FileOptions& options = {},
+                                              Reading target = Reading::kTarget);
+
+// The features that all of a file's rows give. Of the target, it has at most the name.
+absl::StatusOr<v1::Schema> ReadFeatureSchema(const std::string& path,
+                                             const v1::RunSpec::Table& spec,
+                                             const FileOptions& options, Target target);
+
+// The table's columns have the schema's names.
+Examples Encode(const Table& table, const v1::Schema& schema, Target target);
 
 // Adds the spellings of a missing value that the spec has.
 FileOptions WithMissing(FileOptions options, const v1::RunSpec::Table& spec);
@@ -70,6 +84,7 @@ struct ExampleFile {
   std::function<void(const std::string&)> warn;
   // Its id columns are read too and, along with targets, its group and time.
   v1::RunSpec::Table named_by;
+  bool needs_doubles = false;
 };
 
 // With their targets, and their weights if the file has them. There must be at least one.

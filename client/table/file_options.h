@@ -12,6 +12,8 @@ namespace kgp {
 // As delimiters, these stand for runs of spaces and tabs, and for a table of one column.
 inline constexpr char kSpaces = ' ';
 inline constexpr char kNoDelimiter = '\0';
+// And this for LIBSVM's sparse format.
+inline constexpr char kSparse = ':';
 
 // Which comes first in a date such as 03/04/05.
 enum class DateOrder : uint8_t { kDayFirst, kMonthFirst, kYearFirst };
@@ -30,6 +32,8 @@ struct FileOptions {
   std::optional<Percent> percent;
   // More spellings of a missing value.
   std::vector<std::string> missing;
+  // A sparse file has these columns too, though it may never mention them.
+  std::vector<std::string> expected_columns;
 };
 
 }  // namespace kgp

@@ -58,6 +58,13 @@ Census TakeCensus(std::span<const std::string> cells, const ValueReader& reader)
   return census;
 }
 
+// "4WD" among "FWD" and "RWD" is a label, but "3 kg" and "4 kg" are numbers in disguise. Among many
+// names or codes, some may look like anything.
+bool AreFlawedValues(const Census& census, size_t cells) {
+  return 2 * (census.values + census.measurements) > census.values + census.texts ||
+         (census.has_plain_number && cells <= kMaxLabels);
+}
+
 std::string ReasonToLeaveOut(const TableColumn& column) {
   if (column.values.size() < kRowsToJudge) return "";
   if (column.reading != Reading::kCategory)

@@ -24,6 +24,9 @@ struct Census {
 
 Census TakeCensus(std::span<const std::string> cells, const ValueReader& reader);
 
+// Whether so many different cells, with texts among them, are still meant as numbers or dates.
+bool AreFlawedValues(const Census& census, size_t cells);
+
 // "id" or "free text" for a whole column that tells rows apart and says nothing else of them.
 // Otherwise empty.
 std::string ReasonToLeaveOut(const TableColumn& column);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -80,6 +81,14 @@ bool LabelsFixTheTarget(const Pairs& pairs) {
   return spare_rows >= kFewestRows && within < kMostUnexplained * spare_rows;
 }
 
+bool GivesAway(const TableColumn& column, const TableColumn& target, const Pairs& pairs) {
+  if (column.reading == Reading::kCategory) return LabelsFixTheTarget(pairs);
+  if (target.reading != Reading::kClass) return LieOnALine(pairs) || RiseOrFallTogether(pairs);
+  // A class's number has no order, but a column may be a code for it.
+  const std::set<double> codes(pairs.features.begin(), pairs.features.end());
+  return codes.size() <= target.labels.size() && LabelsFixTheTarget(pairs);
+}
+
 }  // namespace
 
 std::vector<std::string> LeakingColumns(const Table& table) {
@@ -90,8 +99,7 @@ std::vector<std::string> LeakingColumns(const Table& table) {
     const Pairs pairs = SomePairs(column, target);
     if (pairs.targets.size() < kFewestRows || DescribeColumn("", pairs.targets).deviation() == 0)
       continue;
-    if (column.reading == Reading::kCategory ? LabelsFixTheTarget(pairs)
-                                             : LieOnALine(pairs) || RiseOrFallTogether(pairs)) {
+    if (GivesAway(column, target, pairs)) {
       warnings.push_back(
           fmt::format("the column {} gives the target away. If you will not know it when you "
                       "predict, name it in "

@@ -145,6 +145,7 @@ class Survey {
 
 absl::StatusOr<Notation> FindNotation(Sheet& sheet, const std::vector<Choice>& choices,
                                       const FileOptions& options, size_t most_rows) {
+  if (sheet.layout().delimiter == kSparse) return Notation{'.'};
   Survey survey(sheet.layout(), choices, options);
   const auto add = [&](const Record& row) {
     return most_rows-- > 0 ? survey.Add(row) : SeenEnough();

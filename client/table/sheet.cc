@@ -10,6 +10,7 @@
 #include <absl/strings/strip.h>
 
 #include "client/table/numbers.h"
+#include "client/table/sparse.h"
 #include "common/base/text.h"
 
 namespace kgp {
@@ -66,7 +67,9 @@ class Footer {
 absl::StatusOr<Sheet> Sheet::Open(const std::string& path, const FileOptions& options) {
   Sheet sheet;
   KGP_ASSIGN_OR_RETURN(sheet.source_, TextSource::Open(path, options.encoding));
-  KGP_ASSIGN_OR_RETURN(sheet.layout_, FindLayout(*sheet.source_, options));
+  KGP_ASSIGN_OR_RETURN(sheet.layout_, IsSparse(*sheet.source_, options)
+                                          ? SparseLayout(*sheet.source_, options)
+                                          : FindLayout(*sheet.source_, options));
   return sheet;
 }
 
@@ -86,6 +89,10 @@ absl::Status Sheet::CheckWidth(const Record& record) const {
 
 absl::StatusOr<SkippedLines> Sheet::ForEachRow(Pass pass, const RecordReader& consume) {
   SkippedLines skipped;
+  if (layout_.delimiter == kSparse) {
+    KGP_RETURN_IF_ERROR(ReadSparse(*source_, pass, layout_, consume));
+    return skipped;
+  }
   size_t gap = 0;
   Footer footer(layout_.names.size());
   const auto take = [&](const Record& row) {

@@ -41,6 +41,7 @@ ColumnSummary SummaryOf(const TableColumn& column, size_t features) {
 }
 
 std::string InWords(const FileFacts& facts) {
+  if (facts.layout.delimiter == kSparse) return "LIBSVM's sparse format";
   std::vector<std::string> parts = {DelimiterInWords(facts.layout.delimiter)};
   if (facts.notation.decimal_mark == ',') parts.emplace_back("decimal commas");
   if (facts.notation.date_order) {

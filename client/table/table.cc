@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "client/table/column_builder.h"
+#include "client/table/inference.h"
 #include "common/data/limits.h"
 #include "common/data/rows.h"
 
@@ -16,6 +18,28 @@ constexpr size_t kFewestRowsInPart = 1024;
 
 size_t MostRows(const std::vector<Choice>& choices) {
   return kMaxDatasetBytes / BytesPerRow(choices.size() - 1);
+}
+
+// Judges by the first rows that have one.
+absl::StatusOr<Reading> ReadingOfTarget(Sheet& sheet, size_t column, const FileOptions& options) {
+  constexpr size_t kJudgedRows = 1000;
+  const ValueReader reader(options, {});
+  std::set<std::string> different;
+  size_t rows = 0;
+  const auto add = [&](const Record& row) {
+    if (reader.LacksValue(row.cells[column])) return absl::OkStatus();
+    different.insert(row.cells[column]);
+    return ++rows < kJudgedRows ? absl::OkStatus() : SeenEnough();
+  };
+  KGP_RETURN_IF_ERROR(sheet.ForEachRow(Pass::kMoreFollow, add).status());
+  const Census census = TakeCensus(std::vector(different.begin(), different.end()), reader);
+  return census.texts > 0 && !AreFlawedValues(census, different.size()) ? Reading::kClass
+                                                                        : Reading::kTarget;
+}
+
+bool LacksTarget(const Record& row, const Choice& last, const ValueReader& reader) {
+  if (last.reading == Reading::kClass) return reader.LacksLabel(row.cells[last.column]);
+  return last.reading == Reading::kTarget && reader.LacksValue(row.cells[last.column]);
 }
 
 class TableBuilder {
@@ -76,23 +100,36 @@ Table SelectRows(const Table& table, const std::vector<uint32_t>& rows) {
   return selected;
 }
 
+absl::StatusOr<Table> ReadWhole(const std::string& path, const FileOptions& options,
+                                const ColumnChooser& choose, FileFacts& facts) {
+  Table whole;
+  const auto keep = [&whole](Table table) {
+    whole = std::move(table);
+    return absl::OkStatus();
+  };
+  KGP_ASSIGN_OR_RETURN(facts, ReadTable(path, options, choose, Portion::kWhole, keep));
+  return whole;
+}
+
 absl::StatusOr<FileFacts> ReadTable(const std::string& path, const FileOptions& options,
                                     const ColumnChooser& choose, Portion portion,
                                     const TableConsumer& consume) {
   KGP_ASSIGN_OR_RETURN(Sheet sheet, Sheet::Open(path, options));
   FileFacts facts{sheet.layout()};
-  KGP_ASSIGN_OR_RETURN(const std::vector<Choice> choices,
+  KGP_ASSIGN_OR_RETURN(std::vector<Choice> choices,
                        At(LineOf(path, facts.layout.first_line), choose(facts.layout)));
+  if (Choice& last = choices.back(); last.reading == Reading::kAnyTarget) {
+    KGP_ASSIGN_OR_RETURN(last.reading, ReadingOfTarget(sheet, last.column, options));
+  }
   KGP_ASSIGN_OR_RETURN(facts.notation,
                        FindNotation(sheet, choices, options,
                                     portion == Portion::kWhole ? MostRows(choices) + 1 : SIZE_MAX));
 
   const ValueReader reader(options, facts.notation);
   TableBuilder builder(path, choices, reader);
-  const auto target = std::ranges::find(choices, Reading::kTarget, &Choice::reading);
   const size_t part_rows = std::max(kFewestRowsInPart, kCellsInPart / choices.size());
   const auto add = [&](const Record& row) {
-    if (target != choices.end() && reader.LacksValue(row.cells[target->column])) {
+    if (LacksTarget(row, choices.back(), reader)) {
       ++facts.rows_without_target;
       return absl::OkStatus();
     }

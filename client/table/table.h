@@ -54,7 +54,7 @@ struct FileFacts {
   size_t rows_without_target = 0;
 };
 
-// Picks at least one column.
+// Picks at least one column. A target comes last.
 using ColumnChooser = std::function<absl::StatusOr<std::vector<Choice>>(const Layout&)>;
 using TableConsumer = std::function<absl::Status(Table)>;
 
@@ -66,5 +66,9 @@ enum class Portion : uint8_t { kWhole, kInParts };
 absl::StatusOr<FileFacts> ReadTable(const std::string& path, const FileOptions& options,
                                     const ColumnChooser& choose, Portion portion,
                                     const TableConsumer& consume);
+
+// The same, as one table.
+absl::StatusOr<Table> ReadWhole(const std::string& path, const FileOptions& options,
+                                const ColumnChooser& choose, FileFacts& facts);
 
 }  // namespace kgp

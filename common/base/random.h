@@ -21,6 +21,7 @@ enum class Purpose : uint8_t {
   kProbes = 8,
   kWalks = 9,
   kExplainedRows = 10,
+  kFittedRows = 11,
 };
 
 // A seeded stream that is the same with every standard library: the standard fixes the engine and

@@ -32,6 +32,18 @@ inline constexpr uint32_t kMaxEvaluations = 10'000;
 inline constexpr uint32_t kMaxTuningRows = 4000;
 inline constexpr double kMaxSizeCharge = 1000;
 
+// Each two classes need an SVM of their own.
+inline constexpr size_t kMaxClasses = 100;
+// The labels travel with the schema, in one message.
+inline constexpr size_t kMaxClassLabelBytes = 1000;
+// An SVM's time grows with the square of its rows, and its coefficients must fit in one message.
+inline constexpr size_t kMaxSvmRows = 200'000;
+// The most rows that one task classifies, so that their probabilities fit in one message.
+inline constexpr size_t kMaxClassifiedRows = 4000;
+inline constexpr double kLeastTolerance = 1e-10;
+inline constexpr uint32_t kMaxCacheMib = 16'384;
+inline constexpr uint32_t kMaxSolverSteps = 20'000'000;
+
 // Relative to the mean weight. Ridge divides by it.
 inline constexpr double kLeastWeight = 1e-9;
 

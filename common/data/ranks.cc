@@ -35,12 +35,11 @@ double Ranks::Interpolate(const std::vector<Knot>& knots, float value) {
 }
 
 Rows Ranks::Append(const Rows& rows) const {
-  constexpr float kFarthest = 1e6;
   const size_t features = rows.features();
   Rows ranked = rows.WithFeatures(2 * features);
   for (size_t feature = 0; feature < features; ++feature) {
     for (size_t row = 0; row < rows.count(); ++row) {
-      const float value = std::clamp(rows.column(feature)[row], -kFarthest, kFarthest);
+      const float value = std::clamp(rows.column(feature)[row], -kFarthestValue, kFarthestValue);
       ranked.column(feature)[row] = value;
       ranked.column(features + feature)[row] =
           static_cast<float>(Interpolate(knots_[feature], value));

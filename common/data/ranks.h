@@ -7,6 +7,8 @@
 
 namespace kgp {
 
+inline constexpr float kFarthestValue = 1e6;
+
 // Each feature's smoothed rank among the training values, on the scale of a standardised feature.
 // It is linear between at most 65 quantiles, and level beyond the training range.
 class Ranks {

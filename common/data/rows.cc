@@ -58,6 +58,13 @@ Rows Gather(const Rows& rows, std::span<const uint32_t> indices) {
 
 Rows Slice(const Rows& rows, Range range) { return Gather(rows, IndicesIn(range)); }
 
+std::vector<double> TargetsOf(const Rows& rows, std::span<const uint32_t> indices) {
+  std::vector<double> targets(indices.size());
+  std::ranges::transform(indices, targets.begin(),
+                         [&rows](uint32_t row) { return rows.targets()[row]; });
+  return targets;
+}
+
 std::vector<float> RowAt(const Rows& rows, size_t row) {
   std::vector<float> values(rows.features());
   for (size_t feature = 0; feature < values.size(); ++feature) {

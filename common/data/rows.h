@@ -79,6 +79,8 @@ std::vector<Entry> Gather(const std::vector<Entry>& all, std::span<const uint32_
 Rows Gather(const Rows& rows, std::span<const uint32_t> indices);
 Rows Slice(const Rows& rows, Range range);
 
+std::vector<double> TargetsOf(const Rows& rows, std::span<const uint32_t> indices);
+
 // One row's features.
 std::vector<float> RowAt(const Rows& rows, size_t row);
 

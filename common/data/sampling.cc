@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 
 namespace kgp {
@@ -63,6 +64,18 @@ Split SplitRows(size_t rows, double fraction, Random& random, const Grouping& gr
     if (!std::ranges::binary_search(split.held_out, row)) split.kept.push_back(row);
   }
   return split;
+}
+
+std::vector<uint32_t> Fold::Allowed(size_t count) const {
+  std::vector<uint32_t> allowed = IndicesIn({0, count});
+  std::erase_if(allowed, [&](uint32_t row) { return LeftOut(count).Contains(row); });
+  return allowed;
+}
+
+std::vector<uint32_t> RowsOf(std::span<const Fold> folds) {
+  std::vector<uint32_t> rows;
+  for (const Fold& fold : folds) std::ranges::copy(IndicesIn(fold.rows), std::back_inserter(rows));
+  return rows;
 }
 
 v1::Fold FoldToProto(const Fold& fold) {

@@ -38,7 +38,12 @@ struct Fold {
 
   // Of `count` rows, those that may not predict the fold.
   Range LeftOut(size_t count) const { return {rows.begin, from_earlier_rows ? count : rows.end}; }
+  // The others.
+  std::vector<uint32_t> Allowed(size_t count) const;
 };
+
+// Fold after fold.
+std::vector<uint32_t> RowsOf(std::span<const Fold> folds);
 
 v1::Fold FoldToProto(const Fold& fold);
 

@@ -6,6 +6,7 @@
 #include <Eigen/Core>
 
 #include "common/base/text.h"
+#include "common/data/classes.h"
 #include "common/data/limits.h"
 
 namespace kgp {
@@ -83,6 +84,7 @@ absl::Status CheckSchema(const v1::Schema& schema) {
     if (!IsScaled(feature))
       return BadInput("feature {} has no valid scale", Quoted(feature.name()));
   }
+  KGP_RETURN_IF_ERROR(CheckClasses(schema.target()));
   return IsScaled(schema.target()) ? absl::OkStatus() : BadInput("the target has no valid scale");
 }
 

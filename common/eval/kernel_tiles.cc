@@ -7,14 +7,6 @@
 #include "common/eval/warps.h"
 
 namespace kgp {
-namespace {
-
-bool IsPairing(Op op) {
-  return op == Op::kGap || op == Op::kSquaredGap || op == Op::kDot || op == Op::kSame;
-}
-
-}  // namespace
-
 KernelTiles::KernelTiles(const Program& program, std::span<const double> constants,
                          const Rows& left, const Rows& right)
     : tree_(program),
@@ -90,12 +82,13 @@ void KernelTiles::Add(const Visit& visit, Tile& total) {
     Tile& second = NextZeroTile();
     Add(Below(visit, 0, 1), first);
     Add(Below(visit, 1, 1), second);
-    operations_.add_product(weight, first, second, total);
+    operations_.add_product(weight, first, second, total.size(), total);
   } else {
     Tile& inner = NextZeroTile();
     Tile& bent = NextTile();
     Add(Below(visit, op == Op::kDecay ? 0 : 1, 1), inner);
-    operations_.add_bend(op, op == Op::kDecay ? 0 : constant(), weight, inner, bent, total);
+    operations_.add_bend(op, op == Op::kDecay ? 0 : constant(), weight, inner, bent, total.size(),
+                         total);
   }
 }
 

@@ -65,6 +65,8 @@ double ValueAt(Subtree tree, Place place) {
       return std::log1p(argument(0) * argument(1));
     case Op::kSaturate:
       return 1 - std::exp(-argument(0) * argument(1));
+    case Op::kPower:
+      return std::pow(argument(1), argument(0));
     case Op::kDecay:
       return std::exp(-argument(0));
     default:

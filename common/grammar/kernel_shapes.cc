@@ -14,7 +14,7 @@ namespace {
 
 // In these texts, @ is the subtree being wrapped. FAINT, WIDE, NARROW and ONES are even per-feature
 // constants, and TILT is a small one that points in a random direction. REST is a part of the
-// unexplained variance, and SPARE is that spread over the features.
+// unexplained variance, and SPARE is that spread over the features. EVEN is WIDE as one number.
 
 // clang-format off
 constexpr std::array kKernels = std::to_array<std::string_view>({
@@ -33,6 +33,19 @@ constexpr std::array kKernels = std::to_array<std::string_view>({
   "(gain 1 (decay (sum (scale WIDE (gap value)))))",
   "(gain 1 (decay (log1p 1 (sum (plus (scale WIDE (gap value)) (scale WIDE (sqrgap rank)))))))",
   "(or (each (gain FAINT (dot value))) (gain 0.5 (decay (root 1 (sum (scale NARROW (sqrgap rank)))))))",
+});
+
+// For classes. Some have one width for all features, which on few rows is hard to beat.
+constexpr std::array kClassKernels = std::to_array<std::string_view>({
+  "(decay (root 0.3 (scale EVEN (sum (sqrgap value)))))",
+  "(decay (sum (scale WIDE (sqrgap value))))",
+  "(decay (scale EVEN (sum (sqrgap value))))",
+  "(decay (root 0.3 (sum (scale WIDE (sqrgap (mix 0.5 value rank))))))",
+  "(decay (root 1 (plus (scale EVEN (sum (gap rank))) (scale EVEN (sum (sqrgap value))))))",
+  "(decay (root 1 (sum (plus (scale WIDE (gap rank)) (scale WIDE (sqrgap value))))))",
+  "(or (gain EVEN (each (dot value))) (gain 0.5 (decay (scale EVEN (sum (gap rank))))))",
+  "(or (each (gain WIDE (decay (root 1 (scale 0.5 (sqrgap (mix 0.5 value rank)))))))"
+  "    (gain 0.3 (decay (root 1 (sum (scale WIDE (sqrgap value)))))))",
 });
 
 constexpr std::array kDistances = std::to_array<std::string_view>({
@@ -91,6 +104,7 @@ Program Expand(std::string_view text, const std::string& wrapped, Setting settin
        {"NARROW", spread(3)},
        {"ONES", spread(count)},
        {"SPARE", spread(rest)},
+       {"EVEN", PrintProgram(Program{{Op::kConstant, static_cast<float>(0.5 / count)}})},
        {"REST", PrintProgram(Program{{Op::kConstant, static_cast<float>(rest)}})},
        {"TILT", PrintProgram(tilt)},
        {"@", wrapped}}));
@@ -103,6 +117,11 @@ std::vector<Program> SeedKernels(std::string_view predictor, size_t features, Ra
   if (predictor == "ridge") {
     for (const std::string_view kernel : kKernels)
       seeds.push_back(Expand(fmt::format("(ridge 0.05 {})", kernel), "", {features}, random));
+    return seeds;
+  }
+  if (predictor == "svm") {
+    for (const std::string_view kernel : kClassKernels)
+      seeds.push_back(Expand(fmt::format("(svm 5 {})", kernel), "", {features}, random));
     return seeds;
   }
   const std::string_view head = predictor == "average" ? "average" : "local-linear 0.1";

@@ -42,6 +42,16 @@ SymmetricMatrix SymmetricMatrix::CrossProduct(std::span<const double> columns, s
   return product;
 }
 
+std::vector<double> SymmetricMatrix::Times(std::span<const double> vector) const {
+  HoldBlasToOneThread();
+  const FlushDenormals flush;
+  std::vector<double> product(size_);
+  const blasint size = Shape(*this).size;
+  cblas_dsymv(CblasColMajor, CblasLower, size, 1, &at(0, 0), size, vector.data(), 1, 0,
+              product.data(), 1);
+  return product;
+}
+
 std::optional<Cholesky> Cholesky::Of(SymmetricMatrix matrix) {
   HoldBlasToOneThread();
   const FlushDenormals flush;

@@ -21,6 +21,7 @@ class SymmetricMatrix {
   static SymmetricMatrix CrossProduct(std::span<const double> columns, size_t size);
 
   size_t size() const { return size_; }
+  std::vector<double> Times(std::span<const double> vector) const;
 
   // `row` is at least `column`.
   double& at(size_t row, size_t column) { return entries_[(column * size_) + row]; }

@@ -15,6 +15,8 @@ constexpr double kLargestPosition = 16;
 
 // A feature's weight is drawn toward its fellows' mean, and that mean toward zero.
 constexpr double kFellowDeviation = 2.5;
+// A class tells far less than a number does, so free weights would mostly fit noise.
+constexpr double kFellowDeviationForClasses = 0.75;
 constexpr double kShareDeviation = 2.5;
 constexpr double kScaleDeviation = 5;
 // Factors are drawn toward zero. Their variances sum to this, however many they are.
@@ -43,13 +45,14 @@ double TypicalFactor(size_t count) {
 
 ConstantSpace::ConstantSpace(const Program& program) : constants_(FlattenConstants(program)) {
   const std::vector<Slot> slots = SlotsOf(program);
+  const double deviation = IsSvm(program) ? kFellowDeviationForClasses : kFellowDeviation;
   size_t place = 0;
   for (size_t node = 0; node < program.size(); ++node) {
     const Type domain = slots[node].type;
     const size_t first = axes_.size();
     for (const float value : ConstantsOf(program[node])) {
-      if (value != 0 || program[node].op != Op::kPerFeature)
-        axes_.push_back({place, domain, std::pow(kFellowDeviation, -2)});
+      if (domain != Type::kDegree && (value != 0 || program[node].op != Op::kPerFeature))
+        axes_.push_back({place, domain, std::pow(deviation, -2)});
       ++place;
     }
     if (axes_.size() == first) continue;

@@ -30,6 +30,12 @@ std::optional<Likelihood> MarginalLikelihood(const Program& program,
   return Likelihood{loss, GramGradient(program, constants, rows, adjoint), left_out_error};
 }
 
+std::vector<double> RandomSigns(size_t count, Random& random) {
+  std::vector<double> signs(count);
+  for (double& sign : signs) sign = random.Chance(0.5) ? 1 : -1;
+  return signs;
+}
+
 // If u and v are independent, each with covariance G^-1, then u' dG v has that trace as its
 // variance.
 std::vector<double> Curvatures(const Program& program, const Rows& rows, size_t probes) {
@@ -38,11 +44,7 @@ std::vector<double> Curvatures(const Program& program, const Rows& rows, size_t 
   const std::optional<Cholesky> cholesky = Cholesky::Of(Gram(program, constants, rows));
   if (!cholesky) return curvatures;
   Random random(0, Purpose::kProbes);
-  const auto draw = [&] {
-    std::vector<double> signs(rows.count());
-    for (double& sign : signs) sign = random.Chance(0.5) ? 1 : -1;
-    return cholesky->SolveTransposed(std::move(signs));
-  };
+  const auto draw = [&] { return cholesky->SolveTransposed(RandomSigns(rows.count(), random)); };
   SymmetricMatrix adjoint(rows.count());
   for (size_t probe = 0; probe < probes; ++probe) {
     const std::vector<double> u = draw();

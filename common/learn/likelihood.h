@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "common/base/random.h"
 #include "common/data/rows.h"
 #include "common/program/program.h"
 
@@ -22,6 +23,9 @@ struct Likelihood {
 // (ridge NOISE KERNEL) program: (y' G^-1 y + log det G) / 2. Absent if G is singular.
 std::optional<Likelihood> MarginalLikelihood(const Program& program,
                                              std::span<const double> constants, const Rows& rows);
+
+// Each is 1 or -1.
+std::vector<double> RandomSigns(size_t count, Random& random);
 
 // That loss's expected curvature by each constant, tr(G^-1 dG G^-1 dG) / 2: the diagonal of the
 // Fisher information. It is estimated from a fixed series of random probes, each of which costs a

@@ -10,6 +10,7 @@
 
 #include <lbfgs.h>
 
+#include "common/learn/class_likelihood.h"
 #include "common/learn/constant_space.h"
 #include "common/learn/likelihood.h"
 #include "common/learn/local_predictors.h"
@@ -27,13 +28,23 @@ constexpr double kLeastGain = 0.1;
 // Over all the samples. Each costs nearly as much as an evaluation, and a rough curvature suffices.
 constexpr size_t kProbes = 4;
 
+bool HasKernel(const Program& program) { return IsRidge(program) || IsSvm(program); }
+
+std::optional<Likelihood> LikelihoodOf(const Program& program, std::span<const double> constants,
+                                       const Rows& sample) {
+  if (IsSvm(program)) return ClassLikelihood(program, constants, sample);
+  return IsRidge(program) ? MarginalLikelihood(program, constants, sample)
+                          : LeftOutLikelihood(program, constants, sample);
+}
+
 // The local predictors have no such estimate, and get zeros.
 std::vector<double> SummedCurvatures(const Program& program, std::span<const Rows> samples) {
   std::vector<double> sums(FlattenConstants(program).size());
-  if (!IsRidge(program)) return sums;
+  if (!HasKernel(program)) return sums;
+  const auto curvatures = IsSvm(program) ? ClassCurvatures : Curvatures;
   const size_t probes = std::max<size_t>(2, kProbes / samples.size());
   for (const Rows& sample : samples)
-    std::ranges::transform(sums, Curvatures(program, sample, probes), sums.begin(), std::plus());
+    std::ranges::transform(sums, curvatures(program, sample, probes), sums.begin(), std::plus());
   return sums;
 }
 
@@ -43,9 +54,7 @@ Likelihood SummedLikelihood(const Program& program, std::span<const double> cons
   Likelihood total{.gradient = std::vector<double>(constants.size())};
   double weight = 0;
   for (const Rows& sample : samples) {
-    const std::optional<Likelihood> own = IsRidge(program)
-                                              ? MarginalLikelihood(program, constants, sample)
-                                              : LeftOutLikelihood(program, constants, sample);
+    const std::optional<Likelihood> own = LikelihoodOf(program, constants, sample);
     if (!own) return {kInfinity, total.gradient, kInfinity};
     total.loss += own->loss;
     total.left_out_error += own->left_out_error;
@@ -170,7 +179,7 @@ Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_
     Minimise(second);
     return second.best();
   };
-  if (IsRidge(program) && size_charge > 0) {
+  if (HasKernel(program) && size_charge > 0) {
     const Program pruned = Pruned(midway.program, first.best_gradient(), curvatures, size_charge,
                                   [&](std::span<const double> constants) {
                                     return SummedLikelihood(program, constants, samples).gradient;

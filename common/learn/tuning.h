@@ -25,7 +25,8 @@ struct Tuned {
 // own, with at most about `evaluations` evaluations. Each sample has its ranks appended, and
 // distinct rows.
 //
-// On the way, a ridge program loses the per-feature weights that are not worth the size charge.
+// On the way, a program with a kernel loses the per-feature weights that are not worth the size
+// charge.
 Tuned TuneConstants(const Program& program, std::span<const Rows> samples, size_t evaluations,
                     double size_charge = 0);
 

@@ -18,8 +18,7 @@ absl::StatusOr<std::vector<double>> PredictEachFromTheOthers(const Program& prog
 
 absl::StatusOr<std::vector<double>> PredictFold(const Program& program, const Rows& rows,
                                                 const Fold& fold) {
-  std::vector<uint32_t> allowed = IndicesIn({0, rows.count()});
-  std::erase_if(allowed, [&](uint32_t row) { return fold.LeftOut(rows.count()).Contains(row); });
+  const std::vector<uint32_t> allowed = fold.Allowed(rows.count());
   if (allowed.empty()) return std::vector<double>(fold.rows.size());
   const Rows queries = Slice(rows, fold.rows);
   const Rows references = Gather(rows, allowed);

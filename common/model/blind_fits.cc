@@ -12,6 +12,9 @@ namespace {
 constexpr size_t kFolds = 10;
 
 bool IsQuickToFit(const Predictor& predictor) {
+  // Ten SVMs on this many rows take seconds.
+  constexpr size_t kMostSvmRows = 5000;
+  if (IsSvm(predictor.program())) return predictor.training().count() <= kMostSvmRows;
   // One kernel on 10,000 rows, which takes seconds.
   constexpr double kMostWork = 1e12;
   double work = 0;

@@ -17,8 +17,8 @@ struct BlindFit {
   std::vector<uint32_t> rows;
 };
 
-// Seeded. They have at most `count` rows in all, and none twice. There are none if ridge would take
-// long to fit again, or fails to.
+// Seeded. They have at most `count` rows in all, and none twice. There are none if ridge or an SVM
+// would take long to fit again, or fails to.
 std::vector<BlindFit> BlindFitsOf(const Predictor& predictor, size_t count);
 
 }  // namespace kgp

@@ -44,9 +44,10 @@ Exam ExamOfMeasure(const Predictor& predictor) {
 
 absl::StatusOr<Exam> ExamOf(const v1::Model& model, const Predictor& predictor) {
   const v1::Exam& kept = model.exam();
-  if (kept.rows().empty())
+  const int64_t each = std::max(1, predictor.target().classes_size());
+  if (kept.rows().empty() && each == 1)
     return IsPredictor(predictor.program()) ? ExamOfFirstCell(predictor) : ExamOfMeasure(predictor);
-  if (kept.rows_size() != kept.predictions_size() ||
+  if (kept.rows().empty() || each * kept.rows_size() != kept.predictions_size() ||
       std::ranges::adjacent_find(kept.rows(), std::greater_equal()) != kept.rows().end() ||
       std::ranges::max(kept.rows()) >= predictor.training().count() ||
       !std::ranges::all_of(kept.predictions(), [](double value) { return std::isfinite(value); })) {

@@ -11,7 +11,7 @@ namespace kgp {
 // Training rows, each with a prediction that was not made from the row itself.
 struct Exam {
   std::vector<uint32_t> rows;
-  // Standardised, and finite.
+  // Standardised, and finite. For classes: row after row, each one's probability.
   std::vector<double> predictions;
   v1::ErrorKind kind = v1::ERROR_KIND_TRAINING;
   // For a training error: no row was predicted from its own group.

@@ -18,8 +18,10 @@ std::string HeaderFor(unsigned version, std::string_view payload) {
 
 }  // namespace
 
-// Readers of version 1 would take a code for "missing", such as -999, for a number.
+// Readers of version 1 would take a code for "missing", such as -999, for a number. Those
+// of version 2 know no classes.
 unsigned FormatVersionOf(const v1::Model& model) {
+  if (!model.schema().target().classes().empty()) return 3;
   return model.spec().table().na().empty() ? 1 : 2;
 }
 

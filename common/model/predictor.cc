@@ -4,7 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "common/data/classes.h"
 #include "common/data/schema.h"
+#include "common/learn/class_scores.h"
 #include "common/learn/smoother.h"
 #include "common/program/parse.h"
 
@@ -39,7 +41,16 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
   KGP_RETURN_IF_ERROR(At("the model's measure", CheckFeatureCount(measure, training.features())));
   KGP_RETURN_IF_ERROR(At("the model's rows", CheckOrigins(model.origins(), training.count())));
   Predictor predictor;
-  if (IsPredictor(measure)) {
+  if (IsSvm(measure) != HasClasses(model.schema().target()))
+    return BadInput("the model's measure does not match its target");
+  if (IsSvm(measure)) {
+    const bool is_own = fit.measure() == model.summary().fit().measure();
+    KGP_ASSIGN_OR_RETURN(
+        predictor.classes_,
+        At("the model's classifier",
+           ClassModel::Load(model, is_own ? model.classifier() : model.baseline_classifier(),
+                            measure, training)));
+  } else if (IsPredictor(measure)) {
     KGP_ASSIGN_OR_RETURN(predictor.cells_, Cells::Load(model, measure, training));
   }
   predictor.program_ = std::move(measure);
@@ -57,7 +68,9 @@ absl::StatusOr<Predictor> Predictor::Without(const std::vector<uint32_t>& rows) 
     if (cell.empty()) return BadInput("no training row is left");
   }
   Predictor predictor = *this;
-  if (predictor.cells_) {
+  if (predictor.classes_) {
+    KGP_RETURN_IF_ERROR(predictor.classes_->FitTo(cells.front()));
+  } else if (predictor.cells_) {
     KGP_RETURN_IF_ERROR(predictor.cells_->FitTo(std::move(cells)));
   } else {
     predictor.training_.rows = Gather(training(), cells.front());
@@ -80,6 +93,14 @@ std::vector<double> Predictor::Averages(const Rows& rows) const {
 }
 
 Predictions Predictor::Predict(const Rows& rows) const {
+  if (classes_) {
+    Predictions predictions{.far_rows = FarRows(rows, training_.rows),
+                            .probabilities = classes_->Probabilities(rows)};
+    const ClassOutcomes outcomes{classes_->classes(), predictions.probabilities};
+    for (size_t row = 0; row < rows.count(); ++row)
+      predictions.values.push_back(static_cast<double>(Likeliest(outcomes.Of(row))));
+    return predictions;
+  }
   Predictions predictions{.values = cells_ ? cells_->Predict(rows) : Averages(rows),
                           .far_rows = FarRows(rows, training_.rows)};
   for (size_t row = 0; row < rows.count(); ++row) {

@@ -7,18 +7,21 @@
 #include "common/base/status.h"
 #include "common/data/shard.h"
 #include "common/model/cells.h"
+#include "common/model/class_model.h"
 #include "common/program/program.h"
 #include "kgp/v1/model.pb.h"
 
 namespace kgp {
 
 struct Predictions {
-  // Finite, and in the target's units.
+  // Finite, and in the target's units. For classes, the number of the likeliest.
   std::vector<double> values;
   // Rows for which the program had no finite answer. They got the training mean.
   std::vector<size_t> unweighted_rows;
   // Rows with a feature outside the training range by more than that range's length.
   std::vector<size_t> far_rows;
+  // For classes: row after row, each one's.
+  std::vector<double> probabilities;
 };
 
 // Predicts from a saved model alone. Thread-safe.
@@ -36,6 +39,8 @@ class Predictor {
   const Program& program() const { return program_; }
   const Rows& training() const { return training_.rows; }
   const v1::Column& target() const { return target_; }
+  // Null unless the target has classes.
+  const ClassModel* class_model() const { return classes_ ? &*classes_ : nullptr; }
 
   // Which training rows answer which queries. A measure has them all in one cell.
   Partition partition() const;
@@ -49,8 +54,9 @@ class Predictor {
   Program program_;
   Shard training_;
   v1::Column target_;
-  // Absent for a measure.
+  // A measure has neither.
   std::optional<Cells> cells_;
+  std::optional<ClassModel> classes_;
 };
 
 }  // namespace kgp

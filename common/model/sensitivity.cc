@@ -77,34 +77,38 @@ Sensitivity::Sensitivity(const Predictor& predictor, const v1::Schema& schema)
   fits_.push_back({predictor, random.Sample(ProbeCount(predictor), training_.count())});
 }
 
-std::vector<double> Sensitivity::Predictions(size_t count,
-                                             const std::function<void(Rows&)>& change) const {
+std::vector<double> Sensitivity::Probe(size_t count,
+                                       const std::function<void(Rows&)>& change) const {
   std::vector<double> predictions;
   for (const BlindFit& fit : fits_) {
     const size_t own = std::min(fit.rows.size(), count / fits_.size());
     Rows probes = Gather(training_, std::span(fit.rows).first(own));
     change(probes);
-    const std::vector<double> values = fit.predictor.Predict(probes).values;
+    const Predictions own_predictions = fit.predictor.Predict(probes);
+    const std::vector<double>& values =
+        classes() > 0 ? own_predictions.probabilities : own_predictions.values;
     predictions.insert(predictions.end(), values.begin(), values.end());
   }
   return predictions;
 }
 
 std::vector<Importance> Sensitivity::Importances() const {
-  const std::vector<double> before = Predictions(SIZE_MAX, [](Rows&) {});
+  const std::vector<double> before = Probe(SIZE_MAX, [](Rows&) {});
   std::vector<Importance> importances;
   double total = 0;
   for (const SourceColumn& column : SourceColumns(schema_)) {
     // Every column takes its values from the same rows.
     Random random(1, Purpose::kExplainedRows);
-    std::vector<double> changes = Predictions(SIZE_MAX, [&](Rows& probes) {
+    std::vector<double> changes = Probe(SIZE_MAX, [&](Rows& probes) {
       const Rows donors = Gather(training_, random.Sample(probes.count(), training_.count()));
       for (const int feature : column.features)
         std::ranges::copy(donors.column(feature), probes.column(feature).begin());
     });
     std::ranges::transform(changes, before, changes.begin(),
                            [](double now, double then) { return std::abs(now - then); });
-    importances.push_back({column, MeanOf(changes)});
+    // What one class loses, others gain.
+    importances.push_back(
+        {column, MeanOf(changes) * std::max(1.0, static_cast<double>(classes()) / 2)});
     total += importances.back().change;
   }
   for (Importance& importance : importances)
@@ -118,14 +122,20 @@ std::vector<EffectPoint> Sensitivity::EffectOf(const SourceColumn& column) const
                                         ? LabelPoints(schema_, column)
                                         : QuantilePoints(training_, schema_, column);
   for (EffectPoint& point : points) {
-    point.prediction = MeanOf(Predictions(kEffectProbes, [&](Rows& probes) {
+    const std::vector<double> predictions = Probe(kEffectProbes, [&](Rows& probes) {
       for (const int index : column.features) {
         const v1::Column& feature = schema_.features(index);
         double value = index == column.features.front() ? point.value : 0;
         if (feature.has_label()) value = feature.label() == point.label ? 1 : 0;
         std::ranges::fill(probes.column(index), static_cast<float>(Standardise(feature, value)));
       }
-    }));
+    });
+    point.prediction = MeanOf(predictions);
+    point.probabilities.resize(classes());
+    for (size_t place = 0; place < predictions.size() && classes() > 0; ++place)
+      point.probabilities[place % classes()] += predictions[place] *
+                                                static_cast<double>(classes()) /
+                                                static_cast<double>(predictions.size());
   }
   return points;
 }

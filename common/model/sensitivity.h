@@ -23,7 +23,7 @@ std::vector<SourceColumn> SourceColumns(const v1::Schema& schema);
 struct Importance {
   SourceColumn column;
   // How far a prediction moves, on average and in the target's units, when this column alone takes
-  // another row's value.
+  // another row's value. For classes, how much probability goes to other classes.
   double change = 0;
   // Of all columns' changes.
   double share = 0;
@@ -35,6 +35,8 @@ struct EffectPoint {
   double value = 0;
   std::string label;
   double prediction = 0;
+  // For classes, in its place.
+  std::vector<double> probabilities;
 };
 
 // It probes the model with a seeded sample of training rows, through blind fits if it can. It
@@ -50,8 +52,11 @@ class Sensitivity {
   std::vector<EffectPoint> EffectOf(const SourceColumn& column) const;
 
  private:
+  size_t classes() const { return schema_.target().classes().size(); }
+
   // For the first of each fit's rows, about `count` in all, once `change` has altered them.
-  std::vector<double> Predictions(size_t count, const std::function<void(Rows&)>& change) const;
+  // For classes, each row has its probabilities.
+  std::vector<double> Probe(size_t count, const std::function<void(Rows&)>& change) const;
 
   const Rows& training_;
   const v1::Schema& schema_;

@@ -32,6 +32,8 @@ enum class Type : uint8_t {
   kBoolean,
   // A number under a head, which says how it predicts. See head.h.
   kHeaded,
+  // Only a whole constant from 1 to kMaxDegree fills it. Tuning leaves it alone.
+  kDegree,
 };
 
 // These codes travel between processes: add new ones at the end.
@@ -98,6 +100,8 @@ enum class Op : uint8_t {
   kTriangular,
   kTricube,
   kTriweight,
+  kSvm,
+  kPower,
 };
 
 inline constexpr size_t kMaxArity = 3;
@@ -131,6 +135,8 @@ inline constexpr float kSinLimit = 0x1p15F;
 
 // grow(W) is e to the W, or to this if W is larger, so that no product of them overflows.
 inline constexpr double kGrowthLimit = 20;
+
+inline constexpr uint32_t kMaxDegree = 10;
 
 inline constexpr Signature kNumberLeaf{Type::kNumber};
 inline constexpr Signature kListLeaf{Type::kList};
@@ -216,6 +222,8 @@ inline constexpr std::array kPrimitives = std::to_array<Primitive>({
   {Op::kTriangular,   "triangular",   kHead},
   {Op::kTricube,      "tricube",      kHead},
   {Op::kTriweight,    "triweight",    kHead},
+  {Op::kSvm,   "svm",   {Type::kPredictor, 2, {Type::kScale, Type::kKernel}}},
+  {Op::kPower, "power", {Type::kKernel, 2, {Type::kDegree, Type::kKernel}}},
 });
 // clang-format on
 
@@ -225,6 +233,11 @@ constexpr bool IsArithmetic(Op op) {
   return SignatureOf(op) == kUnary || SignatureOf(op) == kBinary;
 }
 constexpr bool IsComparison(Op op) { return SignatureOf(op) == kComparison; }
+
+// The forms of kernels that compare two rows.
+constexpr bool IsPairing(Op op) {
+  return op == Op::kGap || op == Op::kSquaredGap || op == Op::kDot || op == Op::kSame;
+}
 
 // reduce, mapcar and filter.
 constexpr bool IsHigherOrder(Op op) {

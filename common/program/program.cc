@@ -34,7 +34,9 @@ std::string_view TypeName(Type type) {
                                  "constant from 0 to 1",
                                  "constant",
                                  "boolean",
-                                 "whole program"};
+                                 "whole program",
+                                 "whole number from 1 to 10"};
+  static_assert(kMaxDegree == 10);
   return kNames[static_cast<size_t>(type)];
 }
 
@@ -43,15 +45,22 @@ std::string NodeName(const Node& node) {
   return node.op == Op::kPerFeature ? "a per-feature constant" : Quoted(NameOf(node));
 }
 
+bool IsInDomain(float value, Type domain) {
+  if (domain == Type::kDegree)
+    return value >= 1 && value <= kMaxDegree && value == std::round(value);
+  return value >= 0 && (domain == Type::kScale || value <= 1);
+}
+
 absl::Status CheckType(const Node& node, Type needed) {
   const std::span<const float> constants = ConstantsOf(node);
   if (node.op == Op::kPerFeature && constants.empty())
     return BadInput("a per-feature constant is empty");
-  const bool has_domain = needed == Type::kScale || needed == Type::kShare;
+  const bool has_domain =
+      needed == Type::kScale || needed == Type::kShare || needed == Type::kDegree;
   const bool takes_constant = has_domain || needed == Type::kFactor;
   for (const float value : constants) {
     if (!std::isfinite(value)) return BadInput("a constant is not finite");
-    if (has_domain && (value < 0 || (needed == Type::kShare && value > 1))) {
+    if (has_domain && !IsInDomain(value, needed)) {
       return BadInput("{} stands where a {} is needed", value, TypeName(needed));
     }
   }
@@ -70,8 +79,10 @@ absl::Status CheckNode(const Node& node, const Slot& slot) {
     return BadInput("the program is deeper than the limit of {}", kMaxProgramDepth);
   }
   if (slot.depth == 0 && primitive.signature.result == Type::kKernel) {
-    return BadInput("a kernel needs its predictor: write (ridge NOISE KERNEL)");
+    return BadInput("a kernel needs its predictor: write (ridge NOISE KERNEL) or (svm C KERNEL)");
   }
+  if (slot.depth > 0 && node.op == Op::kSvm)
+    return BadInput("an svm cannot be blended. Join the kernels in one, with (or KERNEL KERNEL)");
   KGP_RETURN_IF_ERROR(CheckType(node, slot.type));
   if (primitive.is_variable && slot.scope == 0) {
     return BadInput(

@@ -68,6 +68,8 @@ inline bool ReadsLists(Subtree tree) { return Mentions(tree, Op::kReduce); }
 // A program is either a predictor, or a number with or without a head (head.h).
 inline bool IsPredictor(Subtree program) { return TypeOf(program) == Type::kPredictor; }
 inline bool IsRidge(Subtree program) { return program.front().op == Op::kRidge; }
+// No blend has one.
+inline bool IsSvm(Subtree program) { return program.front().op == Op::kSvm; }
 
 // Checks that nodes from outside form one whole program, with the right types and scopes, constants
 // within their domains, and a size within the limits. Everything else assumes as much.

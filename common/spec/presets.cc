@@ -77,6 +77,19 @@ constexpr std::string_view kThorough = R"({
   "tuning": {"rows": 1200, "stall": 10}
 })";
 
+constexpr std::string_view kPlainKernel = R"({
+  "predictor": "ridge",
+  "kernel": "rbf",
+  "svm": {"cost": 0, "noise": 0, "sigma": 0, "gamma": 0, "degree": 0}
+})";
+
+constexpr std::string_view kClasses = R"({
+  "task": "classification",
+  "predictor": "svm",
+  "exact_rows": 100000,
+  "svm": {"tolerance": 0.001, "cache_mib": 256}
+})";
+
 struct Preset {
   std::string_view name;
   // Each overrules the ones before it.
@@ -91,6 +104,7 @@ constexpr std::array kPresets = std::to_array<Preset>({
     {"stdgp-all", {kTable4, kStdGp, R"({"queries": 0})"}},
     {"euclidean", {R"({"kernel": "logistic", "width": 0})"}},
     {"mahalanobis", {R"({"matrix": "diagonal", "matrix_evaluations": 120})"}},
+    {"svm", {kPlainKernel}},
 });
 
 absl::StatusOr<v1::RunSpec> SpecOf(const Preset& preset) {
@@ -120,6 +134,8 @@ absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name) {
   return BadInput("there is no preset {}. The presets are: {}", Quoted(name),
                   fmt::join(PresetNames(), ", "));
 }
+
+absl::StatusOr<v1::RunSpec> ClassesSpec() { return SpecFromJson(kClasses); }
 
 absl::StatusOr<v1::RunSpec> EffortSpec(std::string_view name) {
   if (name == "quick") return SpecFromJson(kQuick);

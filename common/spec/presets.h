@@ -16,6 +16,9 @@ std::vector<std::string> PresetNames();
 // A spec with every field set that the preset has a use for.
 absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name);
 
+// What a target of classes changes in a preset.
+absl::StatusOr<v1::RunSpec> ClassesSpec();
+
 // What an effort changes in the preset auto.
 absl::StatusOr<v1::RunSpec> EffortSpec(std::string_view name);
 

@@ -8,6 +8,7 @@
 #include "common/data/sampling.h"
 #include "common/data/shard.h"
 #include "common/learn/mahalanobis.h"
+#include "common/learn/plain_kernels.h"
 #include "common/learn/ridge.h"
 #include "common/program/blend.h"
 #include "common/program/monitor.h"
@@ -44,6 +45,20 @@ void PrepareMerge(const google::protobuf::Message& changes, google::protobuf::Me
   }
 }
 
+std::string_view PresetOf(const v1::RunSpec& partial) {
+  if (partial.has_preset()) return partial.preset();
+  return PlainKindNamed(partial.kernel()).ok() ? "svm" : kDefaultPreset;
+}
+
+bool NeedsClasses(const v1::RunSpec& partial) {
+  if (partial.has_task()) return Classifies(partial);
+  if (!partial.measure().empty()) return OwnPredictor(partial.measure()) == "svm";
+  if (partial.has_predictor()) return partial.predictor() == "svm";
+  if (partial.svm().noise() > 0) return false;
+  return PresetOf(partial) == "svm" || partial.has_svm() ||
+         !partial.table().class_weights().empty();
+}
+
 absl::Status CheckMonitor(const Program& program, size_t features) {
   for (const Member& member : MembersOf(program)) {
     if (ForeseeCutOff(member.program, features) != CutOff::kAlways) continue;
@@ -75,12 +90,17 @@ bool FitsWidth(const v1::RunSpec& spec) { return spec.has_width() && spec.measur
 
 bool FitsMatrix(const v1::RunSpec& spec) { return spec.has_matrix() && spec.measure().empty(); }
 
+bool FitsPlainKernel(const v1::RunSpec& spec) {
+  return spec.preset() == "svm" && spec.measure().empty();
+}
+
 bool SearchesKernels(const v1::RunSpec& spec) {
   return spec.has_tuning() && spec.measure().empty();
 }
 
 bool EndsInPredictor(const v1::RunSpec& spec) {
-  if (spec.measure().empty()) return SearchesKernels(spec) || FitsMatrix(spec);
+  if (spec.measure().empty())
+    return SearchesKernels(spec) || FitsMatrix(spec) || FitsPlainKernel(spec);
   const absl::StatusOr<Program> program = WrittenProgram(spec);
   return program.ok() && IsPredictor(*program);
 }
@@ -99,18 +119,23 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
   // Ignoring a newer client's key would give it another model than it asked for.
   if (!v1::RunSpec::GetReflection()->GetUnknownFields(partial).empty())
     return BadInput("the spec has a key that this server does not know. Upgrade the server");
-  KGP_ASSIGN_OR_RETURN(const v1::RunSpec preset,
-                       PresetSpec(partial.has_preset() ? partial.preset() : kDefaultPreset));
+  KGP_ASSIGN_OR_RETURN(const v1::RunSpec preset, PresetSpec(PresetOf(partial)));
   v1::RunSpec spec = preset;
   if (spec.has_effort() && partial.has_effort()) {
     KGP_ASSIGN_OR_RETURN(const v1::RunSpec effort, EffortSpec(partial.effort()));
     Overlay(effort, spec);
+  }
+  if (NeedsClasses(partial)) {
+    KGP_ASSIGN_OR_RETURN(const v1::RunSpec classes, ClassesSpec());
+    Overlay(classes, spec);
   }
   if (!partial.measure().empty() && preset.predictor() != "direct") {
     spec.set_predictor(OwnPredictor(partial.measure()));
     if (spec.has_kernel() || partial.has_kernel()) spec.set_kernel(OwnKernel(partial.measure()));
   }
   if (partial.has_retune()) spec.set_retune(false);
+  if (partial.has_task()) spec.set_task("");
+  if (partial.table().has_standardise()) spec.mutable_table()->set_standardise(true);
   const std::vector<std::string> strays = Overlay(partial, spec);
   if (!strays.empty())
     return BadInput("the preset {} has no use for {}", spec.preset(), strays.back());

@@ -27,6 +27,11 @@ bool Searches(const v1::RunSpec& spec);
 bool FitsWidth(const v1::RunSpec& spec);
 bool FitsMatrix(const v1::RunSpec& spec);
 
+// Whether it fits the linear, the polynomial or the RBF kernel.
+bool FitsPlainKernel(const v1::RunSpec& spec);
+
+inline bool Classifies(const v1::RunSpec& spec) { return spec.task() == "classification"; }
+
 // Whether the run evolves predictor programs, with kernels or distances, and not measures.
 bool SearchesKernels(const v1::RunSpec& spec);
 

@@ -10,6 +10,7 @@
 #include "common/base/bounds.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
+#include "common/learn/plain_kernels.h"
 #include "common/learn/ridge.h"
 #include "common/program/blend.h"
 #include "common/program/head.h"
@@ -101,14 +102,15 @@ void CheckMigration(const v1::RunSpec::Migration& migration, double population, 
 }
 
 void CheckPredictor(const v1::RunSpec& spec, const v1::RunSpec& preset, Rules& rules) {
-  rules.OneOf("predictor", spec.predictor(), {"ridge", "average", "local-linear", "direct"});
-  rules.Require(SmoothingKernelNamed(spec.kernel()).status());
+  rules.OneOf("predictor", spec.predictor(), {"ridge", "average", "local-linear", "direct", "svm"});
+  rules.Require(FitsPlainKernel(spec) ? PlainKindNamed(spec.kernel()).status()
+                                      : SmoothingKernelNamed(spec.kernel()).status());
   if (!spec.measure().empty()) {
     rules.Require(At("measure", WrittenProgram(spec).status()));
     if (spec.predictor() == "direct" && spec.has_kernel() && spec.kernel() != "logistic")
       rules.Require(BadInput("the predictor direct has no use for a kernel"));
   } else if (spec.has_tuning() ? spec.predictor() == "direct"
-                               : spec.predictor() != preset.predictor()) {
+                               : spec.predictor() != preset.predictor() && !Classifies(spec)) {
     rules.Require(BadInput(
         "the preset {} {} for the predictor {}. For {}, use the preset {}", spec.preset(),
         Searches(spec) && preset.predictor() == "average" ? "evolves measures" : "is",
@@ -122,6 +124,52 @@ void CheckPredictor(const v1::RunSpec& spec, const v1::RunSpec& preset, Rules& r
         BadInput("validation has nothing to pick for a written {} program. Use --test-fraction",
                  spec.predictor()));
   }
+}
+
+void CheckTask(const v1::RunSpec& spec, Rules& rules) {
+  if (spec.has_task()) rules.OneOf("task", spec.task(), {"regression", "classification"});
+  if (!Classifies(spec)) {
+    if (spec.predictor() == "svm")
+      rules.Require(BadInput("the predictor svm is for classes. For numbers, use ridge"));
+    if (!spec.table().class_weights().empty())
+      rules.Require(BadInput("regression has no use for table.class_weights"));
+    return;
+  }
+  if (spec.preset() != "auto" && spec.preset() != "svm") {
+    rules.Require(
+        BadInput("the preset {} predicts numbers. For classes, use auto or svm", spec.preset()));
+  }
+  if (spec.predictor() != "svm") {
+    rules.Require(
+        BadInput("the predictor {} predicts numbers. For classes, use svm", spec.predictor()));
+  }
+  if (spec.table().target_transform() != "none")
+    rules.Require(BadInput("classes have no use for table.target_transform"));
+  rules.Within("svm.tolerance", spec.svm().tolerance(), kLeastTolerance, 1);
+  rules.Within("svm.cache_mib", spec.svm().cache_mib(), 1, kMaxCacheMib);
+}
+
+void CheckPlainKernel(const v1::RunSpec& spec, Rules& rules) {
+  constexpr double kLargest = 1e12;
+  const v1::RunSpec::Svm& svm = spec.svm();
+  const auto check = [&](std::string_view key, double value, double most, bool has_use) {
+    if (value == 0) return;
+    rules.Within(key, value, 1 / kLargest, most);
+    if (!FitsPlainKernel(spec)) {
+      rules.Require(BadInput("a written program has no use for {}", key));
+    } else if (!has_use) {
+      rules.Require(BadInput("{} with the kernel {} has no use for {}", spec.predictor(),
+                             spec.kernel(), key));
+    }
+  };
+  check("svm.cost", svm.cost(), kLargest, Classifies(spec));
+  check("svm.noise", svm.noise(), kLargest, !Classifies(spec));
+  check("svm.sigma", svm.sigma(), kLargest, spec.kernel() == "rbf");
+  check("svm.gamma", svm.gamma(), kLargest, spec.kernel() != "linear");
+  if (svm.degree() > 0) rules.Within("svm.degree", svm.degree(), 1, kMaxDegree);
+  check("svm.degree", svm.degree(), kMaxDegree, spec.kernel() == "polynomial");
+  if (svm.sigma() != 0 && svm.gamma() != 0)
+    rules.Require(BadInput("svm.sigma and svm.gamma are two forms of one width. Give one of them"));
 }
 
 void CheckRetune(const v1::RunSpec& spec, Rules& rules) {
@@ -187,12 +235,15 @@ absl::Status CheckSpec(const v1::RunSpec& spec, const v1::RunSpec& preset) {
   Rules rules;
   rules.Within("table.test_fraction", spec.table().test_fraction(), 0, kMaxHeldOutShare);
   rules.Within("time_limit", spec.time_limit(), 0, kMaxSeconds);
-  rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows, kMaxExactRows);
+  rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows,
+               Classifies(spec) ? kMaxSvmRows : kMaxExactRows);
+  CheckTask(spec, rules);
   rules.OneOf("table.target_transform", spec.table().target_transform(), {"none", "log", "log1p"});
   if (spec.has_population()) CheckSearch(spec, rules);
   CheckFixedMeasures(spec, rules);
   CheckSearchSpace(spec, rules);
   CheckPredictor(spec, preset, rules);
+  CheckPlainKernel(spec, rules);
   if (spec.retune()) CheckRetune(spec, rules);
   return rules.status();
 }

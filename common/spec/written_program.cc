@@ -77,10 +77,10 @@ absl::StatusOr<Program> WrittenProgram(std::string_view text, std::string_view p
                     IsDirect(program) ? "direct" : "average", predictor);
   }
   if (type == Type::kNumber || type == Type::kDistance) {
-    if (predictor == "ridge") {
-      return BadInput(
-          "ridge takes only a kernel, and this is a {}. Use --predictor average or local-linear",
-          type == Type::kNumber ? "measure" : "distance");
+    if (predictor == "ridge" || predictor == "svm") {
+      return BadInput("{} takes only a kernel, and this is a {}{}", predictor,
+                      type == Type::kNumber ? "measure" : "distance",
+                      predictor == "ridge" ? ". Use --predictor average or local-linear" : "");
     }
     if (predictor == "local-linear") {
       program.insert(program.begin(), {{Op::kLocalLinear}, {Op::kConstant, kSlopePenalty}});

@@ -14,9 +14,11 @@ TuneJob::TuneJob(const std::vector<Program>& programs, TuningSample sample, uint
   for (const Program& program : programs) tuned_.push_back({program});
 }
 
-// A factor, and the loss's derivative by the matrix.
+// A factor, and the loss's derivative by the matrix. Classes keep the matrix too, and a pair's
+// part.
 size_t TuneJob::MatrixBytes() const {
-  return 2 * SquareMatrixBytes(std::ranges::max(sample_.block_rows));
+  const bool has_classes = !tuned_.empty() && IsSvm(tuned_.front().program);
+  return (has_classes ? 4 : 2) * SquareMatrixBytes(std::ranges::max(sample_.block_rows));
 }
 
 v1::Task TuneJob::MakeTask(size_t index) const {

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <iterator>
 #include <ranges>
 #include <set>
 #include <utility>
 
+#include "common/data/classes.h"
 #include "common/program/blend.h"
 #include "common/program/constants.h"
 
@@ -33,15 +35,24 @@ std::vector<Op> ShapeOf(const Program& program) {
   return shape;
 }
 
+// For classes, it is the Brier score over that of the classes' shares.
 double ErrorOf(const Team& team, const Rows& judged) {
+  const size_t each = team.front()->predictions.size() / judged.count();
   double squares = 0;
   for (size_t row = 0; row < judged.count(); ++row) {
-    double sum = 0;
-    for (const Finalist* finalist : team) sum += finalist->predictions[row];
-    squares += judged.weight(row) *
-               std::pow((sum / static_cast<double>(team.size())) - judged.targets()[row], 2);
+    for (size_t place = 0; place < each; ++place) {
+      double sum = 0;
+      for (const Finalist* finalist : team) sum += finalist->predictions[(row * each) + place];
+      const double actual =
+          each == 1 ? judged.targets()[row] : static_cast<double>(ClassOf(judged, row) == place);
+      squares +=
+          judged.weight(row) * std::pow((sum / static_cast<double>(team.size())) - actual, 2);
+    }
   }
-  return squares / judged.TotalWeight();
+  if (each == 1) return squares / judged.TotalWeight();
+  double of_shares = 1;
+  for (const double share : ClassShares(judged, each)) of_shares -= share * share;
+  return squares / judged.TotalWeight() / std::max(of_shares, 1e-12);
 }
 
 }  // namespace
@@ -70,6 +81,14 @@ std::vector<Program> Shortlist(Population tried, Population seeds) {
   return shortlist;
 }
 
+std::vector<Finalist> FinalistsOf(const std::vector<Program>& programs,
+                                  const std::vector<std::vector<double>>& predictions) {
+  std::vector<Finalist> finalists(programs.size());
+  for (size_t index = 0; index < programs.size(); ++index)
+    finalists[index] = {programs[index], predictions[index]};
+  return finalists;
+}
+
 std::vector<FrontPoint> FrontOf(const std::vector<Finalist>& finalists, const Rows& judged) {
   std::vector<FrontPoint> points;
   points.reserve(finalists.size());
@@ -87,6 +106,13 @@ std::vector<FrontPoint> FrontOf(std::vector<FrontPoint> points) {
     if (front.empty() || point.nmse < front.back().nmse) front.push_back(std::move(point));
   }
   return front;
+}
+
+size_t LeastInError(const std::vector<Finalist>& finalists, const Rows& judged) {
+  return std::ranges::min_element(
+             finalists, {},
+             [&judged](const Finalist& finalist) { return ErrorOf({&finalist}, judged); }) -
+         finalists.begin();
 }
 
 // Shares are equal: fitted to so few rows, unequal ones follow their noise.
@@ -113,6 +139,31 @@ Program Choose(const std::vector<Finalist>& finalists, const Rows& judged, size_
   std::vector<Member> members;
   for (const Finalist* finalist : best) members.push_back({1, finalist->program});
   return BlendOf(members);
+}
+
+Program JoinedSvm(const std::vector<Program>& members) {
+  double total = 0;
+  for (const Program& member : members) total += member[1].value;
+  Program joined = {
+      {Op::kSvm}, {Op::kConstant, static_cast<float>(total / static_cast<double>(members.size()))}};
+  for (const Program& member : members) {
+    if (&member != &members.back()) joined.push_back({Op::kOr});
+    if (members.size() > 1)
+      joined.insert(joined.end(),
+                    {{Op::kGain}, {Op::kConstant, static_cast<float>(member[1].value / total)}});
+    std::ranges::copy(LastArgument(member), std::back_inserter(joined));
+  }
+  return WithConstants(joined, FlattenConstants(joined), 4);
+}
+
+std::vector<Program> WithOtherCosts(const Program& svm) {
+  std::vector<Program> programs;
+  for (const double factor : {1.0, 0.5, 3.0}) {
+    std::vector<double> constants = FlattenConstants(svm);
+    constants.front() *= factor;
+    programs.push_back(WithConstants(svm, constants, 4));
+  }
+  return programs;
 }
 
 Program WithSharedNoise(const Program& program, const Scatter& scatter) {

@@ -17,7 +17,8 @@ std::vector<Program> Shortlist(Population tried, Population seeds);
 
 struct Finalist {
   Program program;
-  // Cross-validated, one for each of the judged rows.
+  // Cross-validated, one for each of the judged rows. For classes, row after row, each one's
+  // probability.
   std::vector<double> predictions;
 };
 
@@ -26,13 +27,25 @@ struct FrontPoint {
   double nmse = 0;
 };
 
+std::vector<Finalist> FinalistsOf(const std::vector<Program>& programs,
+                                  const std::vector<std::vector<double>>& predictions);
+
 // The finalists that no smaller one beats, from the smallest up.
 std::vector<FrontPoint> FrontOf(const std::vector<Finalist>& finalists, const Rows& judged);
 std::vector<FrontPoint> FrontOf(std::vector<FrontPoint> points);
 
+// The place of the first such finalist.
+size_t LeastInError(const std::vector<Finalist>& finalists, const Rows& judged);
+
 // One finalist, or a blend of up to `most_members`: whichever has the least error, with a charge
 // for its size.
 Program Choose(const std::vector<Finalist>& finalists, const Rows& judged, size_t most_members);
+
+// One (svm C KERNEL) whose C times kernel is the mean of the members'.
+Program JoinedSvm(const std::vector<Program>& members);
+
+// The svm itself, and then with a C on either side of its own, which tuning can only estimate.
+std::vector<Program> WithOtherCosts(const Program& svm);
 
 // Tuning sees distinct rows only. If rows with equal features differ by less than a ridge program's
 // noise, they share the rest of it, and this moves that part into the kernel as `same`.

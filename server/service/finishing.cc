@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/learn/mahalanobis.h"
+#include "common/learn/plain_kernels.h"
 #include "common/learn/pruning.h"
 #include "common/program/blend.h"
 #include "common/spec/spec.h"
@@ -18,11 +19,15 @@ Finishing::Finishing(const v1::RunSpec& spec, const RunData& data, Findings& fin
       findings_(findings),
       queue_(std::move(queue)),
       measures_(spec, data, findings, std::bind_front(&Finishing::Then, this)),
+      classes_(spec, data, findings, std::bind_front(&Finishing::Then, this)),
       on_done_(std::move(on_done)) {}
 
 void Finishing::Start(const std::vector<Program>& finalists,
                       const std::vector<Program>& runners_up) {
-  if (finalists.empty()) {
+  if (FitsPlainKernel(spec_)) {
+    const std::vector<Program> grid = PlainGrid(spec_, data_.training);
+    Classifies(spec_) ? classes_.ChooseSettings(grid) : ChooseSettings(grid);
+  } else if (finalists.empty()) {
     if (FitsWidth(spec_)) measures_.FitWidth();
     if (FitsMatrix(spec_))
       TuneMatrix(DiagonalMahalanobis(data_.training.features()), spec_.matrix() == "diagonal");
@@ -33,10 +38,9 @@ void Finishing::Start(const std::vector<Program>& finalists,
   } else if (spec_.retune()) {
     Retune(finalists.front());
   } else {
-    Score(finalists.front());
-    FitOnAllRows(finalists.front());
+    ScoreAndFit(finalists.front());
   }
-  measures_.TuneBaseline();
+  Classifies(spec_) ? classes_.TuneBaseline() : measures_.TuneBaseline();
 }
 
 void Finishing::Then(std::shared_ptr<Job> job, std::function<void()> next) {
@@ -58,12 +62,31 @@ void Finishing::TuneMatrix(const Program& start, bool is_last) {
   Then(job, [this, job, is_last] {
     const Program& tuned = job->tuned().front().program;
     if (is_last) {
-      Score(tuned);
-      FitOnAllRows(tuned);
+      ScoreAndFit(tuned);
     } else {
       TuneMatrix(FullMahalanobis(tuned), true);
     }
   });
+}
+
+void Finishing::ChooseSettings(const std::vector<Program>& grid) {
+  if (grid.size() == 1) {
+    ScoreAndFit(grid.front());
+    return;
+  }
+  const auto job = std::make_shared<ValidateJob>(grid, std::vector{data_.kernels.choice});
+  Then(job, [this, job, grid] {
+    ScoreAndFit(grid[LeastInError(FinalistsOf(grid, job->predictions()), data_.kernels.judged)]);
+  });
+}
+
+void Finishing::ScoreAndFit(const Program& predictor) {
+  if (IsSvm(predictor)) {
+    classes_.CalibrateAndFit({predictor});
+  } else {
+    Score(predictor);
+    FitOnAllRows(predictor);
+  }
 }
 
 void Finishing::Retune(const Program& predictor) {
@@ -76,8 +99,7 @@ void Finishing::Retune(const Program& predictor) {
     std::vector<Member> members = MembersOf(predictor);
     for (size_t index = 0; index < members.size(); ++index)
       members[index].program = job->tuned()[index].program;
-    Score(BlendOf(members));
-    FitOnAllRows(BlendOf(members));
+    ScoreAndFit(BlendOf(members));
   });
 }
 
@@ -93,17 +115,14 @@ void Finishing::TuneFinalists(std::vector<Program> finalists) {
   Then(job, [this, job] {
     std::vector<Program> programs;
     for (const Tuned& tuned : job->tuned()) programs.push_back(tuned.program);
-    ChooseAmong(programs);
+    Classifies(spec_) ? classes_.ChooseAmong(programs) : ChooseAmong(programs);
   });
 }
 
 void Finishing::ChooseAmong(const std::vector<Program>& finalists) {
   const auto job = std::make_shared<ValidateJob>(finalists, std::vector{data_.kernels.choice});
   Then(job, [this, job, finalists] {
-    std::vector<Finalist> judged;
-    judged.reserve(finalists.size());
-    for (size_t index = 0; index < finalists.size(); ++index)
-      judged.push_back({finalists[index], job->predictions()[index]});
+    const std::vector<Finalist> judged = FinalistsOf(finalists, job->predictions());
     findings_.front = FrontOf(judged, data_.kernels.judged);
     const Program choice = Choose(judged, data_.kernels.judged, spec_.tuning().blend());
     TuneOnAllRows(choice);

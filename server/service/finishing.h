@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "server/service/class_finishing.h"
 #include "server/service/measure_finishing.h"
 #include "server/service/outcome.h"
 #include "server/service/run_data.h"
@@ -29,7 +30,10 @@ class Finishing {
   // For the preset mahalanobis. A full matrix starts from the tuned diagonal one.
   void TuneMatrix(const Program& start, bool is_last);
 
+  // For the preset svm under ridge.
+  void ChooseSettings(const std::vector<Program>& grid);
   void Retune(const Program& predictor);
+  void ScoreAndFit(const Program& predictor);
 
   // A search for kernels takes each of these steps in turn, and a written predictor the last two.
   void TuneFinalists(std::vector<Program> finalists);
@@ -43,6 +47,7 @@ class Finishing {
   Findings& findings_;
   QueueJob queue_;
   MeasureFinishing measures_;
+  ClassFinishing classes_;
   std::function<void()> on_done_;
   size_t open_jobs_ = 0;
 };

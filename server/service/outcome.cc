@@ -11,11 +11,13 @@
 
 #include "common/base/text.h"
 #include "common/base/version.h"
+#include "common/data/classes.h"
 #include "common/data/schema.h"
 #include "common/model/cells.h"
 #include "common/program/head.h"
 #include "common/program/monitor.h"
 #include "common/program/print.h"
+#include "server/service/class_outcome.h"
 
 namespace kgp {
 namespace {
@@ -51,17 +53,6 @@ v1::Fit FitOf(const Program& program, double nmse) {
   return fit;
 }
 
-// A model of pure noise is a little better than the mean on about half of all samples. So a gain of
-// under a half must also be two standard errors of the rows' paired differences.
-bool ClearlyBeatsTheMean(const Queries& scored, const std::vector<double>& predictions) {
-  const std::vector<double> own = SquaredErrors(scored, predictions);
-  std::vector<double> gains = SquaredErrorsOfTheMean(scored);
-  if (MeanOf(own, scored) < MeanOf(gains, scored) / 2) return true;
-  std::ranges::transform(gains, own, gains.begin(), std::minus());
-  const v1::Column gain = DescribeColumn("", gains);
-  return gain.mean() * std::sqrt(gains.size() - 1) > 2 * gain.deviation();
-}
-
 void AddWarnings(const RunData& data, const Findings& findings, const ScoredProgram& chosen,
                  v1::RunResult& result) {
   const Loss& loss = chosen.loss;
@@ -74,7 +65,8 @@ void AddWarnings(const RunData& data, const Findings& findings, const ScoredProg
   } else if (loss.nmse >= summary.mean_nmse()) {
     result.add_warnings("the model predicts no better than the target's mean: it found nothing");
   } else if (!findings.predictor.empty() &&
-             !ClearlyBeatsTheMean(data.scored, findings.predictions)) {
+             !ClearlyBeats(SquaredErrors(data.scored, findings.predictions),
+                           SquaredErrorsOfTheMean(data.scored))) {
     result.add_warnings(
         fmt::format("the model's lead over the target's mean, on {}, may be chance: it found "
                     "nothing that they confirm",
@@ -99,6 +91,9 @@ void AddWarnings(const RunData& data, const Findings& findings, const ScoredProg
         "they have no weight",
         Grouped(kMonitorLimit)));
   }
+}
+
+void WarnOfMixtures(const Findings& findings, v1::RunResult& result) {
   if (findings.instruction_sets.size() > 1) {
     result.add_warnings(
         fmt::format("the workers mixed instruction sets ({}), so a repeat may give another model",
@@ -111,31 +106,48 @@ void AddWarnings(const RunData& data, const Findings& findings, const ScoredProg
   }
 }
 
-}  // namespace
-
-v1::RunResult Conclude(const RunData& data, const Findings& findings) {
+void ConcludeNumbers(const RunData& data, const Findings& findings, v1::RunResult& result) {
   const ScoredProgram chosen = ResultOf(data, findings);
-  const ScoredProgram& baseline = findings.baseline;
-  v1::RunResult result;
   v1::Summary& summary = *result.mutable_summary();
   *summary.mutable_fit() = FitOf(chosen.program, chosen.loss.nmse);
-  *summary.mutable_baseline() = FitOf(baseline.program, baseline.loss.nmse);
+  *summary.mutable_baseline() = FitOf(findings.baseline.program, findings.baseline.loss.nmse);
   summary.set_mean_nmse(MeanOf(SquaredErrorsOfTheMean(data.scored), data.scored));
+  if (!findings.predictor.empty()) summary.set_cells(static_cast<uint32_t>(data.cells.size()));
+  summary.set_width(findings.width);
+  AddWarnings(data, findings, chosen, result);
+}
+
+}  // namespace
+
+// A model of pure noise is a little better on about half of all samples. So a gain of under a half
+// must also be two standard errors of the rows' paired differences.
+bool ClearlyBeats(const std::vector<double>& losses, const std::vector<double>& blind_losses) {
+  const auto sum = [](const std::vector<double>& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0);
+  };
+  if (sum(losses) < sum(blind_losses) / 2) return true;
+  std::vector<double> gains(losses.size());
+  std::ranges::transform(blind_losses, losses, gains.begin(), std::minus());
+  const v1::Column gain = DescribeColumn("", gains);
+  return gain.mean() * std::sqrt(gains.size() - 1) > 2 * gain.deviation();
+}
+
+v1::RunResult Conclude(const RunData& data, const Findings& findings) {
+  v1::RunResult result;
+  v1::Summary& summary = *result.mutable_summary();
   for (const FrontPoint& point : findings.front) {
     v1::FrontEntry& entry = *summary.add_front();
     *entry.mutable_fit() = FitOf(point.program, point.nmse);
     entry.set_size(static_cast<uint32_t>(Size(WithoutHead(point.program))));
   }
-  if (!findings.predictor.empty()) summary.set_cells(static_cast<uint32_t>(data.cells.size()));
   summary.set_baseline_width(findings.baseline_width);
-  summary.set_width(findings.width);
   summary.set_error_kind(data.error_kind);
   summary.set_scored_rows(static_cast<uint32_t>(data.scored.rows.count()));
-
   *result.mutable_schema() = data.schema;
   result.set_generations(findings.generations);
   result.set_stop_reason(findings.stop_reason);
-  AddWarnings(data, findings, chosen, result);
+  (HasClasses(data.schema.target()) ? ConcludeClasses : ConcludeNumbers)(data, findings, result);
+  WarnOfMixtures(findings, result);
   return result;
 }
 
@@ -150,7 +162,13 @@ v1::Model BuildModel(const v1::RunSpec& spec, const RunData& data, const Finding
   model.set_data_hash(data.hash);
   *model.mutable_summary() = result.summary();
   *model.mutable_rows() = RowsToProto(data.training);
-  if (!findings.predictor.empty()) StoreCells(data.partition, findings.coefficients, model);
+  if (HasClasses(data.schema.target())) {
+    *model.mutable_classifier() = findings.classifier;
+    if (findings.baseline.program != findings.predictor)
+      *model.mutable_baseline_classifier() = findings.baseline_classifier;
+  } else if (!findings.predictor.empty()) {
+    StoreCells(data.partition, findings.coefficients, model);
+  }
   if (data.origins.ByteSizeLong() > 0) *model.mutable_origins() = data.origins;
   model.mutable_exam()->mutable_rows()->Add(data.scored_rows.begin(), data.scored_rows.end());
   model.mutable_exam()->mutable_predictions()->Add(findings.predictions.begin(),

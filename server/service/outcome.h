@@ -28,6 +28,11 @@ struct Findings {
   std::vector<double> predictions;
   // By cell. Empty unless it is ridge.
   std::vector<std::vector<double>> coefficients;
+  // For classes, beside the predictor and the baseline's program. All predictions are
+  // probabilities.
+  v1::Classifier classifier;
+  v1::Classifier baseline_classifier;
+  std::vector<double> baseline_predictions;
   std::vector<FrontPoint> front;
   double baseline_width = 0;
   // For the preset euclidean.
@@ -40,6 +45,10 @@ struct Findings {
   // More than one if the server was upgraded during the run.
   std::set<std::string> kgp_versions;
 };
+
+// Whether losses, row by row, are lower than those of a model that knows nothing by more than
+// chance.
+bool ClearlyBeats(const std::vector<double>& losses, const std::vector<double>& blind_losses);
 
 // Sums up the findings, and says what the user should know.
 v1::RunResult Conclude(const RunData& data, const Findings& findings);

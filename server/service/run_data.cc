@@ -6,20 +6,19 @@
 
 #include "common/base/hash.h"
 #include "common/base/text.h"
+#include "common/data/classes.h"
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
 #include "common/data/schema.h"
 #include "common/data/shard.h"
 #include "common/spec/spec.h"
+#include "server/service/class_data.h"
+#include "server/service/holding_out.h"
 
 namespace kgp {
 namespace {
 
 constexpr size_t kWidthFolds = 10;
-constexpr size_t kChoiceFolds = 5;
-constexpr size_t kChoiceRows = 4000;
-// Past this, blocks cost far less than one likelihood of all the rows.
-constexpr size_t kWholeRows = 1200;
 
 // A file gives the same hash whichever lines its rows are on.
 std::string AddressWithoutOrigins(const Shard& shard) {
@@ -60,29 +59,9 @@ absl::Status LoadRows(const v1::Dataset& dataset, const ShardStore& store, RunDa
   return CheckOrigins(data.origins, data.training.count());
 }
 
-Grouping GroupingOf(const v1::RunSpec& spec, const Rows& rows) {
-  return {rows.groups(), !spec.table().time().empty()};
-}
-
 // At most `limit` of the numbers, in their order.
 std::vector<uint32_t> SomeOf(const std::vector<uint32_t>& numbers, size_t limit, Random random) {
   return Gather(numbers, SampleRows(numbers.size(), limit, random));
-}
-
-// Splits the rows with these numbers, and gives training rows' numbers back.
-absl::StatusOr<Split> HoldOut(const v1::RunSpec& spec, const Rows& training,
-                              const std::vector<uint32_t>& rows, double fraction) {
-  Random random(spec.seed(), Purpose::kValidationRows);
-  const std::vector<uint32_t> groups = Gather(training.groups(), rows);
-  const Split split =
-      SplitRows(rows.size(), fraction, random, {groups, GroupingOf(spec, training).is_in_time});
-  if (split.kept.size() < kMinTrainingRows) {
-    return BadInput(
-        "too few rows: {} {}to search on after {} are held out, and kgp needs at least {}",
-        split.kept.size(), rows.size() < training.count() ? "distinct ones " : "",
-        groups.empty() ? "some" : "whole groups or times", kMinTrainingRows);
-  }
-  return Split{Gather(rows, split.kept), Gather(rows, split.held_out)};
 }
 
 // Which rows the search sees, which are scored at the end, and which predict those.
@@ -113,16 +92,6 @@ absl::StatusOr<Roles> AssignRoles(const v1::RunSpec& spec, const Rows& training,
                is_honest ? v1::ERROR_KIND_HELD_OUT : v1::ERROR_KIND_VALIDATION};
 }
 
-// With one group or time, a cross-validation would have no rows to predict from.
-absl::Status CheckGroups(const Rows& training, const Roles& roles) {
-  const std::vector<uint32_t> groups = Gather(training.groups(), roles.searched);
-  if (groups.empty() || std::ranges::min(groups) != std::ranges::max(groups))
-    return absl::OkStatus();
-  return BadInput(
-      "too few groups or times: one is left to search on, and kgp needs two to "
-      "cross-validate. Leave out --group and --time, or name a finer column");
-}
-
 void PrepareMeasures(const v1::RunSpec& spec, const Roles& roles, RunData& data,
                      ShardStore& store) {
   if (roles.searched.size() < data.training.count())
@@ -149,6 +118,19 @@ void PrepareMeasures(const v1::RunSpec& spec, const Roles& roles, RunData& data,
   if (FitsWidth(spec)) publish_folds(kWidthSearchRows, data.width_shard, data.width_folds);
 }
 
+// `numbers` are the rows' own among the training rows.
+void PrepareChoice(const v1::RunSpec& spec, const Rows& rows, const std::vector<uint32_t>& numbers,
+                   size_t limit, const RankedPublisher& publisher, Random& random,
+                   KernelSearchData& data) {
+  const FoldedSample sample =
+      SampleFolds(rows.count(), limit, kChoiceFolds, random, GroupingOf(spec, rows));
+  const Range judged{sample.folds.front().rows.begin, sample.rows.size()};
+  data.judged = Slice(Gather(rows, sample.rows), judged);
+  data.choice = {.shard = publisher.Shard(Gather(numbers, sample.rows)),
+                 .judged = IndicesIn({0, judged.size()})};
+  if (!rows.groups().empty()) data.choice.folds = sample.folds;
+}
+
 KernelSearchData PrepareKernelSearch(const v1::RunSpec& spec, const Roles& roles,
                                      const Rows& searched, const Repeats& repeats,
                                      const RankedPublisher& publisher) {
@@ -160,13 +142,7 @@ KernelSearchData PrepareKernelSearch(const v1::RunSpec& spec, const Roles& roles
   data.finalist_sample = publisher.Sample(roles.searched, whole, random);
   data.final_sample = publisher.Sample(repeats.distinct, whole, random);
 
-  const FoldedSample sample =
-      SampleFolds(searched.count(), kChoiceRows, kChoiceFolds, random, GroupingOf(spec, searched));
-  const Range judged{sample.folds.front().rows.begin, sample.rows.size()};
-  data.judged = Slice(Gather(searched, sample.rows), judged);
-  data.choice = {.shard = publisher.Shard(Gather(roles.searched, sample.rows)),
-                 .judged = IndicesIn({0, judged.size()})};
-  if (!searched.groups().empty()) data.choice.folds = sample.folds;
+  PrepareChoice(spec, searched, roles.searched, kChoiceRows, publisher, random, data);
   return data;
 }
 
@@ -180,12 +156,28 @@ void PreparePredictor(const v1::RunSpec& spec, const Roles& roles, const Repeats
   data.exam = publisher.Exam(roles.scored, roles.pool, roles.is_in_pool);
   if (SearchesKernels(spec))
     data.kernels = PrepareKernelSearch(spec, roles, data.searched(), repeats, publisher);
+  if (FitsPlainKernel(spec)) {
+    Random random(spec.seed(), Purpose::kTuningRows);
+    const std::vector<uint32_t> distinct = FindRepeats(data.training).distinct;
+    PrepareChoice(spec, Gather(data.training, distinct), distinct, kSampleRows, publisher, random,
+                  data.kernels);
+  }
   if (FitsMatrix(spec) || spec.retune()) {
     // A repeated row would predict its twin, and so drive every width to zero.
     Random random(spec.seed(), Purpose::kTuningRows);
     data.kernels.final_sample =
         publisher.Sample(FindRepeats(data.training).distinct, kWholeRows, random);
   }
+}
+
+absl::Status PrepareNumbers(const v1::RunSpec& spec, RunData& data, ShardStore& store) {
+  const Repeats repeats = SearchesKernels(spec) ? FindRepeats(data.training)
+                                                : Repeats{IndicesIn({0, data.training.count()})};
+  KGP_ASSIGN_OR_RETURN(const Roles roles, AssignRoles(spec, data.training, repeats.distinct));
+  KGP_RETURN_IF_ERROR(CheckGroups(data.training, roles.searched));
+  PrepareMeasures(spec, roles, data, store);
+  if (EndsInPredictor(spec)) PreparePredictor(spec, roles, repeats, data, store);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -196,12 +188,10 @@ absl::StatusOr<RunData> PrepareRunData(const v1::RunSpec& spec, const v1::Datase
   RunData data{.schema = dataset.schema()};
   KGP_RETURN_IF_ERROR(LoadRows(dataset, store, data));
   KGP_RETURN_IF_ERROR(CheckSpecFitsData(spec, data.training.count(), data.training.features()));
-  const Repeats repeats = SearchesKernels(spec) ? FindRepeats(data.training)
-                                                : Repeats{IndicesIn({0, data.training.count()})};
-  KGP_ASSIGN_OR_RETURN(const Roles roles, AssignRoles(spec, data.training, repeats.distinct));
-  KGP_RETURN_IF_ERROR(CheckGroups(data.training, roles));
-  PrepareMeasures(spec, roles, data, store);
-  if (EndsInPredictor(spec)) PreparePredictor(spec, roles, repeats, data, store);
+  if (Classifies(spec) != HasClasses(data.schema.target()))
+    return BadInput("the spec and the dataset disagree on whether the target has classes");
+  KGP_RETURN_IF_ERROR(Classifies(spec) ? PrepareClasses(spec, data, store)
+                                       : PrepareNumbers(spec, data, store));
   data.largest_shard_bytes = store.largest_bytes();
   return data;
 }

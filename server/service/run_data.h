@@ -10,6 +10,7 @@
 #include "kgp/v1/data.pb.h"
 #include "kgp/v1/model.pb.h"
 #include "kgp/v1/spec.pb.h"
+#include "server/dispatch/classify_job.h"
 #include "server/service/publishing.h"
 #include "server/store/shard_store.h"
 
@@ -26,6 +27,27 @@ struct KernelSearchData {
   // For the result's last tuning. The preset mahalanobis, and retune, have this alone.
   TuningSample final_sample;
   Scatter scatter;
+};
+
+// Rows to fit to, and their numbers among the training rows.
+struct FittedRows {
+  CellShard shard;
+  std::vector<uint32_t> numbers;
+};
+
+// For a target of classes. All but the tuning samples have the classes' weights in their rows'.
+struct ClassData {
+  // Picks among finalists or settings.
+  ClassTest choice;
+  // Gives the announced scores, of the rows in `scored_rows`.
+  ClassTest exam;
+  // Gives the final model's calibrations. Without a search it is the exam too.
+  ClassTest calibration;
+  FittedRows fitted;
+  // The same for the baseline, on fewer rows.
+  ClassTest baseline_choice;
+  ClassTest baseline_exam;
+  FittedRows baseline_fitted;
 };
 
 // A run's rows, in each of the roles that they play. The spec and the dataset fix all of it.
@@ -55,6 +77,7 @@ struct RunData {
   std::vector<CellShard> cells;
   std::vector<ExamPart> exam;
   KernelSearchData kernels;
+  ClassData classes;
 
   size_t largest_shard_bytes = 0;
 

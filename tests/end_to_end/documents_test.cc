@@ -20,7 +20,10 @@ constexpr std::string_view kInspector = R"(<iframe src="r.html" width="1000" hei
 onload = () => {
   const page = frames[0].document;
   const all = (selector) => [...page.querySelectorAll(selector)];
+  const sum = (selector) => all(selector).reduce((total, cell) => total + +cell.textContent, 0);
   const seen = {
+    confused: sum("#confusion td[class]"),
+    right: sum("#confusion td.right"),
     title: page.title,
     text: page.body.innerText,
     foreign: all("script, img, link, iframe, a, b, [src], [href], [onerror]").length,
@@ -147,6 +150,57 @@ TEST_F(DocumentsTest, ABrowserShowsTheWholeReportAndRunsNothing) {
   EXPECT_EQ(charts[9]["dots"], result["front"].size());
 
   EXPECT_EQ(ReportInBrowser({})["charts"][0]["dots"], result["held_out"]["rows"]);
+}
+
+TEST_F(DocumentsTest, ABrowserShowsAClassifiersConfusionAndCalibration) {
+  // The classes' labels try to be more than text too.
+  const nlohmann::json result = Fit(brief + Words{"--target", "4"});
+  const nlohmann::json page = ReportInBrowser({"new.csv"});
+  EXPECT_EQ(page["foreign"], 0);
+  EXPECT_EQ(page["overflows"], false);
+  EXPECT_EQ(page["sections"], Words({"scores", "confusion", "calibration", "importance", "effects",
+                                     "formula", "search", "facts"}));
+  EXPECT_EQ(page["charts"][0]["name"], "Calibration");
+  EXPECT_GE(page["charts"][0]["dots"], 2);
+  EXPECT_THAT(page["text"],
+              testing::AllOf(HasSubstr("</text><b>"), HasSubstr("(no class of the model)")));
+
+  const nlohmann::json score = Client({"score", "m.kgp", "new.csv", "--json"}).Lines("score").at(0);
+  EXPECT_EQ(page["confused"], score["rows"]);
+  EXPECT_DOUBLE_EQ(page["right"].get<double>() / page["confused"].get<double>(), score["accuracy"]);
+  const nlohmann::json own = ReportInBrowser({});
+  EXPECT_DOUBLE_EQ(own["right"].get<double>() / own["confused"].get<double>(),
+                   result["held_out"]["accuracy"]);
+  for (const Words& command : {Words{"explain", "m.kgp", "new.csv"}, Words{"info", "m.kgp"},
+                               Words{"export", "m.kgp", "--format", "latex"},
+                               Words{"predict", "m.kgp", "new.csv", "--probabilities"}})
+    EXPECT_EQ(Client(command).out.find_first_of("\x1b\a"), std::string::npos) << command[0];
+}
+
+TEST_F(DocumentsTest, PythonMatchesAClassifiersLabelsAndProbabilities) {
+  for (const Words& flags :
+       {brief + Words{"--target", "4"},
+        Words{"--target", "garden", "--kernel", "polynomial", "--degree", "3"}}) {
+    Fit(flags);
+    Client({"export", "m.kgp", "--out", "m.py", "--force"});
+    const Ending python =
+        Process(
+            folder,
+            {"/usr/bin/python3", "-c",
+             "import json, m; t = m.read_csv('new.csv'); print(json.dumps([m.predict(t).tolist(), "
+             "m.predict_proba(t).tolist(), m.CLASSES]))"})
+            .Wait();
+    const nlohmann::json theirs = nlohmann::json::parse(python.out);
+    const auto own =
+        Client({"predict", "m.kgp", "new.csv", "--probabilities", "--json"}).Lines("prediction");
+    ASSERT_EQ(theirs[0].size(), own.size());
+    for (size_t row = 0; row < own.size(); ++row) {
+      EXPECT_EQ(theirs[0][row], own[row]["prediction"]);
+      EXPECT_NEAR(theirs[1][row][1], own[row]["probabilities"][theirs[2][1].get<std::string>()],
+                  1e-6);
+    }
+  }
+  EXPECT_EQ(RunPython().out, Client({"predict", "m.kgp", "new.csv"}).out);
 }
 
 TEST_F(DocumentsTest, PythonMatchesAutoWithEachPredictor) {

@@ -1,5 +1,6 @@
 #include "tests/support/fixtures.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/data/ranks.h"
@@ -79,6 +80,16 @@ Rows WithNoise(Rows rows, double signal, double deviation, uint32_t seed) {
   Random random = TestRandom(seed);
   for (double& target : rows.targets()) {
     target = (signal * target) + (deviation * std::sqrt(12.0) * (random.Unit() - 0.5));
+  }
+  return rows;
+}
+
+Rows InClasses(Rows rows, size_t classes) {
+  std::vector<uint32_t> order = IndicesIn({0, rows.count()});
+  std::ranges::stable_sort(order, {}, [&rows](uint32_t row) { return rows.targets()[row]; });
+  for (size_t rank = 0; rank < order.size(); ++rank) {
+    const size_t own = rank * classes / order.size();
+    rows.targets()[order[rank]] = static_cast<double>(own);
   }
   return rows;
 }

@@ -29,6 +29,9 @@ Rows RandomRows(size_t count, size_t features, uint32_t seed);
 // Each target becomes `signal` times itself, plus uniform noise of that deviation.
 Rows WithNoise(Rows rows, double signal, double deviation, uint32_t seed);
 
+// Each target becomes a class, by its rank: the lowest rows get class 0, and all classes as many.
+Rows InClasses(Rows rows, size_t classes);
+
 Rows WithRanks(const Rows& rows);
 
 // KernelGP1's programs, and arithmetic on one or two of those.

@@ -1,0 +1,280 @@
+#include "client/commands/transform.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <numeric>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "client/commands/open_model.h"
+#include "client/commands/out_file.h"
+#include "client/output/formula.h"
+#include "client/output/prediction_lines.h"
+#include "common/base/bounds.h"
+#include "common/base/text.h"
+#include "common/learn/feature_maps.h"
+#include "common/learn/gram.h"
+#include "common/program/blend.h"
+#include "common/program/constants.h"
+
+namespace kgp {
+namespace {
+
+// As text, a value takes about this much.
+constexpr double kBytesPerValue = 20;
+constexpr double kMaxMapValues = 50e6;
+constexpr double kMaxMapColumns = 1e6;
+constexpr uint32_t kMaxSeriesDegree = 100;
+
+// A table's rows, in parts.
+struct MappedRows {
+  std::vector<Examples> parts;
+  size_t count = 0;
+};
+
+class Transformer {
+ public:
+  Transformer(const TransformOptions& options, Console& console)
+      : options_(options), console_(console) {}
+
+  absl::StatusOr<std::string> Run() && {
+    KGP_RETURN_IF_ERROR(options_.model_path.empty() ? FindScales() : OpenTheModel());
+    KGP_RETURN_IF_ERROR(options_.map == "gram" ? WriteGram() : WriteMap());
+    return std::move(text_);
+  }
+
+ private:
+  const std::string& training_path() const {
+    return options_.training_path.empty() ? options_.data_path : options_.training_path;
+  }
+  size_t features() const { return schema_.features().size(); }
+  std::span<const double> RowOf(const Examples& part, size_t row) const {
+    return std::span(part.doubles).subspan(row * features(), features());
+  }
+
+  absl::Status FindScales() {
+    if (training_path() == kStandardInput)
+      return BadInput("the rows that set the scales are read twice, so they must be a file");
+    spec_ = options_.columns.named;
+    KGP_ASSIGN_OR_RETURN(schema_,
+                         ReadFeatureSchema(training_path(), spec_.table(), options_.file,
+                                           options_.has_no_target ? Target::kSkip : Target::kRead));
+    if (!options_.has_no_target && spec_.table().target().empty()) {
+      console_.Note(fmt::format("Left out as the target: {}. To map it too, pass --no-target",
+                                schema_.target().name()));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status OpenTheModel() {
+    if (options_.columns.named.has_table())
+      return BadInput("the model sets the columns and their scales, so no flag can");
+    KGP_ASSIGN_OR_RETURN(OpenModel open, OpenModelOf({.model_path = options_.model_path}));
+    spec_ = open.model.spec();
+    schema_ = open.model.schema();
+    predictor_ = std::move(open.predictor);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<PlainKernel> KernelNamed(std::string_view name, bool is_series) const {
+    constexpr double kLargest = 1e12;
+    KGP_ASSIGN_OR_RETURN(const PlainKernel::Kind kind, PlainKindNamed(name));
+    const bool is_rbf = kind == PlainKernel::Kind::kRbf;
+    const bool has_degree = is_series || kind == PlainKernel::Kind::kPolynomial;
+    if (options_.degree && !has_degree)
+      return BadInput("the kernel {} has no use for --degree", name);
+    if (options_.sigma && !is_rbf) return BadInput("the kernel {} has no use for --sigma", name);
+    if (options_.gamma && kind == PlainKernel::Kind::kLinear)
+      return BadInput("the kernel {} has no use for --gamma", name);
+    const double sigma = options_.sigma.value_or(std::sqrt(features()));
+    const PlainKernel kernel{kind, options_.gamma.value_or(is_rbf ? GammaOf(sigma) : 1),
+                             options_.degree.value_or(is_rbf ? 4 : 2)};
+    KGP_RETURN_IF_ERROR(CheckWithin("--sigma", sigma, 1 / kLargest, kLargest));
+    KGP_RETURN_IF_ERROR(CheckWithin("--gamma", options_.gamma.value_or(1), 1 / kLargest, kLargest));
+    KGP_RETURN_IF_ERROR(CheckWithin("--degree", kernel.degree, is_rbf ? 0 : 1, kMaxSeriesDegree));
+    return kernel;
+  }
+
+  // Past `most` rows it only counts them, since they will be refused.
+  absl::StatusOr<MappedRows> Read(const std::string& path, const std::vector<std::string>& kept,
+                                  double most) const {
+    ExampleFile file = FileFor(spec_, path, options_.file, console_);
+    file.needs_doubles = true;
+    MappedRows rows;
+    size_t doubtful = 0;
+    KGP_RETURN_IF_ERROR(ReadQueries(file, schema_, kept, [&](const Examples& part) {
+      rows.count += part.rows.count();
+      doubtful += part.rows_with_new_gaps.size() + part.rows_with_new_labels.size();
+      if (static_cast<double>(rows.count) <= most) rows.parts.push_back(part);
+      return absl::OkStatus();
+    }));
+    if (doubtful > 0)
+      console_.Warn(
+          FileName(path) +
+          " has a gap or a label that the training rows lack, and a typical value fills in");
+    if (rows.count == 0) return BadInput("{} has no rows", FileName(path));
+    return rows;
+  }
+
+  absl::Status CheckSize(size_t rows, double columns) const {
+    const double values = static_cast<double>(rows) * columns;
+    if (values <= kMaxMapValues && columns <= kMaxMapColumns) return absl::OkStatus();
+    const auto figure = [](double number) {
+      return number < 1e15 ? Grouped(std::llround(number)) : fmt::format("{:.3g}", number);
+    };
+    return BadInput(
+        "the map would have {} of {} columns: {} values, or about {:.3g} GB. The limits are {} "
+        "values and {} columns. {}",
+        Counted(rows, "row"), figure(columns), figure(values), values * kBytesPerValue / 1e9,
+        figure(kMaxMapValues), figure(kMaxMapColumns),
+        options_.map == "gram"
+            ? "Use fewer rows"
+            : "Lower --degree, choose columns with --feature, or use --map gram");
+  }
+
+  absl::Status AddLine(const std::vector<double>& values, const Examples& part, size_t row) {
+    if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
+      return BadInput("{}: the map overflows. Lower --degree or --gamma",
+                      LineOf(options_.data_path, part.lines[row]));
+    fmt::format_to(std::back_inserter(text_), "{}{}\n", fmt::join(values, ","),
+                   KeptCells(part.kept, row));
+    return absl::OkStatus();
+  }
+
+  // As in "1", "area" and "area^2*age".
+  std::string NameOfMonomial(const std::vector<size_t>& factors) const {
+    std::vector<std::string> powers;
+    for (auto next = factors.begin(); next != factors.end();) {
+      const auto exponent = std::ranges::count(factors, *next);
+      powers.push_back(FeatureName(schema_.features(static_cast<int>(*next))) +
+                       (exponent > 1 ? fmt::format("^{}", exponent) : ""));
+      next += exponent;
+    }
+    return powers.empty() ? "1" : fmt::to_string(fmt::join(powers, "*"));
+  }
+
+  absl::Status WriteMap() {
+    if (!options_.kernel.empty() && options_.kernel != options_.map)
+      return BadInput("--kernel is for --map gram");
+    KGP_ASSIGN_OR_RETURN(const PlainKernel kernel, KernelNamed(options_.map, true));
+    const double columns = FeatureMap::SizeOf(features(), kernel.degree);
+    KGP_ASSIGN_OR_RETURN(const MappedRows rows,
+                         Read(options_.data_path, options_.kept, kMaxMapValues / columns));
+    KGP_RETURN_IF_ERROR(CheckSize(rows.count, columns));
+    const FeatureMap map(kernel, features());
+    std::vector<std::string> names(map.size());
+    for (size_t index = 0; index < names.size(); ++index)
+      names[index] = NameOfMonomial(map.FactorsOf(index));
+    text_ = CsvHeader(std::move(names), rows.parts.front().kept);
+    // The whole series gives each row a square of 1. By Cauchy and Schwarz, no inner product loses
+    // more than the largest part of that which is cut off.
+    double remainder = 0;
+    for (const Examples& part : rows.parts) {
+      for (size_t row = 0; row < part.rows.count(); ++row) {
+        const std::vector<double> values = map.Of(RowOf(part, row));
+        remainder = std::max(
+            remainder, 1 - std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+        KGP_RETURN_IF_ERROR(AddLine(values, part, row));
+      }
+    }
+    if (kernel.kind == PlainKernel::Kind::kRbf) {
+      console_.Note(
+          fmt::format("The rows' inner products are within {:.2g} of the RBF kernel. A higher "
+                      "--degree or --sigma brings them closer",
+                      remainder));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status WriteGram() {
+    const bool has_own_rows = options_.training_path.empty();
+    const double most = has_own_rows ? std::sqrt(kMaxMapValues) : kMaxMapColumns;
+    KGP_ASSIGN_OR_RETURN(
+        const MappedRows training,
+        Read(training_path(), has_own_rows ? options_.kept : std::vector<std::string>(), most));
+    const auto columns = static_cast<double>(training.count);
+    KGP_ASSIGN_OR_RETURN(
+        const MappedRows rows,
+        has_own_rows ? training : Read(options_.data_path, options_.kept, kMaxMapValues / columns));
+    KGP_RETURN_IF_ERROR(CheckSize(rows.count, columns));
+    std::vector<std::string> names(training.count);
+    for (size_t index = 0; index < names.size(); ++index)
+      names[index] = fmt::format("row {}", index + 1);
+    text_ = CsvHeader(std::move(names), rows.parts.front().kept);
+    if (predictor_ && options_.kernel.empty()) return WriteLearnedGram(*predictor_, rows, training);
+    KGP_ASSIGN_OR_RETURN(const PlainKernel kernel,
+                         KernelNamed(options_.kernel.empty() ? "rbf" : options_.kernel, false));
+    std::vector<double> others;
+    for (const Examples& part : training.parts)
+      others.insert(others.end(), part.doubles.begin(), part.doubles.end());
+    for (const Examples& part : rows.parts) {
+      for (size_t row = 0; row < part.rows.count(); ++row)
+        KGP_RETURN_IF_ERROR(AddLine(PlainGramRow(kernel, RowOf(part, row), others), part, row));
+    }
+    return absl::OkStatus();
+  }
+
+  // A blend gives its members' kernels, in their shares.
+  absl::Status WriteLearnedGram(const Predictor& predictor, const MappedRows& rows,
+                                const MappedRows& training) {
+    if (options_.degree || options_.sigma || options_.gamma)
+      return BadInput(
+          "the model's kernel has its own constants. For another kernel, pass --kernel");
+    const std::vector<Member> members = MembersOf(predictor.program());
+    if (!std::ranges::all_of(members, [](const Member& member) {
+          return IsRidge(member.program) || IsSvm(member.program);
+        }))
+      return BadInput("{} has no kernel, as only ridge and svm do. Name one with --kernel",
+                      options_.model_path);
+    const Ranks ranks(predictor.training());
+    for (const Examples& part : rows.parts) {
+      std::vector<std::vector<double>> lines(part.rows.count(),
+                                             std::vector<double>(training.count));
+      size_t first = 0;
+      for (const Examples& others : training.parts) {
+        for (const Member& member : members) {
+          ForEachGramRow(member.program, FlattenConstants(member.program), ranks.Append(part.rows),
+                         ranks.Append(others.rows), [&](size_t row, std::span<double> values) {
+                           for (size_t place = 0; place < values.size(); ++place)
+                             lines[row][first + place] += member.share * values[place];
+                         });
+        }
+        first += others.rows.count();
+      }
+      for (size_t row = 0; row < lines.size(); ++row)
+        KGP_RETURN_IF_ERROR(AddLine(lines[row], part, row));
+    }
+    return absl::OkStatus();
+  }
+
+  const TransformOptions& options_;
+  Console& console_;
+  v1::RunSpec spec_;
+  v1::Schema schema_;
+  std::optional<Predictor> predictor_;
+  std::string text_;
+};
+
+}  // namespace
+
+absl::Status TransformCommand(const TransformOptions& options, Console& console) {
+  const bool has_file = !options.out_path.empty() && options.out_path != "-";
+  if (has_file) {
+    KGP_RETURN_IF_ERROR(
+        CheckOutFile(options.out_path, options.force,
+                     {options.data_path, options.training_path, options.model_path}));
+  }
+  KGP_ASSIGN_OR_RETURN(const std::string text, Transformer(options, console).Run());
+  if (!has_file) {
+    console.Result(text);
+    return absl::OkStatus();
+  }
+  KGP_RETURN_IF_ERROR(WriteOutFile(options.out_path, options.force, text));
+  console.Note("Saved the map to " + options.out_path);
+  return absl::OkStatus();
+}
+
+}  // namespace kgp

@@ -1,0 +1,99 @@
+#include "client/output/score_tables.h"
+
+#include "client/output/text_layout.h"
+#include "common/base/text.h"
+
+namespace kgp {
+namespace {
+
+class ScoreLines {
+ public:
+  ScoreLines(bool has_classes, std::string_view corner, bool has_blind_model)
+      : label_width_(has_classes ? 30 : 18) {
+    const std::string_view blind = has_classes ? "shares" : "mean";
+    Add(corner, "model", has_classes ? "plain RBF" : "Euclidean", has_blind_model ? blind : "");
+  }
+
+  void AddAnnounced(const v1::Summary& summary) {
+    const std::string kind = ErrorKindName(summary.error_kind());
+    if (!summary.has_shares()) {
+      Add(kind + " nmse", Figure(summary.fit().nmse()), Figure(summary.baseline().nmse()),
+          Figure(summary.mean_nmse()));
+      return;
+    }
+    const auto add = [&](const char* name, auto score) {
+      Add(kind + name, Figure((summary.fit().class_scores().*score)()),
+          Figure((summary.baseline().class_scores().*score)()),
+          Figure((summary.shares().*score)()));
+    };
+    add(" accuracy", &v1::ClassScores::accuracy);
+    add(" balanced_accuracy", &v1::ClassScores::balanced_accuracy);
+    add(" log_loss", &v1::ClassScores::log_loss);
+  }
+
+  void AddComparison(const std::string& prefix, const Comparison& scores) {
+    const auto add = [&](const char* name, const auto& both, auto field) {
+      Add(prefix + name, Figure(both.model.*field), Figure(both.baseline.*field));
+    };
+    if (scores.classes) {
+      add("accuracy", *scores.classes, &ClassScores::accuracy);
+      add("balanced_accuracy", *scores.classes, &ClassScores::balanced_accuracy);
+      add("log_loss", *scores.classes, &ClassScores::log_loss);
+      return;
+    }
+    add("nmse", scores, &Scores::nmse);
+    add("rmse", scores, &Scores::rmse);
+    add("mae", scores, &Scores::mae);
+    add("r2", scores, &Scores::r2);
+    add("bias", scores, &Scores::bias);
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  void Add(std::string_view label, std::string_view model, std::string_view baseline,
+           std::string_view blind = "") {
+    text_ += fmt::format("{:<{}}{:>12}{:>12}{:>{}}\n", label, label_width_, model, baseline, blind,
+                         blind.empty() ? 0 : 12);
+  }
+
+  size_t label_width_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string ResultTable(const v1::Summary& summary, const std::optional<Comparison>& test) {
+  ScoreLines lines(summary.has_shares(), "", true);
+  lines.AddAnnounced(summary);
+  if (test) lines.AddComparison("test ", *test);
+  return lines.text();
+}
+
+std::string FitNotes(const v1::Summary& summary) {
+  if (summary.has_shares()) {
+    return fmt::format(
+        "The SVM has {}, and the dual objective {:.8g}.\nThe plain RBF baseline has sigma {}.\n",
+        Counted(summary.support_vectors(), "support vector"), summary.dual_objective(),
+        Figure(summary.baseline_width()));
+  }
+  std::string text;
+  if (summary.width() > 0) text += fmt::format("The model has width {}.\n", summary.width());
+  text += fmt::format("The Euclidean baseline has width {}.\n", summary.baseline_width());
+  if (summary.cells() > 1) {
+    text += fmt::format(
+        "The fit is approximate: the table is large, so it was cut into {} overlapping cells.\n",
+        summary.cells());
+  }
+  return text;
+}
+
+std::string ComparisonTable(const Comparison& scores) {
+  ScoreLines lines(scores.classes.has_value(),
+                   Counted(scores.classes ? scores.classes->model.rows : scores.model.rows, "row"),
+                   false);
+  lines.AddComparison("", scores);
+  return lines.text();
+}
+
+}  // namespace kgp

@@ -1,0 +1,157 @@
+// The part of examples.h that makes a schema.
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "client/table/class_labels.h"
+#include "client/table/doubts.h"
+#include "client/table/encoding.h"
+#include "client/table/examples.h"
+#include "client/table/leaks.h"
+#include "client/table/roles.h"
+#include "common/base/text.h"
+#include "common/data/classes.h"
+#include "common/data/limits.h"
+#include "common/data/ranks.h"
+#include "common/data/schema.h"
+
+namespace kgp {
+namespace {
+
+// More would crowd the message that carries a schema.
+constexpr size_t kMostHeaderBytes = size_t{1} << 18;
+
+std::string NameOf(const Table& table, Reading reading) {
+  const TableColumn* column = table.Find(reading);
+  return column == nullptr ? "" : column->name;
+}
+
+absl::Status CheckUnscaled(const std::string& path, const Table& table, const TableColumn& column) {
+  const auto huge = std::ranges::find_if(
+      column.values, [](double value) { return std::abs(value) > kFarthestValue; });
+  if (huge == column.values.end()) return absl::OkStatus();
+  return BadInput(
+      "{}, column {}: {} is beyond {:g}, the limit for a feature that is not standardised. Scale "
+      "the column, or leave out --no-standardise",
+      LineOf(path, table.lines[huge - column.values.begin()]), Quoted(column.name), *huge,
+      kFarthestValue);
+}
+
+absl::Status DescribeFeatures(const std::string& path, const Table& training,
+                              const v1::RunSpec::Table& spec, TrainingData& data) {
+  const bool standardises = !spec.has_standardise() || spec.standardise();
+  for (const TableColumn& column : training.columns) {
+    const bool is_read = column.reading == Reading::kNumber || column.reading == Reading::kCategory;
+    if (!is_read && column.reading != Reading::kUnused) continue;
+    if (!standardises) KGP_RETURN_IF_ERROR(CheckUnscaled(path, training, column));
+    const std::vector<v1::Column> features =
+        is_read ? FeaturesFor(column, standardises) : std::vector<v1::Column>();
+    data.columns.push_back(SummaryOf(column, features.size()));
+    data.schema.mutable_features()->Add(features.begin(), features.end());
+  }
+  if (data.schema.features().empty()) {
+    return BadInput(
+        "{}: every feature is constant, or is an id or free text, so there is nothing to learn "
+        "from",
+        FileName(path));
+  }
+  const std::vector<std::string>& names = data.file.layout.names;
+  size_t bytes = 0;
+  for (const std::string& name : names) bytes += name.size() + 2;
+  if (bytes <= kMostHeaderBytes) data.schema.mutable_columns()->Add(names.begin(), names.end());
+  return At(FileName(path), CheckSchema(data.schema));
+}
+
+void EncodeTraining(const Table& table, TrainingData& data) {
+  Examples examples = Encode(table, data.schema, Target::kRead);
+  std::ranges::transform(examples.targets, examples.rows.targets().begin(), [&data](double value) {
+    return Standardise(data.schema.target(), value);
+  });
+  examples.rows.weights() = std::move(examples.weights);
+  examples.rows.groups() = GroupsOf(table);
+  data.schema.set_mean_weight(examples.mean_weight);
+  data.origins = OriginsOf(examples);
+  data.training = std::move(examples.rows);
+}
+
+absl::StatusOr<Split> SplitOffTest(const std::string& path, const Table& table,
+                                   const v1::RunSpec::Table& spec, const TrainingData& data) {
+  Random random(spec.split_seed(), Purpose::kTestRows);
+  const std::vector<uint32_t> groups = GroupsOf(table);
+  const TableColumn& target = table.columns.back();
+  const Split split =
+      target.reading == Reading::kClass && groups.empty()
+          ? StratifiedSplit(target.values, spec.test_fraction(), random)
+          : SplitRows(table.rows(), spec.test_fraction(), random, {groups, !spec.time().empty()});
+  if (split.kept.size() >= kMinTrainingRows) return split;
+  return BadInput(
+      "{} has too few rows: {} to train on{}{}{}, and kgp needs at least {}", FileName(path),
+      split.kept.size(), data.weightless_rows > 0 ? " with a weight above zero" : "",
+      data.file.rows_without_target > 0 ? fmt::format(" with a target in {}", Quoted(target.name))
+                                        : "",
+      groups.empty() || split.held_out.empty() ? "" : " after the test takes whole groups or times",
+      kMinTrainingRows);
+}
+
+}  // namespace
+
+absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
+                                              const v1::RunSpec::Table& spec,
+                                              const FileOptions& options, Reading target) {
+  TrainingData data;
+  const auto choose = [&](const Layout& layout) {
+    absl::StatusOr<std::vector<Choice>> choices = TrainingColumns(Header(layout.names), spec);
+    if (choices.ok()) choices->back().reading = target;
+    return choices;
+  };
+  KGP_ASSIGN_OR_RETURN(Table training,
+                       ReadWhole(path, WithMissing(options, spec), choose, data.file));
+  data.group = NameOf(training, Reading::kGroup);
+  data.time = NameOf(training, Reading::kTime);
+
+  const std::vector<uint32_t> counted = RowsThatCount(training);
+  data.weightless_rows = training.rows() - counted.size();
+  if (data.weightless_rows > 0) training = SelectRows(training, counted);
+
+  KGP_ASSIGN_OR_RETURN(const Split split, SplitOffTest(path, training, spec, data));
+  const Table test = SelectRows(training, split.held_out);
+  if (test.rows() > 0) training = SelectRows(training, split.kept);
+
+  KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(),
+                       training.columns.back().reading == Reading::kClass
+                           ? DescribeClasses(path, training, spec)
+                           : DescribeTarget(path, training, spec.target_transform()));
+  data.schema.set_weight(NameOf(training, Reading::kWeight));
+  KGP_RETURN_IF_ERROR(DescribeFeatures(path, training, spec, data));
+  EncodeTraining(training, data);
+  for (const std::vector<std::string>& warnings :
+       {BlurredColumns(path, training, data.schema), LookAlikeLabels(training),
+        LeakingColumns(training), ClassWarnings(training.columns.back(), data.schema.target())}) {
+    data.warnings.insert(data.warnings.end(), warnings.begin(), warnings.end());
+  }
+  if (test.rows() > 0) data.test = Encode(test, data.schema, Target::kRead);
+  return data;
+}
+
+absl::StatusOr<v1::Schema> ReadFeatureSchema(const std::string& path,
+                                             const v1::RunSpec::Table& spec,
+                                             const FileOptions& options, Target target) {
+  TrainingData data;
+  const auto choose = [&](const Layout& layout) {
+    absl::StatusOr<std::vector<Choice>> choices =
+        TrainingColumns(Header(layout.names), spec, target);
+    if (choices.ok() && target == Target::kRead) {
+      data.schema.mutable_target()->set_name(choices->back().name);
+      choices->pop_back();
+    }
+    return choices;
+  };
+  KGP_ASSIGN_OR_RETURN(const Table table,
+                       ReadWhole(path, WithMissing(options, spec), choose, data.file));
+  if (table.rows() == 0) return BadInput("{} has no rows", FileName(path));
+  KGP_RETURN_IF_ERROR(DescribeFeatures(path, table, spec, data));
+  return data.schema;
+}
+
+}  // namespace kgp

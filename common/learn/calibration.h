@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "common/base/status.h"
+#include "common/data/rows.h"
+#include "kgp/v1/classifier.pb.h"
+
+// From the machines' scores to the classes' probabilities.
+//
+// Platt's sigmoid moves the point of even odds off the machine's boundary, so that the predicted
+// class need not be the likeliest. Here each side of the boundary has its own curve through it.
+
+namespace kgp {
+
+using Calibrations = google::protobuf::RepeatedPtrField<v1::Calibration>;
+
+// One for each pair of classes. `scores` has, row after row, each pair's score from a machine that
+// never saw the row.
+Calibrations Calibrate(std::span<const double> scores, const Rows& rows, size_t classes);
+
+// Appends one row's probability of each class. They are above zero, and sum to 1.
+void AppendProbabilities(std::span<const double> scores, const Calibrations& calibrations,
+                         size_t classes, std::vector<double>& probabilities);
+
+absl::Status CheckCalibrations(const Calibrations& calibrations, size_t classes);
+
+}  // namespace kgp

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "common/base/status.h"
+#include "common/data/rows.h"
+#include "common/data/sampling.h"
+#include "common/program/program.h"
+#include "kgp/v1/classifier.pb.h"
+#include "kgp/v1/spec.pb.h"
+
+// One SVM for each pair of classes. Every program here is (svm C KERNEL), and all rows have their
+// ranks appended. A row's bound is C times its weight.
+
+namespace kgp {
+
+struct ClassPair {
+  uint32_t first = 0;
+  uint32_t second = 0;
+
+  bool operator==(const ClassPair&) const = default;
+};
+
+// In the order of a Classifier's machines.
+std::vector<ClassPair> PairsOf(size_t classes);
+
+v1::Solver FinalSolver(const v1::RunSpec::Svm& settings);
+// For fits that are only compared or probed, and so need not end exactly.
+v1::Solver TrialSolver(const v1::RunSpec::Svm& settings, size_t rows);
+
+// If a class has no row, the machine always speaks for the other.
+absl::StatusOr<v1::Machine> FitMachine(const Program& program, const Rows& rows, ClassPair pair,
+                                       const v1::Solver& solver);
+
+// The machines alone, with no calibration.
+absl::StatusOr<v1::Classifier> FitMachines(const Program& program, const Rows& rows, size_t classes,
+                                           const v1::Solver& solver);
+
+// Turns the support vectors' places in `numbers`, which rise, into those numbers.
+void Renumber(std::span<const uint32_t> numbers, v1::Classifier& classifier);
+
+// The rows that any machine has, in rising order.
+std::vector<uint32_t> SupportVectors(const v1::Classifier& classifier);
+
+// Calls `sink` with each query's number, and its score from each machine. A score may be infinite,
+// and is zero where it is undefined.
+void ForEachScoredRow(const Program& program, const v1::Classifier& classifier, const Rows& queries,
+                      const Rows& references,
+                      const std::function<void(size_t, std::span<const double>)>& sink);
+
+// Row after row and fold after fold, the scores from machines that were fitted to the rows that the
+// fold allows.
+absl::StatusOr<std::vector<double>> OutOfFoldScores(const Program& program, const Rows& rows,
+                                                    size_t classes, std::span<const Fold> folds,
+                                                    const v1::Solver& solver);
+
+// Checks one from outside against the number of rows that it refers to.
+absl::Status CheckMachine(const v1::Machine& machine, size_t rows);
+
+}  // namespace kgp

@@ -1,0 +1,106 @@
+#include "server/service/class_finishing.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "common/learn/plain_kernels.h"
+#include "common/program/blend.h"
+#include "common/program/constants.h"
+#include "common/spec/spec.h"
+#include "server/dispatch/machine_job.h"
+
+namespace kgp {
+
+ClassFinishing::ClassFinishing(const v1::RunSpec& spec, const RunData& data, Findings& findings,
+                               QueueJob queue)
+    : spec_(spec), data_(data), findings_(findings), queue_(std::move(queue)) {}
+
+std::shared_ptr<ClassifyJob> ClassFinishing::JobFor(const std::vector<Program>& programs,
+                                                    const ClassTest& test,
+                                                    const Calibrations& calibrations) const {
+  return std::make_shared<ClassifyJob>(programs, test, classes(),
+                                       TrialSolver(spec_.svm(), test.shard.rows), calibrations);
+}
+
+void ClassFinishing::Pick(const std::vector<Program>& programs, const ClassTest& test,
+                          std::function<void(const Winner&)> next) {
+  const auto job = JobFor(programs, test);
+  queue_(job, [job, programs, &test, go_on = std::move(next)] {
+    const size_t best = LeastInError(FinalistsOf(programs, job->probabilities()), test.judged);
+    go_on({programs[best], job->probabilities()[best], job->calibrations()[best]});
+  });
+}
+
+void ClassFinishing::Examine(const Winner& winner, const ClassTest& test,
+                             std::vector<double>& probabilities) {
+  const auto job = JobFor({winner.program}, test, winner.calibrations);
+  queue_(job, [job, &probabilities] { probabilities = job->probabilities().front(); });
+}
+
+void ClassFinishing::Fit(const Winner& winner, const FittedRows& rows, const v1::Solver& solver,
+                         v1::Classifier& classifier) {
+  const auto job = std::make_shared<MachineJob>(winner.program, rows.shard, classes(), solver);
+  *classifier.mutable_calibrations() = winner.calibrations;
+  queue_(job, [job, &rows, &classifier] {
+    *classifier.mutable_machines() = job->classifier().machines();
+    Renumber(rows.numbers, classifier);
+  });
+}
+
+void ClassFinishing::TuneBaseline() {
+  Pick(BaselineGrid(data_.training), data_.classes.baseline_choice, [this](const Winner& winner) {
+    findings_.baseline.program = winner.program;
+    findings_.baseline_width = SigmaOf(winner.program);
+    Examine(winner, data_.classes.baseline_exam, findings_.baseline_predictions);
+    Fit(winner, data_.classes.baseline_fitted,
+        TrialSolver(spec_.svm(), data_.classes.baseline_fitted.shard.rows),
+        findings_.baseline_classifier);
+  });
+}
+
+void ClassFinishing::ChooseSettings(const std::vector<Program>& grid) {
+  if (grid.size() == 1) {
+    CalibrateAndFit(grid);
+  } else {
+    Pick(grid, data_.classes.choice,
+         [this](const Winner& winner) { CalibrateAndFit({winner.program}); });
+  }
+}
+
+void ClassFinishing::ChooseAmong(const std::vector<Program>& finalists) {
+  const ClassTest& choice = data_.classes.choice;
+  const auto job = JobFor(finalists, choice);
+  queue_(job, [this, job, finalists, &choice] {
+    const std::vector<Finalist> judged = FinalistsOf(finalists, job->probabilities());
+    findings_.front = FrontOf(judged, choice.judged);
+    const std::vector<Program> members =
+        ProgramsOf(MembersOf(Choose(judged, choice.judged, spec_.tuning().blend())));
+    TuneOnAllRows(members);
+    // It is scored as it is now, before its constants have seen the held-out rows.
+    Pick(WithOtherCosts(JoinedSvm(members)), choice, [this](const Winner& winner) {
+      Examine(winner, data_.classes.exam, findings_.predictions);
+    });
+  });
+}
+
+void ClassFinishing::TuneOnAllRows(const std::vector<Program>& members) {
+  const auto job =
+      std::make_shared<TuneJob>(members, data_.kernels.final_sample,
+                                spec_.tuning().full_evaluations(), spec_.tuning().size_charge());
+  queue_(job, [this, job] {
+    std::vector<Program> programs;
+    for (const Tuned& tuned : job->tuned()) programs.push_back(tuned.program);
+    CalibrateAndFit(WithOtherCosts(JoinedSvm(programs)));
+  });
+}
+
+void ClassFinishing::CalibrateAndFit(const std::vector<Program>& programs) {
+  Pick(programs, data_.classes.calibration, [this](const Winner& winner) {
+    findings_.predictor = winner.program;
+    if (!SearchesKernels(spec_)) findings_.predictions = winner.probabilities;
+    Fit(winner, data_.classes.fitted, FinalSolver(spec_.svm()), findings_.classifier);
+  });
+}
+
+}  // namespace kgp

@@ -1,0 +1,210 @@
+#include <cmath>
+
+#include "tests/end_to_end/class_fixture.h"
+
+namespace kgp {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+using ClassificationTest = ClassFixture;
+
+TEST_F(ClassificationTest, ATextTargetEndsInAnEvolvedSvmWhateverTheWorkers) {
+  const nlohmann::json result =
+      Fit(brief_search + Words{"--threads", "1", "--test", "new.csv"}).Result();
+  EXPECT_THAT(result["measure"].get<std::string>(), testing::StartsWith("(svm "));
+  EXPECT_EQ(result["classes"], nlohmann::json({"low", "mid", "top"}));
+  EXPECT_EQ(result["held_out"]["rows"], 36);
+  EXPECT_GT(result["test"]["accuracy"], 0.85);
+  EXPECT_LT(result["test"]["log_loss"], 0.4);
+  EXPECT_EQ(ScoreOn("new.csv")["accuracy"], result["test"]["accuracy"]);
+
+  const std::string alone = folder.Read("m.kgp");
+  TestCluster cluster;
+  cluster.AddWorker(2);
+  cluster.AddWorker();
+  EXPECT_THAT(Fit(brief_search + cluster.Flag()), ExitsWith(0));
+  EXPECT_TRUE(folder.Read("m.kgp") == alone);
+
+  const std::string predictions = Client({"predict", "m.kgp", "new.csv"}).out;
+  EXPECT_THAT(Fit({"--measure", result["measure"]}), ExitsWith(0));
+  EXPECT_EQ(Client({"predict", "m.kgp", "new.csv"}).out, predictions);
+}
+
+TEST_F(ClassificationTest, ItSolvesWhatLibsvmSolves) {
+  const Rows pair = InClasses(WithNoise(RandomRows(150, 3, 3), 1, 0.5, 3), 2);
+  std::string sparse;
+  for (size_t row = 0; row < pair.count(); ++row) {
+    sparse += fmt::format("{} 1:{} 2:{} 4:{}\n", (2 * pair.targets()[row]) - 1, pair.column(0)[row],
+                          pair.column(1)[row], pair.column(2)[row]);
+  }
+  folder.Write("pair", sparse);
+  for (const auto& [own, theirs] :
+       {std::pair<Words, Words>{{"linear"}, {"-t", "0"}},
+        {{"polynomial", "--degree", "3"}, {"-t", "1", "-d", "3", "-g", "1", "-r", "1"}},
+        {{"rbf", "--sigma", "2"}, {"-t", "2", "-g", "0.125"}}}) {
+    const Ending peer = Process(folder, Words{"svm-train", "-c", "0.5", "-w1", "3", "-e", "1e-6"} +
+                                            theirs + Words{"pair", "peer"})
+                            .Wait();
+    const double objective = std::stod(peer.out.substr(peer.out.find("obj = ") + 6));
+    const Words flags = {"--no-standardise", "--cost", "0.5",     "--class-weight", "1=3",
+                         "--tolerance",      "1e-6",   "--kernel"};
+    EXPECT_NEAR(Fit(flags + own, "pair").Result()["dual_objective"].get<double>() / objective, 1,
+                1e-5)
+        << own[0];
+    EXPECT_THAT(Process(folder, {"svm-predict", "pair", "peer", "labels"}).Wait(), ExitsWith(0));
+    EXPECT_EQ(Client({"predict", "m.kgp", "pair"}).out, "prediction\n" + folder.Read("labels"))
+        << own[0];
+  }
+}
+
+TEST_F(ClassificationTest, CrossValidationPicksWhatIsNotGivenForSvmAndRidge) {
+  folder.Write("numbers.csv", AsCsv(rows));
+  const nlohmann::json classes = Fit({"--preset", "svm", "--test", "new.csv"}).Result();
+  EXPECT_GT(classes["test"]["accuracy"], 0.8);
+  EXPECT_EQ(classes["validation"]["rows"], 180);
+  EXPECT_THAT(
+      Fit({"--kernel", "polynomial", "--cost", "0.125"}).Result()["measure"].get<std::string>(),
+      testing::StartsWith("(svm 0.125 (power "));
+
+  std::map<std::string, double> errors;
+  for (const char* kernel : {"linear", "polynomial", "rbf"})
+    errors[kernel] = Fit({"--predictor", "ridge", "--kernel", kernel}, "numbers.csv")
+                         .Result()["training"]["nmse"];
+  EXPECT_LT(errors["polynomial"], errors["linear"] / 2);
+  EXPECT_LT(errors["rbf"], 0.01);
+}
+
+TEST_F(ClassificationTest, ThePredictionIsTheLikeliestClass) {
+  Fit(fixed_rbf);
+  const std::vector<Words> lines =
+      CellsOf(Client({"predict", "m.kgp", "new.csv", "--probabilities", "--keep", "y"}).out);
+  ASSERT_EQ(lines.size(), 301U);
+  EXPECT_THAT(lines[0], ElementsAre("prediction", "p_low", "p_mid", "p_top", "y"));
+  double log_loss = 0;
+  for (const Words& line : std::span(lines).subspan(1)) {
+    const std::map<std::string, double> chances = {
+        {"low", std::stod(line[1])}, {"mid", std::stod(line[2])}, {"top", std::stod(line[3])}};
+    EXPECT_NEAR(chances.at("low") + chances.at("mid") + chances.at("top"), 1, 1e-12);
+    EXPECT_EQ(chances.at(line[0]),
+              std::max({chances.at("low"), chances.at("mid"), chances.at("top")}));
+    log_loss -= std::log(chances.at(line[4])) / 300;
+  }
+  EXPECT_NEAR(ScoreOn("new.csv")["log_loss"], log_loss, 1e-9);
+  EXPECT_THAT(Client({"predict", "m.kgp", "new.csv", "--interval", "0.9"}),
+              ExitsWith(2, "Use --probabilities"));
+}
+
+TEST_F(ClassificationTest, AnExplanationsPullsSumToAScoreForThePrediction) {
+  folder.Write("t.csv", Labelled(ClassRows(120, 2, 1)));
+  Fit(fixed_rbf);
+  const Ending ending = Client({"explain", "m.kgp", "new.csv", "--json", "--neighbours", "2"});
+  EXPECT_EQ(ending.Lines("importance").back()["column"], "f2");
+  ASSERT_EQ(ending.Lines("explanation").size(), 300U);
+  for (const nlohmann::json& row : ending.Lines("explanation")) {
+    double score = row["bias"].get<double>() + row["others_pull"].get<double>();
+    for (const nlohmann::json& neighbour : row["neighbours"]) {
+      score += neighbour["pull"].get<double>();
+      EXPECT_EQ(neighbour["pull"] > 0, neighbour["target"] == row["prediction"]);
+    }
+    EXPECT_GT(score, 0);
+  }
+  EXPECT_THAT(Client({"explain", "m.kgp"}).out,
+              HasSubstr(R"(y = "mid" if score < 0, and otherwise "low")"));
+}
+
+TEST_F(ClassificationTest, AnUnseenLabelIsWrongInAScoreAndANewClassInARefit) {
+  Fit(fixed_rbf);
+  folder.Write("other.csv", Labelled(ClassRows(90, 3, 4), {"low", "mid", "apex"}));
+  EXPECT_THAT(Client({"score", "m.kgp", "other.csv"}),
+              ExitsWith(0, "the model has no class \"apex\""));
+  EXPECT_LE(ScoreOn("other.csv")["accuracy"], 2.0 / 3);
+  EXPECT_LT(ScoreOn("other.csv")["log_loss"], 1);
+
+  const Words refit = {"refit", "m.kgp", "other.csv", "--out", "r.kgp", "--force", "--json"};
+  EXPECT_EQ(Client(refit + Words{"--append"}).Result()["classes"],
+            nlohmann::json({"apex", "low", "mid", "top"}));
+  EXPECT_GT(ScoreOn("t.csv", "r.kgp")["accuracy"], 0.8);
+  Fit(brief_search);
+  EXPECT_EQ(Client(refit + Words{"--retune"}).Result()["classes"],
+            nlohmann::json({"apex", "low", "mid"}));
+  EXPECT_GT(ScoreOn("other.csv", "r.kgp")["accuracy"], 0.9);
+}
+
+TEST_F(ClassificationTest, ARareClassIsFoundIfItStandsApartOrIsWeighted) {
+  const auto write = [this](const char* name, uint32_t seed, double noise) {
+    Rows source = RandomRows(1000, 3, seed);
+    std::ranges::copy(source.column(0), source.targets().begin());
+    source = InClasses(WithNoise(source, 1, noise, seed), 100);
+    for (size_t row = 0; row < source.count(); ++row) {
+      source.targets()[row] = source.targets()[row] == 99 ? 1 : 0;
+      if (noise == 0) source.column(0)[row] += static_cast<float>(source.targets()[row]);
+    }
+    folder.Write(name, Labelled(source));
+  };
+  write("t.csv", 1, 0);
+  write("new.csv", 2, 0);
+  Fit(brief_search + Words{"--set", "tuning.rows=150"});
+  EXPECT_GT(ScoreOn("new.csv")["balanced_accuracy"], 0.94);
+
+  write("t.csv", 1, 1);
+  write("new.csv", 2, 1);
+  const Words linear = {"--kernel", "linear", "--cost", "1"};
+  EXPECT_THAT(Fit(linear), ExitsWith(0, "--class-weight balanced"));
+  // The shares alone give 0.056.
+  EXPECT_LT(ScoreOn("new.csv")["log_loss"], 0.06);
+  Fit(linear + Words{"--class-weight", "balanced"});
+  EXPECT_GT(ScoreOn("new.csv")["balanced_accuracy"], 0.75);
+}
+
+TEST_F(ClassificationTest, ALoneRowAndContradictoryRowsGiveSoundModels) {
+  folder.Write("lone.csv", folder.Read("t.csv") + "1,1,1,odd\n");
+  std::string twins = "f1,f2,f3,y\n";
+  for (int row = 0; row < 80; ++row)
+    twins += fmt::format("{},0,0,{}\n", row / 4, row % 4 == 0 ? "low" : "top");
+  folder.Write("twins.csv", twins);
+  for (const Words& flags : {brief_search, Words{"--preset", "svm"}}) {
+    EXPECT_THAT(Fit(flags, "lone.csv"), ExitsWith(0, "have the class \"odd\""));
+    EXPECT_GT(ScoreOn("new.csv")["accuracy"], 0.8);
+    EXPECT_THAT(Fit(flags, "twins.csv"), ExitsWith(0, "no better than the classes' shares"));
+    EXPECT_NEAR(ScoreOn("twins.csv")["log_loss"], 0.5623, 0.03);
+  }
+}
+
+TEST_F(ClassificationTest, RowWeightsGroupsAndTheRowLimitHold) {
+  // Each row has a light twin of another class.
+  std::string csv = "w,g,f1,y\n";
+  for (int row = 0; row < 150; ++row)
+    csv += fmt::format("9,{0},{1},{2}\n1,{0},{1},{3}\n", row % 10, row, row < 75 ? "a" : "b",
+                       row < 75 ? "b" : "a");
+  folder.Write("t.csv", csv);
+  for (const char* role : {"--group", "--time"})
+    EXPECT_NEAR(Fit(fixed_rbf + Words{"--weight", "w", role, "g"}).Result()["training"]["accuracy"],
+                0.9, 0.03);
+  const Ending sampled = Fit(fixed_rbf + Words{"--set", "exact_rows=100"});
+  EXPECT_THAT(sampled, ExitsWith(0, "a sample of 100 of the 300 rows"));
+}
+
+TEST_F(ClassificationTest, ACombinationThatMakesNoSenseIsRefused) {
+  for (const auto& [flags, words] : std::vector<std::pair<Words, const char*>>{
+           {{"--preset", "kernelgp1"},
+            "the target \"y\" is text: the preset kernelgp1 predicts numbers"},
+           {{"--predictor", "ridge"}, "For classes, use svm"},
+           {{"--task", "regression"}, "--task classification"},
+           {{"--task", "ranking"}, "regression, classification"},
+           {{"--target-transform", "log"}, "classes have no use"},
+           {{"--kernel", "linear", "--sigma", "1"}, "no use for svm.sigma"},
+           {{"--preset", "svm", "--sigma", "1", "--gamma", "1"}, "two forms"},
+           {{"--preset", "svm", "--kernel", "cosine"}, "linear, polynomial, rbf"},
+           {{"--preset", "svm", "--cost", "-1"}, "svm.cost is -1"},
+           {{"--preset", "svm", "--target", "f1"}, "--task regression"},
+           {{"--measure", "(svm 1 (power 1.5 same))"}, "whole number"},
+           {{"--measure", "(svm 0 same)"}, "above zero"},
+           {{"--measure", "(blend 0.5 (svm 1 same) (svm 2 same))"}, "cannot be blended"}}) {
+    EXPECT_THAT(Fit(flags), ExitsWith(2, words)) << words;
+  }
+}
+
+}  // namespace
+}  // namespace kgp
