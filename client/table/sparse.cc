@@ -78,11 +78,14 @@ bool IsSparse(TextSource& source, const FileOptions& options) {
   if (options.delimiter || options.header_line > 0U) return options.delimiter == kSparse;
   size_t lines = 0;
   bool is_sparse = false;
+  bool has_values = false;
   // A header ends this at once. A flaw further down is for the reading to report.
   ForEachSparseLine(source, Pass::kMoreFollow, [&](const SparseLine& line, size_t) {
     if (!line.label.empty() && line.values.empty() && !ParseNumber(line.label)) return SeenEnough();
     // One such word on each line may be a time of day.
-    is_sparse = line.values.size() > 1 || (!line.values.empty() && line.values.front().first == 1);
+    is_sparse = line.values.size() > 1 ||
+                (!has_values && !line.values.empty() && line.values.front().first == 1);
+    has_values = has_values || !line.values.empty();
     return is_sparse || ++lines == kJudgedLines ? SeenEnough() : absl::OkStatus();
   }).IgnoreError();
   return is_sparse;

@@ -37,11 +37,11 @@ constexpr std::array kKernels = std::to_array<std::string_view>({
 
 // For classes. Some have one width for all features, which on few rows is hard to beat.
 constexpr std::array kClassKernels = std::to_array<std::string_view>({
+  "(decay (root 1 (plus (scale EVEN (sum (gap rank))) (scale EVEN (sum (sqrgap value))))))",
   "(decay (root 0.3 (scale EVEN (sum (sqrgap value)))))",
   "(decay (sum (scale WIDE (sqrgap value))))",
   "(decay (scale EVEN (sum (sqrgap value))))",
   "(decay (root 0.3 (sum (scale WIDE (sqrgap (mix 0.5 value rank))))))",
-  "(decay (root 1 (plus (scale EVEN (sum (gap rank))) (scale EVEN (sum (sqrgap value))))))",
   "(decay (root 1 (sum (plus (scale WIDE (gap rank)) (scale WIDE (sqrgap value))))))",
   "(or (gain EVEN (each (dot value))) (gain 0.5 (decay (scale EVEN (sum (gap rank))))))",
   "(or (each (gain WIDE (decay (root 1 (scale 0.5 (sqrgap (mix 0.5 value rank)))))))"
@@ -136,6 +136,10 @@ const Wrapping& DrawWrapping(Random& random) {
   for (const Wrapping& wrapping : kWrappings)
     tickets.insert(tickets.end(), wrapping.odds, &wrapping);
   return *random.Pick(tickets);
+}
+
+bool HasDirection(const Wrapping& wrapping) {
+  return wrapping.text.find("TILT") != std::string_view::npos;
 }
 
 Program Wrapped(const Wrapping& wrapping, Subtree subtree, Setting setting, Random& random) {

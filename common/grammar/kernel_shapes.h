@@ -25,6 +25,7 @@ struct Wrapping {
 };
 
 const Wrapping& DrawWrapping(Random& random);
+bool HasDirection(const Wrapping& wrapping);
 
 // What sizes a new part's first constants.
 struct Setting {

@@ -33,6 +33,8 @@ Program WithoutDroppedFeatures(Program part, const Program& parent, size_t featu
 
 Program Wrap(const Program& parent, Setting setting, Random& random) {
   const Wrapping& wrapping = DrawWrapping(random);
+  // A free direction through the features can part any few hundred rows' classes by chance.
+  if (IsSvm(parent) && HasDirection(wrapping)) return parent;
   const std::vector<Slot> slots = SlotsOf(parent);
   std::vector<size_t> places;
   for (size_t node = 0; node < slots.size(); ++node) {

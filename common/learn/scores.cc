@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include <Eigen/Core>
 
@@ -34,6 +36,19 @@ Scores Score(std::span<const double> predicted, std::span<const double> actual,
   if (deviation > 0) scores.r2 = 1 - over_variance(deviation);
   if (training_deviation > 0) scores.nmse = over_variance(training_deviation);
   return scores;
+}
+
+// Of two equal models, each is a little better on about half of all samples. So a gain of under a
+// half must also be two standard errors of the rows' paired differences.
+bool ClearlyBeats(const std::vector<double>& losses, const std::vector<double>& rival_losses) {
+  const auto sum = [](const std::vector<double>& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0);
+  };
+  if (sum(losses) < sum(rival_losses) / 2) return true;
+  std::vector<double> gains(losses.size());
+  std::ranges::transform(rival_losses, losses, gains.begin(), std::minus());
+  const v1::Column gain = DescribeColumn("", gains);
+  return gain.mean() * std::sqrt(gains.size() - 1) > 2 * gain.deviation();
 }
 
 }  // namespace kgp

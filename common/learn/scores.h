@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace kgp {
 
@@ -22,5 +23,8 @@ struct Scores {
 // The lists have the same length, and are not empty. With no weights, the rows count alike.
 Scores Score(std::span<const double> predicted, std::span<const double> actual,
              double training_deviation, std::span<const double> weights = {});
+
+// Whether one model's losses, row by row, are lower than another's by more than chance.
+bool ClearlyBeats(const std::vector<double>& losses, const std::vector<double>& rival_losses);
 
 }  // namespace kgp

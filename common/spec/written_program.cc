@@ -1,5 +1,7 @@
 #include "common/spec/written_program.h"
 
+#include <cmath>
+
 #include "common/program/blend.h"
 #include "common/program/head.h"
 #include "common/program/parse.h"
@@ -89,6 +91,8 @@ absl::StatusOr<Program> WrittenProgram(std::string_view text, std::string_view p
     }
   }
   KGP_RETURN_IF_ERROR(CheckProgram(program));
+  if (IsSvm(program) && !std::isnormal(program[1].value))
+    return BadInput("C must be above zero in (svm C KERNEL)");
   if (IsPredictor(program)) KGP_RETURN_IF_ERROR(CheckMembers(program, predictor));
   return UnderKernel(program, kernel);
 }

@@ -4,11 +4,13 @@
 #include <bit>
 #include <cmath>
 #include <iterator>
+#include <numeric>
 #include <ranges>
 #include <set>
 #include <utility>
 
 #include "common/data/classes.h"
+#include "common/learn/scores.h"
 #include "common/program/blend.h"
 #include "common/program/constants.h"
 
@@ -35,24 +37,56 @@ std::vector<Op> ShapeOf(const Program& program) {
   return shape;
 }
 
-// For classes, it is the Brier score over that of the classes' shares.
-double ErrorOf(const Team& team, const Rows& judged) {
+// Weighted. For classes, they are Brier scores.
+std::vector<double> RowErrors(const Team& team, const Rows& judged) {
   const size_t each = team.front()->predictions.size() / judged.count();
-  double squares = 0;
+  std::vector<double> errors(judged.count());
   for (size_t row = 0; row < judged.count(); ++row) {
     for (size_t place = 0; place < each; ++place) {
       double sum = 0;
       for (const Finalist* finalist : team) sum += finalist->predictions[(row * each) + place];
       const double actual =
           each == 1 ? judged.targets()[row] : static_cast<double>(ClassOf(judged, row) == place);
-      squares +=
+      errors[row] +=
           judged.weight(row) * std::pow((sum / static_cast<double>(team.size())) - actual, 2);
     }
   }
-  if (each == 1) return squares / judged.TotalWeight();
+  return errors;
+}
+
+// For classes, it is over that of the classes' shares.
+double ErrorOf(const Team& team, const Rows& judged) {
+  const std::vector<double> errors = RowErrors(team, judged);
+  const double error = std::accumulate(errors.begin(), errors.end(), 0.0) / judged.TotalWeight();
+  const size_t each = team.front()->predictions.size() / judged.count();
+  if (each == 1) return error;
   double of_shares = 1;
   for (const double share : ClassShares(judged, each)) of_shares -= share * share;
-  return squares / judged.TotalWeight() / std::max(of_shares, 1e-12);
+  return error / std::max(of_shares, 1e-12);
+}
+
+// Shares are equal: fitted to so few rows, unequal ones follow their noise.
+Team BestTeam(const std::vector<Finalist>& finalists, const Rows& judged, size_t most_members) {
+  Team best;
+  double least_cost = INFINITY;
+  for (unsigned picks = 1; picks < (1U << finalists.size()); ++picks) {
+    if (std::cmp_greater(std::popcount(picks), most_members)) continue;
+    Team team;
+    size_t size = 0;
+    for (size_t index = 0; index < finalists.size(); ++index) {
+      if ((picks >> index & 1U) == 0) continue;
+      team.push_back(&finalists[index]);
+      size += Size(finalists[index].program);
+    }
+    const double mean_size = static_cast<double>(size) / static_cast<double>(team.size());
+    const double flattery = std::exp(kFlattery * mean_size / judged.TotalWeight());
+    const double cost = (ErrorOf(team, judged) + 1e-12) * flattery * std::pow(size, kSizeExponent);
+    if (best.empty() || cost < least_cost) {
+      best = team;
+      least_cost = cost;
+    }
+  }
+  return best;
 }
 
 }  // namespace
@@ -115,30 +149,35 @@ size_t LeastInError(const std::vector<Finalist>& finalists, const Rows& judged) 
          finalists.begin();
 }
 
-// Shares are equal: fitted to so few rows, unequal ones follow their noise.
 Program Choose(const std::vector<Finalist>& finalists, const Rows& judged, size_t most_members) {
-  Team best;
-  double least_cost = INFINITY;
-  for (unsigned picks = 1; picks < (1U << finalists.size()); ++picks) {
-    if (std::cmp_greater(std::popcount(picks), most_members)) continue;
-    Team team;
-    size_t size = 0;
-    for (size_t index = 0; index < finalists.size(); ++index) {
-      if ((picks >> index & 1U) == 0) continue;
-      team.push_back(&finalists[index]);
-      size += Size(finalists[index].program);
-    }
-    const double mean_size = static_cast<double>(size) / static_cast<double>(team.size());
-    const double flattery = std::exp(kFlattery * mean_size / judged.TotalWeight());
-    const double cost = (ErrorOf(team, judged) + 1e-12) * flattery * std::pow(size, kSizeExponent);
-    if (best.empty() || cost < least_cost) {
-      best = team;
-      least_cost = cost;
-    }
-  }
   std::vector<Member> members;
-  for (const Finalist* finalist : best) members.push_back({1, finalist->program});
+  for (const Finalist* finalist : BestTeam(finalists, judged, most_members))
+    members.push_back({1, finalist->program});
   return BlendOf(members);
+}
+
+std::vector<Program> LedBy(const Program& seed, std::vector<Program> finalists) {
+  const auto own = std::ranges::find(finalists, ShapeOf(seed), ShapeOf);
+  if (own == finalists.end()) {
+    finalists.insert(finalists.begin(), seed);
+  } else {
+    std::rotate(finalists.begin(), own, own + 1);
+  }
+  return finalists;
+}
+
+std::vector<Program> ChooseKernels(const std::vector<Finalist>& finalists, const Rows& judged,
+                                   size_t most_members) {
+  const Finalist* seed = &finalists.front();
+  Team team = BestTeam(finalists, judged, most_members);
+  if (!ClearlyBeats(RowErrors(team, judged), RowErrors({seed}, judged))) {
+    const Finalist* best = BestTeam(finalists, judged, 1).front();
+    team = {seed};
+    if (most_members > 1 && best != seed) team.push_back(best);
+  }
+  std::vector<Program> members;
+  for (const Finalist* finalist : team) members.push_back(finalist->program);
+  return members;
 }
 
 Program JoinedSvm(const std::vector<Program>& members) {

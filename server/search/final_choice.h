@@ -41,6 +41,14 @@ size_t LeastInError(const std::vector<Finalist>& finalists, const Rows& judged);
 // for its size.
 Program Choose(const std::vector<Finalist>& finalists, const Rows& judged, size_t most_members);
 
+// The finalists, with the first that has the seed's shape in front, or else with the seed there.
+std::vector<Program> LedBy(const Program& seed, std::vector<Program> finalists);
+
+// For classes, where a few rows near the border decide any comparison. The first finalist is a
+// plain seed, and it stays beside the best one unless Choose's members clearly beat it.
+std::vector<Program> ChooseKernels(const std::vector<Finalist>& finalists, const Rows& judged,
+                                   size_t most_members);
+
 // One (svm C KERNEL) whose C times kernel is the mean of the members'.
 Program JoinedSvm(const std::vector<Program>& members);
 

@@ -5,8 +5,6 @@
 #include <utility>
 
 #include "common/learn/plain_kernels.h"
-#include "common/program/blend.h"
-#include "common/program/constants.h"
 #include "common/spec/spec.h"
 #include "server/dispatch/machine_job.h"
 
@@ -75,7 +73,7 @@ void ClassFinishing::ChooseAmong(const std::vector<Program>& finalists) {
     const std::vector<Finalist> judged = FinalistsOf(finalists, job->probabilities());
     findings_.front = FrontOf(judged, choice.judged);
     const std::vector<Program> members =
-        ProgramsOf(MembersOf(Choose(judged, choice.judged, spec_.tuning().blend())));
+        ChooseKernels(judged, choice.judged, spec_.tuning().blend());
     TuneOnAllRows(members);
     // It is scored as it is now, before its constants have seen the held-out rows.
     Pick(WithOtherCosts(JoinedSvm(members)), choice, [this](const Winner& winner) {

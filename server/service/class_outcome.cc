@@ -10,6 +10,7 @@
 #include "common/data/limits.h"
 #include "common/learn/class_scores.h"
 #include "common/learn/classifier.h"
+#include "common/learn/scores.h"
 #include "common/program/print.h"
 
 namespace kgp {

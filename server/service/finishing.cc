@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/grammar/kernel_shapes.h"
 #include "common/learn/mahalanobis.h"
 #include "common/learn/plain_kernels.h"
 #include "common/learn/pruning.h"
@@ -105,6 +106,11 @@ void Finishing::Retune(const Program& predictor) {
 
 void Finishing::TuneFinalists(std::vector<Program> finalists) {
   const v1::RunSpec::Tuning& tuning = spec_.tuning();
+  if (Classifies(spec_)) {
+    Random random(spec_.seed(), Purpose::kBreeding);
+    finalists =
+        LedBy(SeedKernels("svm", data_.training.features(), random).front(), std::move(finalists));
+  }
   // Far more rows may show the use of a weight that the search's rows did not.
   if (data_.searched().count() > size_t{2} * tuning.rows())
     std::ranges::transform(finalists, finalists.begin(), Unpruned);

@@ -13,6 +13,7 @@
 #include "common/base/version.h"
 #include "common/data/classes.h"
 #include "common/data/schema.h"
+#include "common/learn/scores.h"
 #include "common/model/cells.h"
 #include "common/program/head.h"
 #include "common/program/monitor.h"
@@ -118,19 +119,6 @@ void ConcludeNumbers(const RunData& data, const Findings& findings, v1::RunResul
 }
 
 }  // namespace
-
-// A model of pure noise is a little better on about half of all samples. So a gain of under a half
-// must also be two standard errors of the rows' paired differences.
-bool ClearlyBeats(const std::vector<double>& losses, const std::vector<double>& blind_losses) {
-  const auto sum = [](const std::vector<double>& values) {
-    return std::accumulate(values.begin(), values.end(), 0.0);
-  };
-  if (sum(losses) < sum(blind_losses) / 2) return true;
-  std::vector<double> gains(losses.size());
-  std::ranges::transform(blind_losses, losses, gains.begin(), std::minus());
-  const v1::Column gain = DescribeColumn("", gains);
-  return gain.mean() * std::sqrt(gains.size() - 1) > 2 * gain.deviation();
-}
 
 v1::RunResult Conclude(const RunData& data, const Findings& findings) {
   v1::RunResult result;

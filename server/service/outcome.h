@@ -46,10 +46,6 @@ struct Findings {
   std::set<std::string> kgp_versions;
 };
 
-// Whether losses, row by row, are lower than those of a model that knows nothing by more than
-// chance.
-bool ClearlyBeats(const std::vector<double>& losses, const std::vector<double>& blind_losses);
-
 // Sums up the findings, and says what the user should know.
 v1::RunResult Conclude(const RunData& data, const Findings& findings);
 

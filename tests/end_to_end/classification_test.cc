@@ -186,6 +186,16 @@ TEST_F(ClassificationTest, RowWeightsGroupsAndTheRowLimitHold) {
   EXPECT_THAT(sampled, ExitsWith(0, "a sample of 100 of the 300 rows"));
 }
 
+TEST_F(ClassificationTest, AStoredModelOfFormat3KeepsItsProbabilities) {
+  folder.Write("new.csv", "size,kind\n4.4,v\n6.4,u\n");
+  const std::string model = KGP_SOURCE_DIR "/tests/samples/model-v3.kgp";
+  const auto lines =
+      Client({"predict", model, "new.csv", "--probabilities", "--json"}).Lines("prediction");
+  EXPECT_NEAR(lines.at(0)["probabilities"]["low"], 0.0465617352, 1e-8);
+  EXPECT_NEAR(lines.at(1)["probabilities"]["top"], 0.1573860362, 1e-8);
+  EXPECT_THAT(Client({"report", model, "--out", "-"}), ExitsWith(0));
+}
+
 TEST_F(ClassificationTest, ACombinationThatMakesNoSenseIsRefused) {
   for (const auto& [flags, words] : std::vector<std::pair<Words, const char*>>{
            {{"--preset", "kernelgp1"},

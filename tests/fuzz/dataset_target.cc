@@ -8,6 +8,7 @@
 #include "common/spec/spec_json.h"
 #include "inputs.pb.h"
 #include "server/dispatch/fit_job.h"
+#include "server/dispatch/machine_job.h"
 #include "server/dispatch/scoring_job.h"
 #include "server/dispatch/tune_job.h"
 #include "server/dispatch/validate_job.h"
@@ -50,6 +51,18 @@ void WorkOnEachRole(const v1::RunSpec& spec, const RunData& data, const ShardSto
          store);
 }
 
+void WorkOnClasses(const v1::RunSpec& spec, const RunData& data, const ShardStore& store) {
+  const Program svm = Parsed("(svm 1 (decay (sum (gap rank))))");
+  const size_t count = data.schema.target().classes().size();
+  const v1::Solver solver = TrialSolver(spec.svm(), 10);
+  const ClassData& classes = data.classes;
+  for (const ClassTest* test :
+       {&classes.exam, &classes.calibration, &classes.baseline_choice, &classes.baseline_exam})
+    WorkOn(ClassifyJob({svm}, *test, count, solver), store);
+  WorkOn(MachineJob(svm, classes.fitted.shard, count, solver), store);
+  if (SearchesKernels(spec)) WorkOn(TuneJob({svm}, data.kernels.search_sample, 1, 0), store);
+}
+
 absl::Status Submit(const Submission& submission) {
   KGP_ASSIGN_OR_RETURN(const v1::RunSpec spec, ResolveSpec(submission.spec()));
   ShardStore store;
@@ -58,7 +71,7 @@ absl::Status Submit(const Submission& submission) {
   for (const v1::Shard& shard : submission.shards())
     dataset.add_shards(store.Put(shard.SerializeAsString()));
   KGP_ASSIGN_OR_RETURN(const RunData data, PrepareRunData(spec, dataset, store));
-  WorkOnEachRole(spec, data, store);
+  (Classifies(spec) ? WorkOnClasses : WorkOnEachRole)(spec, data, store);
   return absl::OkStatus();
 }
 
@@ -73,6 +86,11 @@ std::string SubmissionOf(std::string_view json, const Rows& rows, size_t shard_r
   for (size_t feature = 0; feature < rows.features(); ++feature)
     submission.mutable_schema()->add_features()->set_deviation(1);
   submission.mutable_schema()->mutable_target()->set_deviation(1);
+  for (int each = 0; each < 3 && Classifies(submission.spec()); ++each) {
+    v1::Class& added = *submission.mutable_schema()->mutable_target()->add_classes();
+    added.set_label(std::to_string(each));
+    added.set_weight(1);
+  }
   for (const std::string& bytes : CutIntoShards(rows, shard_rows))
     submission.add_shards()->ParseFromString(bytes);
   RequireOk(Submit(submission));
@@ -97,6 +115,9 @@ std::vector<std::string> SubmissionSeeds() {
     seeds.push_back(SubmissionOf(json, grouped, grouped.count()));
   }
   seeds.push_back(SubmissionOf(R"({"exact_rows": 100})", RandomRows(130, 1, 1), 130));
+  seeds.push_back(SubmissionOf(R"({"task": "classification"})", InClasses(plain, 3), 7));
+  seeds.push_back(
+      SubmissionOf(R"({"task": "classification", "preset": "svm"})", InClasses(grouped, 3), 7));
   return seeds;
 }
 

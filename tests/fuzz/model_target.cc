@@ -21,7 +21,15 @@ namespace kgp::fuzz {
 namespace {
 
 void Explain(const v1::Model& model, const Predictor& predictor, const Rows& queries) {
+  Require(IsUtf8(EquationsText(EquationsOf(predictor, model.schema()))), "a formula is text");
   const absl::StatusOr<Exam> exam = ExamOf(model, predictor);
+  if (const ClassModel* classes = predictor.class_model()) {
+    Require(std::ranges::all_of(classes->Probabilities(queries),
+                                [](double value) { return value > 0 && value <= 1; }),
+            "a probability is above 0, and at most 1");
+    Require(classes->Contests(queries, 2).size() == queries.count(), "each row is explained");
+    return;
+  }
   const absl::StatusOr<Intervals> intervals =
       exam.ok() ? Intervals::Create(predictor, *exam, 0.5) : exam.status();
   if (intervals.ok()) {
@@ -33,7 +41,6 @@ void Explain(const v1::Model& model, const Predictor& predictor, const Rows& que
             "an interval is finite, and holds its prediction");
   }
   SupportOf(predictor, queries, 2).IgnoreError();
-  Require(IsUtf8(EquationsText(EquationsOf(predictor, model.schema()))), "a formula is text");
 }
 
 void LoadAndPredict(const std::string& file) {
@@ -75,7 +82,7 @@ v1::Model ModelInTwoCells(const Program& program) {
 
 std::vector<std::string> ModelSeeds() {
   std::vector<std::string> seeds;
-  for (const std::string_view name : {"model-v1.kgp", "model-v1-blend.kgp"}) {
+  for (const std::string_view name : {"model-v1.kgp", "model-v1-blend.kgp", "model-v3.kgp"}) {
     const std::string file =
         ReadFile(fmt::format(KGP_SOURCE_DIR "/tests/samples/{}", name), kMaxModelBytes).value();
     seeds.push_back(file);

@@ -13,7 +13,7 @@ namespace {
 void RunTableText(const std::string& text) {
   const ScratchFolder folder;
   const std::string path = folder.Write("t.csv", text);
-  const absl::StatusOr<TrainingData> data = ReadTrainingData(path, {});
+  const absl::StatusOr<TrainingData> data = ReadTrainingData(path, {}, {}, Reading::kAnyTarget);
   if (!data.ok()) {
     Require(IsUtf8(MessageOf(data.status())), "a message is text");
     return;
@@ -34,7 +34,9 @@ std::vector<std::string> TableSeeds() {
   return {"a,town,y\n1.5,x,2\n,\"y, z\",3\n4,x,NA\n5,x,1e3\n6,x,7\n7,x,8\n",
           "Title\r\n;d;p;y\r\n0;31.01.2024;5 %;1.234,5 €\r\n1;01.02.2024 09:30;6%;2\r\n2;-;7%;3\r\n"
           "3;;8%;4\r\n4;;9%;5\r\nTotal;;;9\r\n",
-          "1 yes 1/13/24\t2\n? no 2/1/24 3\n3 no 2/2/24 (4)\n4 no 2/3/24 $5\n5 no 2/4/24 6\n"};
+          "1 yes 1/13/24\t2\n? no 2/1/24 3\n3 no 2/2/24 (4)\n4 no 2/3/24 $5\n5 no 2/4/24 6\n",
+          "a,y\n1,yes\n2,None\n3,\n4,Yes\n5,yes\n6,no\n",
+          "# sparse\n+1 1:0.5 3:2\n-1 qid:1 2:1e3 # note\n1\n-1 0:-4 3:7\n1 3:1\n"};
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ const std::vector<Program>& SeedPrograms() {
              "(local-linear 0.01 (root 0.5 (sum (sqrgap value))))",
              "(ridge 0.1 (or (decay (sum (scale [1 0.01] (sqrgap value)))) (gain 0.1 same)))",
              "(blend 0.5 (ridge 1 same) (ridge 0.1 (each (dot value))))",
+             "(ridge 0.1 (power 2 (shift 1 (each (dot value)))))",
          }) {
       all.push_back(Parsed(text));
     }

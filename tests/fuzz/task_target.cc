@@ -3,6 +3,8 @@
 
 #include "common/data/limits.h"
 #include "common/data/shard.h"
+#include "common/learn/calibration.h"
+#include "common/learn/classifier.h"
 #include "common/program/head.h"
 #include "common/program/wire.h"
 #include "inputs.pb.h"
@@ -47,6 +49,13 @@ void RequireAnswer(const v1::Task& task, size_t rows, const v1::TaskResult& resu
     for (const v1::Fold& fold : task.validate().folds()) count += fold.end() - fold.begin();
     Require(count <= rows && AreFinite(result.validate().predictions(), count),
             "no row has more than one prediction, and that is finite");
+  } else if (task.has_machine()) {
+    RequireOk(CheckMachine(result.machine(), rows));
+  } else if (task.has_classify()) {
+    RequireOk(CheckCalibrations(result.classify().calibrations(), task.classify().classes()));
+    Require(std::ranges::all_of(result.classify().probabilities(),
+                                [](double value) { return value > 0 && value <= 1; }),
+            "a probability is above 0, and at most 1");
   } else {
     RequireTuned(task.tune().program(), result.tune());
   }
@@ -60,6 +69,9 @@ void RunAssignment(const std::string& input) {
   // So many are allowed, but would pass for a hang under the sanitizers.
   const uint32_t evaluations = assignment.task().tune().evaluations();
   if (evaluations > 100 && evaluations <= kMaxEvaluations) return;
+  const uint32_t steps = std::max(assignment.task().machine().solver().most_steps(),
+                                  assignment.task().classify().solver().most_steps());
+  if (steps > 10'000 && steps <= kMaxSolverSteps) return;
   const v1::TaskResult result = Execute(assignment.task(), *shard);
   Require(result.id() == assignment.task().id(), "a result has its task's id");
   if (!result.has_error()) RequireAnswer(assignment.task(), shard->rows.count(), result);
@@ -91,6 +103,24 @@ std::vector<v1::Task> TasksFor(const Program& program) {
   return tasks;
 }
 
+std::vector<v1::Task> TasksForClasses() {
+  const Program program =
+      Parsed("(svm 2 (or (power 2 (each (dot value))) (decay (sum (gap rank)))))");
+  std::vector<v1::Task> tasks = {TasksFor(program).back(), {}, {}};
+  v1::MachineTask& machine = *tasks[1].mutable_machine();
+  *machine.mutable_program() = ProgramToProto(program);
+  machine.mutable_solver()->set_tolerance(1e-3);
+  machine.mutable_solver()->set_cache_mib(1);
+  machine.mutable_solver()->set_most_steps(100);
+  machine.set_second_class(2);
+  v1::ClassifyTask& classify = *tasks[2].mutable_classify();
+  *classify.mutable_program() = machine.program();
+  *classify.mutable_solver() = machine.solver();
+  classify.set_classes(3);
+  classify.add_folds()->set_end(3);
+  return tasks;
+}
+
 std::vector<std::string> AssignmentSeeds() {
   Rows rows = RandomRows(8, kSeedFeatures, 1);
   rows.weights().assign(rows.count(), 1);
@@ -103,6 +133,12 @@ std::vector<std::string> AssignmentSeeds() {
       *assignment.mutable_task() = task;
       seeds.push_back(assignment.SerializeAsString());
     }
+  }
+  Assignment assignment;
+  *assignment.mutable_shard()->mutable_rows() = RowsToProto(WithRanks(InClasses(rows, 3)));
+  for (const v1::Task& task : TasksForClasses()) {
+    *assignment.mutable_task() = task;
+    seeds.push_back(assignment.SerializeAsString());
   }
   return seeds;
 }

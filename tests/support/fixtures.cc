@@ -24,6 +24,10 @@ bool CanFill(const Primitive& primitive, const Slot& slot, int depth) {
 
 // Appends a random subtree for the slot. Once `depth` is used up, it takes the shortest way out.
 void GrowKernel(const Slot& slot, int depth, size_t features, Random& random, Program& program) {
+  if (slot.type == Type::kDegree) {
+    program.push_back({Op::kConstant, static_cast<float>(1 + random.Below(2))});
+    return;
+  }
   if (slot.type == Type::kScale || slot.type == Type::kShare || slot.type == Type::kFactor) {
     Node& node = program.emplace_back();
     if (slot.scope > 0 && random.Chance(0.5))

@@ -71,6 +71,8 @@ struct FormulaReader {
         return -parts[0];
       case Math::Kind::kSquare:
         return parts[0] * parts[0];
+      case Math::Kind::kPower:
+        return std::pow(parts[0], math.number);
       case Math::Kind::kAbsolute:
         return std::abs(parts[0]);
       case Math::Kind::kRoot:

@@ -21,7 +21,7 @@ std::vector<double> ChancesOf(const std::vector<double>& scores, const Calibrati
 TEST(CalibrationTest, ItRecoversEachSidesOddsAndKeepsTheBoundary) {
   const auto truth = [](double score) { return Logistic(score > 0 ? score : -4 * score * score); };
   Random random = TestRandom(1);
-  Rows rows(8000, 0);
+  Rows rows(40'000, 0);
   std::vector<double> scores;
   for (double& target : rows.targets())
     target = random.Chance(truth(scores.emplace_back((4 * random.Unit()) - 2))) ? 0 : 1;

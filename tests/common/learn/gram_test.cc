@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/eval/kernel_walk.h"
+#include "common/learn/constant_space.h"
 #include "common/learn/likelihood.h"
 #include "common/program/constants.h"
 #include "common/program/print.h"
@@ -69,7 +70,9 @@ TEST_P(GramTest, TheLikelihoodsGradientMatchesFiniteDifferences) {
       return MarginalLikelihood(program, moved, rows).value_or(Likelihood{NAN});
     };
     const std::vector<double> gradient = at(0, 0).gradient;
-    for (size_t place = 0; place < constants.size(); ++place) {
+    const ConstantSpace space(program);
+    for (const ConstantSpace::Axis& axis : space.axes()) {
+      const size_t place = axis.place;
       // A longer step would cross the kink of some pair's absolute gap.
       const double slope = (at(place, 1e-7).loss - at(place, -1e-7).loss) / 2e-7;
       ASSERT_NEAR(gradient.at(place), slope, 1e-4 * (1 + std::abs(slope)))

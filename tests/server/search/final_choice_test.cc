@@ -51,6 +51,27 @@ TEST(FinalChoiceTest, ErrorsThatCancelAreBlendedUnlessOneProgramIsAskedFor) {
   EXPECT_EQ(Choose(finalists, Judged(), 1), OfSize(1));
 }
 
+TEST(FinalChoiceTest, ForClassesTheSeedStaysUnlessItIsClearlyBeaten) {
+  Rows judged(100, 0);
+  std::fill_n(judged.targets().begin(), 50, 1);
+  // It is sure of each row, and wrong on the first few.
+  const auto finalist = [&judged](size_t size, size_t misses) {
+    Finalist made{OfSize(size)};
+    for (size_t row = 0; row < judged.count(); ++row) {
+      const double second = row < misses ? 0 : judged.targets()[row];
+      made.predictions.insert(made.predictions.end(), {1 - second, second});
+    }
+    return made;
+  };
+  using Programs = std::vector<Program>;
+  EXPECT_EQ(ChooseKernels({finalist(1, 20), finalist(2, 18)}, judged, 3),
+            Programs({OfSize(1), OfSize(2)}));
+  EXPECT_EQ(ChooseKernels({finalist(1, 20), finalist(2, 18)}, judged, 1), Programs({OfSize(1)}));
+  EXPECT_EQ(ChooseKernels({finalist(1, 20), finalist(2, 12)}, judged, 3), Programs({OfSize(2)}));
+  EXPECT_EQ(JoinedSvm({Parsed("(svm 1 same)"), Parsed("(svm 3 (each same))")}),
+            Parsed("(svm 2 (or (gain 0.25 same) (gain 0.75 (each same))))"));
+}
+
 TEST(FinalChoiceTest, ASlightGainDoesNotPayForALargeProgram) {
   EXPECT_EQ(Choose({{OfSize(30), {0.999, 0.999}}, {OfSize(1), {1, 1}}}, Judged(), 3), OfSize(1));
 }
