@@ -11,27 +11,15 @@
 
 namespace kgp {
 
-struct KernelRows::Sum {
-  // A bend of one sum, or the product of two.
-  struct Part {
-    Op op;
-    double weight;
-    double constant;
-    std::vector<Sum> arguments;
-  };
+namespace {
 
-  double constant = 0;
-  std::map<Op, std::vector<PairingTerm>> pairings;
-  std::vector<Part> parts;
-};
-
-class KernelRows::Lowering {
+class KernelLowering {
  public:
-  Lowering(const Program& program, const Rows& rows)
+  KernelLowering(const Program& program, const Rows& rows)
       : tree_(program), constants_(FlattenConstants(program)), rows_(rows) {}
 
-  Sum SumOf(size_t node, size_t feature) {
-    Sum sum;
+  KernelSum SumOf(size_t node, size_t feature) {
+    KernelSum sum;
     Add(node, feature, 1, sum);
     return sum;
   }
@@ -39,13 +27,15 @@ class KernelRows::Lowering {
   const std::vector<std::vector<float>>& columns() const { return columns_; }
 
  private:
-  void Add(size_t node, size_t feature, double weight, Sum& sum) {
+  void Add(size_t node, size_t feature, double weight, KernelSum& sum) {
     if (weight == 0) return;
     const Op op = tree_.op(node);
     const auto argument = [&](size_t position) { return tree_.argument(node, position); };
     const auto constant = [&] { return constants_[tree_.ConstantOf(node, feature)]; };
     if (IsPairing(op)) {
-      sum.pairings[op].push_back({ColumnOf(node, feature), weight});
+      auto like = std::ranges::find(sum.pairings, op, &KernelSum::Pairings::op);
+      if (like == sum.pairings.end()) like = sum.pairings.insert(like, {op});
+      like->terms.push_back({ColumnOf(node, feature), weight});
     } else if (op == Op::kSum || op == Op::kEach) {
       for (size_t each = 0; each < FeaturesOfRanked(rows_); ++each)
         Add(argument(0), each, weight, sum);
@@ -93,78 +83,59 @@ class KernelRows::Lowering {
   std::map<std::pair<Op, size_t>, size_t> leaves_;
 };
 
-KernelRows::KernelRows(const Program& program, const Rows& rows) : count_(rows.count()) {
-  Lowering lowering(program, rows);
-  kernel_ =
-      std::make_shared<const Sum>(lowering.SumOf(program.size() - LastArgument(program).size(), 0));
+}  // namespace
+
+KernelRows::KernelRows(const Program& program, const Rows& rows)
+    : fill_(FindFillRow(Mentions(program, Op::kDot))), count_(rows.count()) {
+  KernelLowering lowering(program, rows);
+  kernel_ = std::make_shared<const KernelSum>(
+      lowering.SumOf(program.size() - LastArgument(program).size(), 0));
   columns_ = lowering.columns().size();
-  blocks_.resize(padded_count() * columns_);
+  blocks_.resize(padded_count() / kRowBlock * columns_);
   for (size_t column = 0; column < columns_; ++column) {
-    for (size_t row = 0; row < count_; ++row)
-      blocks_[PlaceOf(row, column)] = lowering.columns()[column][row];
+    for (size_t row = 0; row < count_; ++row) at(row, column) = lowering.columns()[column][row];
   }
 }
 
 KernelRows KernelRows::Subset(std::span<const uint32_t> rows) const {
   KernelRows subset;
+  subset.fill_ = fill_;
   subset.kernel_ = kernel_;
   subset.count_ = rows.size();
   subset.columns_ = columns_;
-  subset.blocks_.resize(subset.padded_count() * columns_);
+  subset.blocks_.resize(subset.padded_count() / kRowBlock * columns_);
   for (size_t row = 0; row < rows.size(); ++row) {
     for (size_t column = 0; column < columns_; ++column)
-      subset.blocks_[PlaceOf(row, column)] = blocks_[PlaceOf(rows[row], column)];
+      subset.at(row, column) = at(rows[row], column);
   }
   return subset;
 }
 
-std::vector<double> KernelRows::WarpsOf(size_t row) const {
-  std::vector<double> warps(columns_);
-  for (size_t column = 0; column < columns_; ++column)
-    warps[column] = blocks_[PlaceOf(row, column)];
+std::vector<float> KernelRows::WarpsOf(size_t row) const {
+  std::vector<float> warps(columns_);
+  for (size_t column = 0; column < columns_; ++column) warps[column] = at(row, column);
   return warps;
 }
 
-void KernelRows::Evaluate(const Sum& sum, std::span<const double> left, Range rows,
-                          Tile& total) const {
-  std::fill_n(total.begin(), rows.size(), sum.constant);
-  for (const auto& [op, terms] : sum.pairings)
-    operations_->add_terms(op, terms, left, &blocks_[PlaceOf(rows.begin, 0)], rows.size(), total);
-  for (const Sum::Part& part : sum.parts) {
-    Tile first;
-    Tile second;
-    Evaluate(part.arguments.front(), left, rows, first);
-    if (part.op == Op::kAnd) {
-      Evaluate(part.arguments.back(), left, rows, second);
-      operations_->add_product(part.weight, first, second, rows.size(), total);
-    } else {
-      operations_->add_bend(part.op, part.constant, part.weight, first, second, rows.size(), total);
-    }
-  }
-}
-
-void KernelRows::Fill(const KernelRows& source, size_t row, std::span<float> values) const {
-  // Short enough that the tiles in use stay in an L1 cache beside the streaming columns.
-  constexpr size_t kStrip = 256;
+void KernelRows::Fill(const KernelRows& source, size_t row, std::span<float> values,
+                      Way way) const {
+  constexpr size_t kStrip = 8 * kRowBlock;
   const FlushDenormals flush;
-  const std::vector<double> left = source.WarpsOf(row);
-  Tile total;
-  for (size_t begin = 0; begin < count_; begin += kStrip) {
-    const Range strip{begin, std::min(begin + kStrip, padded_count())};
-    Evaluate(*kernel_, left, strip, total);
-    std::transform(total.begin(), total.begin() + strip.size(), &values[begin],
-                   [](double value) { return static_cast<float>(value); });
-  }
+  const std::vector<float> left = source.WarpsOf(row);
+  std::vector<Range> strips = Blocks({0, padded_count()}, kStrip);
+  if (way == Way::kBackward) std::ranges::reverse(strips);
+  for (const Range& strip : strips)
+    fill_(*kernel_, left, blocks_.data() + (strip.begin / kRowBlock * columns_),
+          values.subspan(strip.begin, strip.size()));
 }
 
 std::vector<float> KernelRows::Diagonal() const {
   const FlushDenormals flush;
   std::vector<float> diagonal(padded_count());
-  Tile total;
+  RowBlock values{};
   for (size_t row = 0; row < count_; ++row) {
-    const size_t first = row - (row % kRowBlock);
-    Evaluate(*kernel_, WarpsOf(row), {first, first + kRowBlock}, total);
-    diagonal[row] = static_cast<float>(total[row - first]);
+    fill_(*kernel_, WarpsOf(row), blocks_.data() + (row / kRowBlock * columns_), values);
+    diagonal[row] = values[row % kRowBlock];
   }
   return diagonal;
 }

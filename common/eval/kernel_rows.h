@@ -7,15 +7,14 @@
 #include <vector>
 
 #include "common/data/rows.h"
-#include "common/eval/tile_operations.h"
+#include "common/eval/row_operations.h"
 #include "common/program/program.h"
 
 namespace kgp {
 
 // Evaluates a predictor's kernel between one row and many, as an SVM's solver asks for it.
 //
-// The kernel is lowered once, to sums of weighted pairings. Each warp is a column of floats, so
-// that a row of the matrix streams through little memory, and the arithmetic is in doubles.
+// The kernel is lowered once, to sums of weighted pairings, and each warp to a column of floats.
 // Thread-safe.
 class KernelRows {
  public:
@@ -29,28 +28,31 @@ class KernelRows {
   KernelRows Subset(std::span<const uint32_t> rows) const;
 
   // The kernel between a row of `source` and each of these. Both come from one constructor call.
-  void Fill(const KernelRows& source, size_t row, std::span<float> values) const;
+  // The way changes no value. A call that goes the other way than the last finds the rows that it
+  // reads first still in the processor's cache.
+  enum class Way : uint8_t { kForward, kBackward };
+  void Fill(const KernelRows& source, size_t row, std::span<float> values,
+            Way way = Way::kForward) const;
 
   // The kernel between each row and itself, padded with zeros.
   std::vector<float> Diagonal() const;
 
  private:
-  struct Sum;
-  class Lowering;
-
   KernelRows() = default;
 
-  size_t PlaceOf(size_t row, size_t column) const {
-    return ((row - (row % kRowBlock)) * columns_) + (column * kRowBlock) + (row % kRowBlock);
+  float& at(size_t row, size_t column) {
+    return blocks_[(row / kRowBlock * columns_) + column][row % kRowBlock];
   }
-  std::vector<double> WarpsOf(size_t row) const;
-  void Evaluate(const Sum& sum, std::span<const double> left, Range rows, Tile& total) const;
+  float at(size_t row, size_t column) const {
+    return blocks_[(row / kRowBlock * columns_) + column][row % kRowBlock];
+  }
+  std::vector<float> WarpsOf(size_t row) const;
 
-  const TileOperations* operations_ = &FindTileOperations();
-  std::shared_ptr<const Sum> kernel_;
+  FillRow fill_ = nullptr;
+  std::shared_ptr<const KernelSum> kernel_;
   size_t count_ = 0;
   size_t columns_ = 0;
-  std::vector<float> blocks_;
+  std::vector<RowBlock> blocks_;
 };
 
 }  // namespace kgp

@@ -82,13 +82,12 @@ void KernelTiles::Add(const Visit& visit, Tile& total) {
     Tile& second = NextZeroTile();
     Add(Below(visit, 0, 1), first);
     Add(Below(visit, 1, 1), second);
-    operations_.add_product(weight, first, second, total.size(), total);
+    operations_.add_product(weight, first, second, total);
   } else {
     Tile& inner = NextZeroTile();
     Tile& bent = NextTile();
     Add(Below(visit, op == Op::kDecay ? 0 : 1, 1), inner);
-    operations_.add_bend(op, op == Op::kDecay ? 0 : constant(), weight, inner, bent, total.size(),
-                         total);
+    operations_.add_bend(op, op == Op::kDecay ? 0 : constant(), weight, inner, bent, total);
   }
 }
 

@@ -5,14 +5,12 @@
 #define HWY_TARGET_INCLUDE "common/eval/tile_operations.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include <hwy/contrib/math/math-inl.h>
+#include "common/eval/kernel_forms-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace kgp::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::ScalableTag<double> kTag;
 constexpr size_t kStride = hn::MaxLanes(kTag);
@@ -23,18 +21,7 @@ HWY_INLINE Doubles At(const Tile& tile, size_t index) { return hn::Load(kTag, &t
 HWY_INLINE void Put(Doubles value, Tile& tile, size_t index) {
   hn::Store(value, kTag, &tile[index]);
 }
-HWY_INLINE Doubles Widened(const float* floats) {
-  return hn::PromoteTo(kTag, hn::LoadU(hn::Rebind<float, decltype(kTag)>(), floats));
-}
 HWY_INLINE double Total(Doubles sums) { return hn::GetLane(hn::SumOfLanes(kTag, sums)); }
-
-template <Op kOp>
-HWY_INLINE Doubles Pairing(Doubles left, Doubles right) {
-  if (kOp == Op::kDot) return hn::Mul(left, right);
-  if (kOp == Op::kSame) return hn::IfThenElseZero(hn::Eq(left, right), All(1));
-  const Doubles difference = hn::Sub(left, right);
-  return kOp == Op::kGap ? hn::Abs(difference) : hn::Mul(difference, difference);
-}
 
 // The derivative by the first argument. Every pairing is symmetric.
 template <Op kOp>
@@ -51,7 +38,7 @@ void AddPairingOf(double weight, Sides<const double> warps, Tile& total) {
     const Doubles right_warps = hn::LoadU(kTag, warps.right + right);
     for (size_t left = 0; left < Tile::kLeft; ++left) {
       const size_t index = Tile::Index(left, right);
-      const Doubles pairing = Pairing<kOp>(All(warps.left[left]), right_warps);
+      const Doubles pairing = Pairing<kOp>(kTag, All(warps.left[left]), right_warps);
       Put(hn::MulAdd(All(weight), pairing, At(total, index)), total, index);
     }
   }
@@ -86,7 +73,7 @@ double ReversePairingOf(double weight, Sides<const double> warps, const Tile& ad
     Doubles sum = All(0);
     for (size_t left = 0; left < Tile::kLeft; ++left) {
       sum = hn::MulAdd(At(adjoint, Tile::Index(left, right)),
-                       Pairing<kOp>(All(warps.left[left]), right_warps), sum);
+                       Pairing<kOp>(kTag, All(warps.left[left]), right_warps), sum);
     }
     total = hn::Add(total, sum);
   }
@@ -108,66 +95,9 @@ double ReversePairing(Op op, double weight, Sides<const double> warps, const Til
   return ReversePairingOf<Op::kSquaredGap>(weight, warps, adjoint, slopes);
 }
 
-template <Op kOp>
-void AddTermsOf(std::span<const PairingTerm> terms, std::span<const double> left,
-                const float* blocks, size_t count, Tile& total) {
-  // Four sums stay in registers over all the terms.
-  static_assert(kRowBlock % (4 * kStride) == 0);
-  for (size_t index = 0; index < count; index += 4 * kStride) {
-    const float* block =
-        blocks + ((index - (index % kRowBlock)) * left.size()) + (index % kRowBlock);
-    Doubles first = At(total, index);
-    Doubles second = At(total, index + kStride);
-    Doubles third = At(total, index + (2 * kStride));
-    Doubles fourth = At(total, index + (3 * kStride));
-    for (const PairingTerm& term : terms) {
-      const float* column = block + (term.column * kRowBlock);
-      const Doubles own = All(left[term.column]);
-      const Doubles weight = All(term.weight);
-      first = hn::MulAdd(weight, Pairing<kOp>(own, Widened(column)), first);
-      second = hn::MulAdd(weight, Pairing<kOp>(own, Widened(column + kStride)), second);
-      third = hn::MulAdd(weight, Pairing<kOp>(own, Widened(column + (2 * kStride))), third);
-      fourth = hn::MulAdd(weight, Pairing<kOp>(own, Widened(column + (3 * kStride))), fourth);
-    }
-    Put(first, total, index);
-    Put(second, total, index + kStride);
-    Put(third, total, index + (2 * kStride));
-    Put(fourth, total, index + (3 * kStride));
-  }
-}
-
-void AddTerms(Op op, std::span<const PairingTerm> terms, std::span<const double> left,
-              const float* blocks, size_t count, Tile& total) {
-  if (op == Op::kGap) AddTermsOf<Op::kGap>(terms, left, blocks, count, total);
-  if (op == Op::kSquaredGap) AddTermsOf<Op::kSquaredGap>(terms, left, blocks, count, total);
-  if (op == Op::kDot) AddTermsOf<Op::kDot>(terms, left, blocks, count, total);
-  if (op == Op::kSame) AddTermsOf<Op::kSame>(terms, left, blocks, count, total);
-}
-
-HWY_INLINE Doubles Power(Doubles base, double exponent) {
-  Doubles product = All(1);
-  for (auto left = static_cast<int>(exponent); left > 0; --left) product = hn::Mul(product, base);
-  return product;
-}
-
-// Distances and constants are never negative, which keeps Highway's functions within their ranges.
-// No form subtracts near equals: the lost digits would cost a Gram matrix its definiteness.
-HWY_INLINE Doubles Bend(Op op, Doubles c, Doubles t) {
-  if (op == Op::kRoot) {
-    const Doubles sum = hn::Add(hn::Sqrt(hn::MulAdd(c, c, t)), c);
-    return hn::Div(t, hn::Max(sum, All(1e-300)));
-  }
-  if (op == Op::kPower) return Power(t, hn::GetLane(c));
-  if (op == Op::kLog1p) return hn::Log1p(kTag, hn::Mul(c, t));
-  if (op == Op::kSaturate)
-    return hn::Neg(hn::Expm1(kTag, hn::Max(hn::Neg(hn::Mul(c, t)), All(-40))));
-  return hn::Exp(kTag, hn::Neg(t));
-}
-
-void AddBend(Op op, double constant, double weight, const Tile& inner, Tile& bent, size_t count,
-             Tile& total) {
-  for (size_t index = 0; index < count; index += kStride) {
-    const Doubles value = Bend(op, All(constant), At(inner, index));
+void AddBend(Op op, double constant, double weight, const Tile& inner, Tile& bent, Tile& total) {
+  for (size_t index = 0; index < inner.size(); index += kStride) {
+    const Doubles value = Bend(kTag, op, constant, At(inner, index));
     Put(value, bent, index);
     Put(hn::MulAdd(All(weight), value, At(total, index)), total, index);
   }
@@ -186,7 +116,7 @@ BendSums ReverseBend(Op op, double constant, const Tile& adjoint, const Tile& be
       by_t = hn::Div(All(0.5), hn::Add(y, c));
       by_c = hn::Mul(All(-2), hn::Mul(y, by_t));
     } else if (op == Op::kPower) {
-      by_t = hn::Mul(c, Power(t, constant - 1));
+      by_t = hn::Mul(c, Power(kTag, t, constant - 1));
     } else if (op != Op::kDecay) {
       // Both of the others are functions of c * t.
       const Doubles slope =
@@ -202,8 +132,8 @@ BendSums ReverseBend(Op op, double constant, const Tile& adjoint, const Tile& be
   return {Total(value_sum), Total(constant_sum)};
 }
 
-void AddProduct(double weight, const Tile& first, const Tile& second, size_t count, Tile& total) {
-  for (size_t index = 0; index < count; index += kStride) {
+void AddProduct(double weight, const Tile& first, const Tile& second, Tile& total) {
+  for (size_t index = 0; index < total.size(); index += kStride) {
     const Doubles product = hn::Mul(At(first, index), At(second, index));
     Put(hn::MulAdd(All(weight), product, At(total, index)), total, index);
   }
@@ -216,7 +146,7 @@ void Multiply(const Tile& adjoint, Tile& factor) {
 }
 
 const TileOperations& OperationTable() {
-  static constexpr TileOperations kTable = {AddPairing,  ReversePairing, AddTerms, AddBend,
+  static constexpr TileOperations kTable = {AddPairing,  ReversePairing, AddBend,
                                             ReverseBend, AddProduct,     Multiply};
   return kTable;
 }

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstddef>
-#include <span>
 
 #include "common/eval/step_kernels.h"
 #include "common/program/primitives.h"
@@ -31,14 +30,6 @@ struct BendSums {
   double by_constant = 0;
 };
 
-// Every count of entries below is a multiple of this.
-inline constexpr size_t kRowBlock = 32;
-
-struct PairingTerm {
-  size_t column = 0;
-  double weight = 0;
-};
-
 // A "pairing" is gap, sqrgap, dot or same. A "bend" is root, log1p, saturate, decay or power.
 struct TileOperations {
   // total += weight * pairing(left warp, right warp).
@@ -49,21 +40,16 @@ struct TileOperations {
   double (*reverse_pairing)(Op op, double weight, Sides<const double> warps, const Tile& adjoint,
                             Sides<double> slopes);
 
-  // total += each term's weight * pairing(its entry of `left`, its column), for the first `count`
-  // entries. `blocks` has kRowBlock values for each of left's columns, and then the next ones.
-  void (*add_terms)(Op op, std::span<const PairingTerm> terms, std::span<const double> left,
-                    const float* blocks, size_t count, Tile& total);
-  // bent = bend(constant, inner), and total += weight * bent, for the first `count` entries.
+  // bent = bend(constant, inner), and total += weight * bent.
   void (*add_bend)(Op op, double constant, double weight, const Tile& inner, Tile& bent,
-                   size_t count, Tile& total);
+                   Tile& total);
 
   // Replaces `inner` with its adjoint: the given one times the bend's derivative.
   BendSums (*reverse_bend)(Op op, double constant, const Tile& adjoint, const Tile& bent,
                            Tile& inner);
 
-  // total += weight * first * second, for the first `count` entries.
-  void (*add_product)(double weight, const Tile& first, const Tile& second, size_t count,
-                      Tile& total);
+  // total += weight * first * second.
+  void (*add_product)(double weight, const Tile& first, const Tile& second, Tile& total);
 
   // factor *= adjoint.
   void (*multiply)(const Tile& adjoint, Tile& factor);

@@ -15,7 +15,9 @@ std::span<const float> RowCache::Row(size_t row) {
     Entry& entry = entries_.back();
     places_[std::exchange(entry.row, row)] = entries_.end();
     places_[row] = std::prev(entries_.end());
-    kernel_.Fill(kernel_, row, entry.values);
+    way_ =
+        way_ == KernelRows::Way::kForward ? KernelRows::Way::kBackward : KernelRows::Way::kForward;
+    kernel_.Fill(kernel_, row, entry.values, way_);
   }
   entries_.splice(entries_.begin(), entries_, places_[row]);
   return entries_.front().values;

@@ -37,6 +37,7 @@ class RowCache {
 
   KernelRows kernel_;
   size_t bytes_;
+  KernelRows::Way way_ = KernelRows::Way::kForward;
   // The last used is first.
   std::list<Entry> entries_;
   std::vector<std::list<Entry>::iterator> places_;

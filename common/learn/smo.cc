@@ -20,7 +20,7 @@ namespace {
 
 constexpr size_t kShrinkingInterval = 1000;
 // Shrinking copies the cache, so it must save at least this share of the rows.
-constexpr double kLeastShrinkage = 0.125;
+constexpr double kLeastShrinkage = 0.25;
 // Sums of kernel values must stay within a float.
 constexpr float kLargestKernel = 1e30F;
 
@@ -149,13 +149,14 @@ class Smo {
     const KernelRows shelved = kernel_.Subset(shelf.rows);
     std::vector<double> residuals = Gather(residuals_, shelf.rows);
     std::vector<float> values(shelved.padded_count());
+    residuals.resize(values.size());
     for (size_t place = 0; place < shelf.active.size(); ++place) {
       const double change = coefficients_[shelf.active[place]] - shelf.coefficients[place];
       if (change == 0) continue;
       shelved.Fill(kernel_, shelf.active[place], values);
-      for (size_t row = 0; row < residuals.size(); ++row) residuals[row] -= change * values[row];
+      steps_.subtract(change, values.data(), residuals);
     }
-    for (size_t row = 0; row < residuals.size(); ++row)
+    for (size_t row = 0; row < shelf.rows.size(); ++row)
       residuals_[shelf.rows[row]] = residuals[row];
   }
 

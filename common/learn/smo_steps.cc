@@ -80,8 +80,16 @@ size_t BestFaller(const Violation& violation, const float* riser_row, const SmoL
   return faller;
 }
 
+void Subtract(double factor, const float* row, std::vector<double>& residuals) {
+  for (size_t place = 0; place < residuals.size(); place += kStride) {
+    hn::StoreU(hn::NegMulAdd(hn::Set(kTag, factor), FromFloats(row + place),
+                             hn::LoadU(kTag, &residuals[place])),
+               kTag, &residuals[place]);
+  }
+}
+
 const SmoSteps& StepTable() {
-  static constexpr SmoSteps kTable = {Advance, BestFaller};
+  static constexpr SmoSteps kTable = {Advance, BestFaller, Subtract};
   return kTable;
 }
 

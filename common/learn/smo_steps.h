@@ -30,7 +30,7 @@ struct Violation {
 // Stands in for the curvature between equal rows, which have none.
 inline constexpr double kLeastCurvature = 1e-12;
 
-// Among equals, both pick the first row, whatever the instruction set.
+// Among equals, a step picks the first row, whatever the instruction set.
 struct SmoSteps {
   // residuals -= step * (riser_row - faller_row).
   Violation (*advance)(double step, const float* riser_row, const float* faller_row,
@@ -38,6 +38,8 @@ struct SmoSteps {
   // The row that may fall, and with which the riser's step would gain most if no bound stopped it.
   // The violation is above zero.
   size_t (*best_faller)(const Violation& violation, const float* riser_row, const SmoLanes& lanes);
+  // residuals -= factor * row.
+  void (*subtract)(double factor, const float* row, std::vector<double>& residuals);
 };
 
 // Those for this processor.

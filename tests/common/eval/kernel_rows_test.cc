@@ -28,7 +28,7 @@ TEST_P(KernelRowsTest, MatchThePlainWalkForEveryForm) {
     std::vector<float> values(all.padded_count());
     std::vector<float> fewer(subset.padded_count());
     all.Fill(all, 15, values);
-    subset.Fill(all, 15, fewer);
+    subset.Fill(all, 15, fewer, KernelRows::Way::kBackward);
     ASSERT_EQ(all.Diagonal()[15], values[15]);
     for (size_t place = 0; place < some.size(); ++place) {
       const double expected =
