@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/table/numbers.h"
 #include "common/base/command_line.h"
 #include "common/rpc/credential_flags.h"
 
@@ -24,6 +25,11 @@ CLI::Option* AddSpecFlag(CLI::App& command, v1::RunSpec& spec, const std::string
     return true;
   };
   return command.add_option(flag, set, help)->type_name(value_name)->check(RefuseEmpty);
+}
+
+// In the spec, zero asks for cross-validation.
+std::string RefuseAllButPositives(const std::string& text) {
+  return ParseNumber(text) > 0 ? "" : Quoted(text) + " is not above 0";
 }
 
 template <typename Value>
@@ -139,11 +145,16 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
        "(default), gaussian, biweight, cosine, epanechnikov, "
        "triangular, tricube or triweight");
   flag("--cost", "C", "svm.cost",
-       "For svm: the price of a row inside the margin; default: cross-validated");
-  flag("--noise", "NOISE", "svm.noise", "For svm with --predictor ridge, in its place");
-  flag("--sigma", "SIGMA", "svm.sigma", "For svm: the RBF's width; default: cross-validated");
-  flag("--gamma", "GAMMA", "svm.gamma", "Or 1 / (2 sigma^2); in a polynomial, the factor of x'z");
-  flag("--degree", "N", "svm.degree", "For svm: the polynomial's; default: cross-validated");
+       "For svm: the price of a row inside the margin; default: cross-validated")
+      ->check(RefuseAllButPositives);
+  flag("--noise", "NOISE", "svm.noise", "For svm with --predictor ridge, in its place")
+      ->check(RefuseAllButPositives);
+  flag("--sigma", "SIGMA", "svm.sigma", "For svm: the RBF's width; default: cross-validated")
+      ->check(RefuseAllButPositives);
+  flag("--gamma", "GAMMA", "svm.gamma", "Or 1 / (2 sigma^2); in a polynomial, the factor of x'z")
+      ->check(RefuseAllButPositives);
+  flag("--degree", "N", "svm.degree", "For svm: the polynomial's; default: cross-validated")
+      ->check(RefuseAllButPositives);
   flag("--tolerance", "GAP", "svm.tolerance", "For classes: where the solver stops; default 0.001");
   flag("--cache-mib", "N", "svm.cache_mib", "For classes: the solver's cache; default 256");
   flag("--width", "WIDTH", "width", "For euclidean: use this, and do not search");

@@ -203,9 +203,10 @@ absl::Status RunClassify(const v1::ClassifyTask& task, const Rows& rows,
                                   1, kMaxClassifiedRows));
   KGP_ASSIGN_OR_RETURN(const std::vector<double> scores,
                        OutOfFoldScores(program, rows, classes, folds, task.solver()));
-  *result.mutable_calibrations() = task.calibrations().empty()
-                                       ? Calibrate(scores, Gather(rows, judged), classes)
-                                       : task.calibrations();
+  *result.mutable_calibrations() =
+      task.calibrations().empty()
+          ? Calibrate(scores, Gather(rows, judged), classes, IsBalancedSvm(program))
+          : task.calibrations();
   std::vector<double> probabilities;
   for (const Range& own : Blocks({0, scores.size()}, scores.size() / judged.size()))
     AppendProbabilities(std::span(scores).subspan(own.begin, own.size()), result.calibrations(),

@@ -90,7 +90,7 @@ absl::StatusOr<RefitData> RefitDataOf(const OpenModel& old, const std::string& p
   const v1::RunSpec::Table& spec = old.model.spec().table();
   const bool has_classes = HasClasses(data.schema.target());
   KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(),
-                       has_classes ? DescribeClasses(path, table, spec)
+                       has_classes ? DescribeClasses(path, table, spec, /*may_lack_classes=*/true)
                                    : DescribeTarget(path, table, spec.target_transform()));
   if (std::vector<std::string> weightless; has_classes)
     table.columns.back().values =

@@ -95,6 +95,12 @@ class Transformer {
     KGP_RETURN_IF_ERROR(CheckWithin("--sigma", sigma, 1 / kLargest, kLargest));
     KGP_RETURN_IF_ERROR(CheckWithin("--gamma", options_.gamma.value_or(1), 1 / kLargest, kLargest));
     KGP_RETURN_IF_ERROR(CheckWithin("--degree", kernel.degree, is_rbf ? 0 : 1, kMaxSeriesDegree));
+    if (kind != PlainKernel::Kind::kLinear) {
+      console_.Note(
+          fmt::format("Kernel: {}, gamma {:.6g}{}{}", name, kernel.gamma,
+                      has_degree ? fmt::format(", degree {}", kernel.degree) : "",
+                      predictor_ ? ". The model gives only the features and their scales" : ""));
+    }
     return kernel;
   }
 
@@ -181,10 +187,13 @@ class Transformer {
       }
     }
     if (kernel.kind == PlainKernel::Kind::kRbf) {
-      console_.Note(
-          fmt::format("The rows' inner products are within {:.2g} of the RBF kernel. A higher "
-                      "--degree or --sigma brings them closer",
-                      remainder));
+      constexpr double kLargestUsefulRemainder = 0.1;
+      const std::string bound = fmt::format(
+          "the inner products may be up to {:.2g} off the RBF kernel. A higher --degree or --sigma "
+          "brings them closer",
+          remainder);
+      remainder > kLargestUsefulRemainder ? console_.Warn(bound)
+                                          : console_.Note("Remainder: " + bound);
     }
     return absl::OkStatus();
   }
@@ -200,6 +209,8 @@ class Transformer {
         const MappedRows rows,
         has_own_rows ? training : Read(options_.data_path, options_.kept, kMaxMapValues / columns));
     KGP_RETURN_IF_ERROR(CheckSize(rows.count, columns));
+    if (has_own_rows && predictor_)
+      console_.Note("The columns are this table's own rows. For another's, pass --training");
     std::vector<std::string> names(training.count);
     for (size_t index = 0; index < names.size(); ++index)
       names[index] = fmt::format("row {}", index + 1);

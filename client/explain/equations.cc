@@ -160,7 +160,8 @@ class EquationWriter {
         Counted(predictor_.training().count(), "training row"));
     const Math score = MathSymbol("score");
     const Math similarity = MathSymbol("similarity");
-    Add(score, SumOf({has_two ? MathNumber(classifier.machines(0).bias()) : MathSymbol("bias"),
+    Add(score, SumOf({has_two ? MathNumber(predictor_.class_model()->BiasFromBorder(0))
+                              : MathSymbol("bias"),
                       OverRows(ProductOf(1, {MathSymbol("c"), similarity}))}));
     Add(similarity, KernelMath(LastArgument(predictor_.program()), writer_));
     equations_.key.push_back(

@@ -9,13 +9,16 @@ namespace {
 class ScoreLines {
  public:
   ScoreLines(bool has_classes, std::string_view corner, bool has_blind_model)
-      : label_width_(has_classes ? 30 : 18) {
+      : label_width_(has_classes ? 34 : 18) {
     const std::string_view blind = has_classes ? "shares" : "mean";
     Add(corner, "model", has_classes ? "plain RBF" : "Euclidean", has_blind_model ? blind : "");
   }
 
   void AddAnnounced(const v1::Summary& summary) {
-    const std::string kind = ErrorKindName(summary.error_kind());
+    // Beside other SVM tools, "training" would suggest the rows that the machines were fitted to.
+    const bool is_in_folds =
+        summary.has_shares() && summary.error_kind() == v1::ERROR_KIND_TRAINING;
+    const std::string kind = is_in_folds ? "cross-validated" : ErrorKindName(summary.error_kind());
     if (!summary.has_shares()) {
       Add(kind + " nmse", Figure(summary.fit().nmse()), Figure(summary.baseline().nmse()),
           Figure(summary.mean_nmse()));

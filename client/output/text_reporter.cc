@@ -72,7 +72,7 @@ class TextReporter : public Reporter {
     } else if (event.has_finishing()) {
       console_.ShowPanel({});
       if (console_.is_live() && last_.generation() > 0) console_.Note(ProgressLine(run_, last_));
-      console_.Note("Finishing: the Euclidean baseline, the final fit and the scores");
+      console_.Note("Finishing: the baseline, the final fit and the scores");
     } else if (!event.waiting().what().empty()) {
       console_.Note(fmt::format("Run {} is waiting for {}", run, event.waiting().what()));
     }

@@ -9,13 +9,15 @@
 order of COLUMNS. A missing value is None, NaN or empty. A date is an object or ISO text, and a
 percentage is a fraction or text such as "12%".
 
-For a target of classes, `predict` gives labels. `predict_proba` gives each row's probabilities, in
-the order of CLASSES, and so does the option --probabilities.
+For a target of classes, `predict` gives labels: numbers or booleans if all are such, and otherwise
+texts. `predict_proba` gives each row's probabilities, in the order of CLASSES, and so does the
+option --probabilities.
 """
 
 from __future__ import annotations
 
 import base64
+import contextlib
 import csv
 import itertools
 import json
@@ -422,7 +424,7 @@ def probabilities_for(queries: Array) -> Array:
         scores = np.nan_to_num(own @ unpacked(machine["coefficients"], "<f8") + machine["bias"])
         slopes, powers = (np.where(scores > 0, *machine[key]) for key in ("slopes", "powers"))
         sizes = slopes * abs(scores) ** powers + 1e-6 * abs(scores)
-        odds = np.exp(np.copysign(np.minimum(sizes, 36), scores))
+        odds = np.exp(np.clip(np.copysign(sizes, scores) + machine["prior"], -36, 36))
         odds_against[:, first] += 1 / odds
         odds_against[:, second] += odds
     chances = 1 / (1 + odds_against)
@@ -485,12 +487,12 @@ def csv_cell(text: str) -> str:
 
 
 def output_rows(table: Any, with_probabilities: bool) -> list[list[Any]]:
-    if not with_probabilities:
-        return [["prediction"], *([csv_cell(str(one))] for one in predict(table).tolist())]
-    return [
-        ["prediction", *(f"p_{label}" for label in CLASSES)],
-        *([csv_cell(CLASSES[row.argmax()]), *row.tolist()] for row in predict_proba(table)),
-    ]
+    if not CLASSES and not with_probabilities:
+        return [["prediction"], *([value] for value in predict(table).tolist())]
+    labels = MODEL["classes"]
+    rows = [["prediction", *(f"p_{label}" for label in labels)]]
+    rows += [[csv_cell(labels[row.argmax()]), *row.tolist()] for row in predict_proba(table)]
+    return rows if with_probabilities else [row[:1] for row in rows]
 
 
 def main() -> int:
@@ -517,9 +519,18 @@ def unpacked(text: str, dtype: str) -> Array:
     return np.frombuffer(base64.b64decode(text), dtype)
 
 
+def as_pandas_reads(labels: list[str]) -> list[Any]:
+    if sorted(label.lower() for label in labels) == ["false", "true"]:
+        return [label.lower() == "true" for label in labels]
+    for kind in (int, float):
+        with contextlib.suppress(ValueError):
+            return [kind(label) for label in labels]
+    return labels
+
+
 MODEL_JSON = ""
 MODEL = json.loads(MODEL_JSON)
-CLASSES: list[str] = MODEL["classes"]
+CLASSES = as_pandas_reads(MODEL["classes"])
 COLUMNS = list(dict.fromkeys(feature["name"] for feature in MODEL["features"]))
 LABELS: dict[str, list[str]] = {name: [] for name in COLUMNS}
 for _feature in MODEL["features"]:

@@ -91,6 +91,7 @@ Json MachinesJson(const v1::Classifier& classifier) {
     machines.push_back({{"rows", Base64(machine.rows())},
                         {"coefficients", Base64(machine.coefficients())},
                         {"bias", machine.bias()},
+                        {"prior", curves.prior()},
                         {"slopes", {curves.first().slope(), curves.second().slope()}},
                         {"powers", {curves.first().power(), curves.second().power()}}});
   }

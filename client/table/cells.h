@@ -20,6 +20,11 @@ bool IsAmong(std::string_view text, std::span<const std::string> spellings);
 // True, yes, T or Y, and their opposites, in any letter case.
 std::optional<bool> ParseBoolean(std::string_view text);
 
+// One of those that is no single letter.
+inline bool IsBooleanWord(std::string_view text) {
+  return text.size() > 1 && ParseBoolean(text).has_value();
+}
+
 // Whether every label is one of those or empty, and no two letters such as T and Y mean the same.
 bool AreBooleans(std::span<const std::string> labels);
 

@@ -1,10 +1,12 @@
 #include "client/table/class_labels.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 
+#include "client/table/cells.h"
 #include "client/table/header.h"
 #include "client/table/numbers.h"
 #include "client/table/roles.h"
@@ -17,15 +19,34 @@ namespace {
 
 bool IsNumeral(const std::string& label) { return ParseNumber(label).has_value(); }
 
+// A spreadsheet may have saved the label 1 as "1,0".
+std::optional<double> ValueOfLabel(const std::string& label) {
+  if (IsNumeral(label)) return ParseNumber(label);
+  const std::optional<Amount> amount = ParseAmount(label, ',');
+  return amount && amount->unit.empty() ? std::optional(amount->number) : std::nullopt;
+}
+
 std::optional<size_t> FindClass(const std::vector<std::string>& classes, const std::string& label) {
-  const auto only = [&](auto is_match) -> std::optional<size_t> {
-    if (std::ranges::count_if(classes, is_match) != 1) return std::nullopt;
-    return std::ranges::find_if(classes, is_match) - classes.begin();
+  const auto only = [&](auto key) -> std::optional<size_t> {
+    const auto own = key(label);
+    if (std::ranges::count(classes, own, key) != 1) return std::nullopt;
+    return std::ranges::find(classes, own, key) - classes.begin();
   };
-  if (const auto exact = only([&](const std::string& own) { return own == label; })) return exact;
-  if (IsNumeral(label))
-    return only([&](const std::string& own) { return ParseNumber(own) == ParseNumber(label); });
-  return only([&](const std::string& own) { return Folded(own) == Folded(label); });
+  if (const auto exact = only(std::identity())) return exact;
+  if (const auto equal = IsNumeral(label) ? only(ParseNumber) : std::nullopt) return equal;
+  return ValueOfLabel(label) ? only(ValueOfLabel) : only(Folded);
+}
+
+// The first of each set of equal numbers, or of spellings of one boolean word.
+std::vector<std::string> WithoutRespellings(std::vector<std::string> labels) {
+  std::set<double> numbers;
+  std::set<std::string> words;
+  std::erase_if(labels, [&](const std::string& label) {
+    if (const std::optional<double> number = ParseNumber(label))
+      return !numbers.insert(*number).second;
+    return IsBooleanWord(label) && !words.insert(Folded(label)).second;
+  });
+  return labels;
 }
 
 // Each once, in the order in which the file first has them.
@@ -77,7 +98,8 @@ absl::Status ApplyClassWeight(const std::string& entry, v1::Column& target,
     return BadInput("write balanced, or LABEL=WEIGHT with a weight above 0");
   const std::optional<size_t> index = FindClass(LabelsOf(target), entry.substr(0, equals));
   if (!index)
-    return BadInput("there is no such class. The classes are {}", Listed(LabelsOf(target)));
+    return Error(absl::StatusCode::kNotFound, "there is no such class. The classes are {}",
+                 Listed(LabelsOf(target)));
   if (!weighted.insert(*index).second) return BadInput("that class already has a weight");
   v1::Class& own = *target.mutable_classes(static_cast<int>(*index));
   own.set_weight(own.weight() * *weight);
@@ -87,16 +109,11 @@ absl::Status ApplyClassWeight(const std::string& entry, v1::Column& target,
 }  // namespace
 
 absl::StatusOr<v1::Column> DescribeClasses(const std::string& path, const Table& table,
-                                           const v1::RunSpec::Table& spec) {
+                                           const v1::RunSpec::Table& spec, bool may_lack_classes) {
   const TableColumn& column = table.columns.back();
-  std::vector<std::string> labels = LabelsInUse(column);
-  if (std::ranges::all_of(labels, IsNumeral)) {
-    const auto value = [](const std::string& label) { return ParseNumber(label); };
-    std::ranges::stable_sort(labels, {}, value);
-    labels.erase(std::ranges::unique(labels, {}, value).begin(), labels.end());
-  } else {
-    std::ranges::sort(labels);
-  }
+  std::vector<std::string> labels = WithoutRespellings(LabelsInUse(column));
+  std::ranges::sort(labels);
+  if (std::ranges::all_of(labels, IsNumeral)) std::ranges::sort(labels, {}, ParseNumber);
   KGP_RETURN_IF_ERROR(At(FileName(path), CheckClassCount(column, labels)));
   v1::Column target;
   target.set_name(column.name);
@@ -109,9 +126,10 @@ absl::StatusOr<v1::Column> DescribeClasses(const std::string& path, const Table&
   if (std::ranges::count(spec.class_weights(), "balanced") > 0) Balance(table, target);
   std::set<size_t> weighted;
   for (const std::string& entry : spec.class_weights()) {
-    if (entry != "balanced")
-      KGP_RETURN_IF_ERROR(
-          At("--class-weight " + Quoted(entry), ApplyClassWeight(entry, target, weighted)));
+    const absl::Status status =
+        entry == "balanced" ? absl::OkStatus() : ApplyClassWeight(entry, target, weighted);
+    if (!status.ok() && !(may_lack_classes && absl::IsNotFound(status)))
+      return BadInput("--class-weight {}: {}", Quoted(entry), MessageOf(status));
   }
   KGP_RETURN_IF_ERROR(At(FileName(path), CheckClasses(target)));
   return target;
@@ -144,9 +162,15 @@ std::vector<std::string> ClassWarnings(const TableColumn& column, const v1::Colu
     const std::string& own = classes[FindClass(classes, label).value_or(0)];
     if (own == label) continue;
     warnings.push_back(
-        fmt::format("in the column {}, {} and {} are the same number, and so one class",
+        fmt::format("in the column {}, {} and {} are the same number or word, and so one class",
                     Quoted(column.name), Quoted(own), Quoted(label)));
     break;
+  }
+  if (std::ranges::count(classes, column.name) > 0) {
+    warnings.push_back(
+        fmt::format("the target's name {} is also one of its labels. If the file has no header, "
+                    "pass --header-line 0",
+                    Quoted(column.name)));
   }
   std::vector<std::string> unseen;
   const std::vector<std::vector<uint32_t>> rows = RowsByClass(ClassNumbers(column, target, unseen));

@@ -7,15 +7,17 @@
 #include "kgp/v1/data.pb.h"
 #include "kgp/v1/spec.pb.h"
 
-// From a target's labels to classes. If all the labels are numbers, those of equal value, such as
-// 1, +1 and 1.0, are one class.
+// From a target's labels to classes. Numbers of equal value, such as 1, +1 and 1.0, are one class.
+// So are True and TRUE.
 
 namespace kgp {
 
 // The classes that the rows of the table's last column have, with the weights that the spec asks
 // for.
+// A weight for a class that no row has is an error, unless the rows may lack classes.
 absl::StatusOr<v1::Column> DescribeClasses(const std::string& path, const Table& table,
-                                           const v1::RunSpec::Table& spec);
+                                           const v1::RunSpec::Table& spec,
+                                           bool may_lack_classes = false);
 
 // Each row's class. A label may differ from its class's in letter case, if no other class matches
 // too. One that has no class joins `unseen`, and is numbered after the classes.

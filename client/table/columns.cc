@@ -115,8 +115,9 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
       ids.contains(target)) {
     return BadInput(
         "{} is the target, so it cannot be ignored, or be a feature or an id. Name another with "
-        "--target",
-        Quoted(header.names()[target]));
+        "--target{}",
+        Quoted(header.names()[target]),
+        categorical.contains(target) ? ". If it has classes, pass --task classification" : "");
   }
   KGP_ASSIGN_OR_RETURN(const std::vector<Choice> roles, RoleColumns(header, spec, target));
 

@@ -23,6 +23,8 @@ class CsvParser {
       : path_(path), dialect_(dialect), consume_(consume) {
     csv_init(&parser_, Options());
     csv_set_delim(&parser_, dialect.delimiter);
+    // No UTF-8 text has this byte.
+    if (!dialect.has_quotes) csv_set_quote(&parser_, 0xFF);
   }
   CsvParser(const CsvParser&) = delete;
   CsvParser& operator=(const CsvParser&) = delete;

@@ -23,6 +23,7 @@ struct Dialect {
   char delimiter = ',';
   // Above this line, as in a title, a quote may stand anywhere.
   size_t strict_from_line = 1;
+  bool has_quotes = true;
 };
 
 using RecordReader = std::function<absl::Status(const Record&)>;

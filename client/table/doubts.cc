@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "client/table/cells.h"
 #include "client/table/encoding.h"
 #include "client/table/value_reader.h"
 #include "common/base/text.h"
@@ -69,7 +70,7 @@ std::vector<std::string> LookAlikeLabels(const Table& table) {
     std::map<std::string, std::string> firsts;
     for (const std::string& label : column.labels) {
       const std::string& first = firsts.try_emplace(Folded(label), label).first->second;
-      if (first == label) continue;
+      if (first == label || (column.reading == Reading::kClass && IsBooleanWord(label))) continue;
       warnings.push_back(fmt::format(
           "in the column {}, {} and {} count as two labels. If they are one, spell them alike",
           Quoted(column.name), Quoted(first), Quoted(label)));

@@ -36,6 +36,13 @@ std::vector<std::string> IdsOf(const Table& table) {
 
 absl::StatusOr<Header> HeaderFor(const Layout& layout, const ExampleFile& file,
                                  const v1::Schema& schema, Target target) {
+  if (layout.delimiter == kSparse && layout.names.front() == "x0" &&
+      std::ranges::count(schema.columns(), "x0") == 0) {
+    file.warn(
+        fmt::format("{} has the index 0, and the training file did not. If this one counts from 0 "
+                    "and that one from 1, every feature is misread",
+                    FileName(file.path)));
+  }
   if (layout.header_line > 0 || layout.delimiter == kSparse) return Header(layout.names);
   KGP_ASSIGN_OR_RETURN(Header header, HeaderByPlace(layout.names.size(), schema, target));
   const bool had_header = !std::ranges::all_of(schema.columns(), &std::string::empty);

@@ -13,8 +13,7 @@
 namespace kgp {
 namespace {
 
-// A quote means nothing here.
-constexpr Dialect kWordsDialect{kSpaces, SIZE_MAX};
+constexpr Dialect kWordsDialect{.delimiter = kSpaces, .has_quotes = false};
 
 struct SparseLine {
   // Empty if the line starts with a value.
@@ -31,10 +30,6 @@ std::optional<size_t> IndexIn(std::string_view text) {
 }
 
 absl::StatusOr<SparseLine> ParseSparseLine(const Record& record) {
-  if (std::ranges::any_of(record.cells, [](const std::string& word) {
-        return word.find_first_of("\r\n") != std::string::npos;
-      }))
-    return BadInput("a quote is never closed");
   SparseLine line;
   for (const std::string& cell : record.cells) {
     const std::string_view word = std::string_view(cell).substr(0, cell.find('#'));
@@ -79,12 +74,15 @@ bool IsSparse(TextSource& source, const FileOptions& options) {
   size_t lines = 0;
   bool is_sparse = false;
   bool has_values = false;
+  const bool is_expected = !options.expected_columns.empty() &&
+                           options.expected_columns.back() == "label" &&
+                           IndexOfColumn(options.expected_columns.front());
   // A header ends this at once. A flaw further down is for the reading to report.
   ForEachSparseLine(source, Pass::kMoreFollow, [&](const SparseLine& line, size_t) {
     if (!line.label.empty() && line.values.empty() && !ParseNumber(line.label)) return SeenEnough();
     // One such word on each line may be a time of day.
-    is_sparse = line.values.size() > 1 ||
-                (!has_values && !line.values.empty() && line.values.front().first == 1);
+    is_sparse = line.values.size() > 1 || (!has_values && !line.values.empty() &&
+                                           (is_expected || line.values.front().first == 1));
     has_values = has_values || !line.values.empty();
     return is_sparse || ++lines == kJudgedLines ? SeenEnough() : absl::OkStatus();
   }).IgnoreError();

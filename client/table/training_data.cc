@@ -80,7 +80,7 @@ absl::StatusOr<Split> SplitOffTest(const std::string& path, const Table& table,
   Random random(spec.split_seed(), Purpose::kTestRows);
   const std::vector<uint32_t> groups = GroupsOf(table);
   const TableColumn& target = table.columns.back();
-  const Split split =
+  Split split =
       target.reading == Reading::kClass && groups.empty()
           ? StratifiedSplit(target.values, spec.test_fraction(), random)
           : SplitRows(table.rows(), spec.test_fraction(), random, {groups, !spec.time().empty()});
@@ -118,10 +118,15 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
   const Table test = SelectRows(training, split.held_out);
   if (test.rows() > 0) training = SelectRows(training, split.kept);
 
-  KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(),
-                       training.columns.back().reading == Reading::kClass
-                           ? DescribeClasses(path, training, spec)
-                           : DescribeTarget(path, training, spec.target_transform()));
+  const absl::StatusOr<v1::Column> described =
+      training.columns.back().reading == Reading::kClass
+          ? DescribeClasses(path, training, spec)
+          : DescribeTarget(path, training, spec.target_transform());
+  if (!described.ok() && data.file.rows_without_target > 0) {
+    return BadInput("{}. Left out, since a target such as NA or null means missing: {}",
+                    MessageOf(described.status()), Counted(data.file.rows_without_target, "row"));
+  }
+  KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(), described);
   data.schema.set_weight(NameOf(training, Reading::kWeight));
   KGP_RETURN_IF_ERROR(DescribeFeatures(path, training, spec, data));
   EncodeTraining(training, data);

@@ -84,12 +84,13 @@ double LogOdds(double score, const v1::Calibration& calibration) {
   // The second term keeps the score's sign where a high power would round the odds to even.
   const double size =
       (side.slope() * std::pow(std::abs(score), side.power())) + (1e-6 * std::abs(score));
-  return std::copysign(std::min(size, kMostLogOdds), score);
+  return std::clamp(std::copysign(size, score) + calibration.prior(), -kMostLogOdds, kMostLogOdds);
 }
 
 }  // namespace
 
-Calibrations Calibrate(std::span<const double> scores, const Rows& rows, size_t classes) {
+Calibrations Calibrate(std::span<const double> scores, const Rows& rows, size_t classes,
+                       bool is_balanced) {
   const std::vector<ClassPair> pairs = PairsOf(classes);
   std::vector<std::vector<uint32_t>> members = RowsByClass(rows.targets());
   members.resize(classes);
@@ -97,24 +98,37 @@ Calibrations Calibrate(std::span<const double> scores, const Rows& rows, size_t 
   // By pair: the first class's side, and the second's.
   std::vector<std::array<std::vector<Verdict>, 2>> sides(pairs.size());
   std::vector<Verdict> all;
+  const std::vector<double> shares = ClassShares(rows, classes);
+  Calibrations calibrations;
   for (size_t pair = 0; pair < pairs.size(); ++pair) {
+    const double first = shares[pairs[pair].first];
+    const double second = shares[pairs[pair].second];
+    const bool has_prior = is_balanced && first > 0 && second > 0;
+    calibrations.Add()->set_prior(has_prior ? std::log(first / second) : 0);
     for (const uint32_t own : {pairs[pair].first, pairs[pair].second}) {
+      // No row counts more than twice, since a rare class gives little evidence.
+      const double factor = has_prior ? 2 * (1 - (shares[own] / (first + second))) : 1;
       for (const uint32_t row : members[own]) {
         const double score = scores[(row * pairs.size()) + pair];
         all.push_back({std::abs(score), (score > 0) == (own == pairs[pair].first),
-                       rows.weight(row) / mean_weight});
+                       factor * rows.weight(row) / mean_weight});
         sides[pair][score > 0 ? 0 : 1].push_back(all.back());
       }
     }
   }
   const double common = FitCurve(std::move(all), 1, kUsualLogSlope, kCommonDeviation).log_slope;
-  Calibrations calibrations;
-  for (const auto& [first, second] : sides) {
-    v1::Calibration& calibration = *calibrations.Add();
-    *calibration.mutable_first() = FitSide(first, common);
-    *calibration.mutable_second() = FitSide(second, common);
+  for (int pair = 0; pair < calibrations.size(); ++pair) {
+    *calibrations[pair].mutable_first() = FitSide(sides[pair].front(), common);
+    *calibrations[pair].mutable_second() = FitSide(sides[pair].back(), common);
   }
   return calibrations;
+}
+
+double BorderOf(const v1::Calibration& calibration) {
+  const v1::Calibration::Side& side =
+      calibration.prior() < 0 ? calibration.first() : calibration.second();
+  return -std::copysign(std::pow(std::abs(calibration.prior()) / side.slope(), 1 / side.power()),
+                        calibration.prior());
 }
 
 // After Price, Knerr, Personnaz and Dreyfus, "Pairwise Neural Network Classifiers with
@@ -139,7 +153,9 @@ absl::Status CheckCalibrations(const Calibrations& calibrations, size_t classes)
     return std::isfinite(side.slope()) && side.slope() > 0 && std::isfinite(side.power()) &&
            side.power() > 0;
   };
+  const auto is_finite = [](double value) { return std::isfinite(value); };
   if (std::cmp_equal(calibrations.size(), PairsOf(classes).size()) &&
+      std::ranges::all_of(calibrations, is_finite, &v1::Calibration::prior) &&
       std::ranges::all_of(calibrations, is_sound, &v1::Calibration::first) &&
       std::ranges::all_of(calibrations, is_sound, &v1::Calibration::second)) {
     return absl::OkStatus();

@@ -18,8 +18,13 @@ namespace kgp {
 using Calibrations = google::protobuf::RepeatedPtrField<v1::Calibration>;
 
 // One for each pair of classes. `scores` has, row after row, each pair's score from a machine that
-// never saw the row.
-Calibrations Calibrate(std::span<const double> scores, const Rows& rows, size_t classes);
+// never saw the row. A balanced machine's curves are fitted as if its classes were equally common,
+// and their true odds become the prior.
+Calibrations Calibrate(std::span<const double> scores, const Rows& rows, size_t classes,
+                       bool is_balanced = false);
+
+// The score at which the odds are even.
+double BorderOf(const v1::Calibration& calibration);
 
 // Appends one row's probability of each class. They are above zero, and sum to 1.
 void AppendProbabilities(std::span<const double> scores, const Calibrations& calibrations,

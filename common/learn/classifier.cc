@@ -43,19 +43,22 @@ absl::StatusOr<v1::Machine> FitMachine(const Program& program, const Rows& rows,
   if (!std::isnormal(program[1].value)) return BadInput("C must be above zero in (svm C KERNEL)");
   std::vector<uint32_t> own;
   std::vector<double> bounds;
-  bool has_first = false;
-  bool has_second = false;
+  double firsts = 0;
+  double seconds = 0;
   for (uint32_t row = 0; row < rows.count(); ++row) {
     const bool is_first = rows.targets()[row] == pair.first;
     if (!is_first && rows.targets()[row] != pair.second) continue;
-    (is_first ? has_first : has_second) = true;
+    (is_first ? firsts : seconds) += rows.weight(row);
     own.push_back(row);
     bounds.push_back((is_first ? cost : -cost) * rows.weight(row));
   }
   v1::Machine machine;
-  if (!has_first || !has_second) {
-    machine.set_bias((has_first ? 1 : 0) - (has_second ? 1 : 0));
+  if (firsts == 0 || seconds == 0) {
+    machine.set_bias((firsts > 0 ? 1 : 0) - (seconds > 0 ? 1 : 0));
     return machine;
+  }
+  if (IsBalancedSvm(program)) {
+    for (double& bound : bounds) bound *= (firsts + seconds) / (2 * (bound > 0 ? firsts : seconds));
   }
   KGP_ASSIGN_OR_RETURN(const DualSolution solution,
                        SolveDual(KernelRows(program, Gather(rows, own)), bounds, solver));

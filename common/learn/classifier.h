@@ -14,7 +14,8 @@
 #include "kgp/v1/spec.pb.h"
 
 // One SVM for each pair of classes. Every program here is (svm C KERNEL), and all rows have their
-// ranks appended. A row's bound is C times its weight.
+// ranks appended. A row's bound is C times its weight. Under svm-balanced, a machine's two classes
+// then share the total equally.
 
 namespace kgp {
 

@@ -33,6 +33,10 @@ absl::StatusOr<ClassModel> ClassModel::Load(const v1::Model& model,
   return ClassModel(model, classifier, program, training);
 }
 
+double ClassModel::BiasFromBorder(int pair) const {
+  return classifier_.machines(pair).bias() - BorderOf(classifier_.calibrations(pair));
+}
+
 std::vector<double> ClassModel::Probabilities(const Rows& rows) const {
   std::vector<double> probabilities;
   ForEachScoredRow(program_, classifier_, ranks_.Append(rows), references_,
@@ -54,13 +58,14 @@ std::vector<Contest> ClassModel::Contests(const Rows& rows, size_t count) const 
     const auto runner_up = static_cast<uint32_t>(Likeliest(own));
     const auto pair = std::ranges::find(
         pairs, ClassPair{std::min(winner, runner_up), std::max(winner, runner_up)});
-    const v1::Machine& machine = classifier_.machines(static_cast<int>(pair - pairs.begin()));
+    const auto place = static_cast<int>(pair - pairs.begin());
+    const v1::Machine& machine = classifier_.machines(place);
     const double sign = winner < runner_up ? 1 : -1;
     std::vector<double> shares(machine.rows_size());
     std::ranges::transform(
         machine.rows(), machine.coefficients(), shares.begin(),
         [&](uint32_t vector, double coefficient) { return sign * coefficient * kernel[vector]; });
-    contests.push_back({winner, runner_up, sign * machine.bias(),
+    contests.push_back({winner, runner_up, sign * BiasFromBorder(place),
                         LargestOf(shares, {machine.rows().begin(), machine.rows().end()}, count)});
   };
   ForEachGramRow(program_, FlattenConstants(program_), ranks_.Append(rows), references_, judge);

@@ -30,6 +30,9 @@ class ClassModel {
   size_t classes() const { return classes_; }
   const v1::Classifier& classifier() const { return classifier_; }
 
+  // The bias that makes a machine's score zero where its two classes are equally likely.
+  double BiasFromBorder(int pair) const;
+
   // Row after row, one for each class.
   std::vector<double> Probabilities(const Rows& rows) const;
 

@@ -102,6 +102,7 @@ enum class Op : uint8_t {
   kTriweight,
   kSvm,
   kPower,
+  kBalancedSvm,
 };
 
 inline constexpr size_t kMaxArity = 3;
@@ -224,6 +225,7 @@ inline constexpr std::array kPrimitives = std::to_array<Primitive>({
   {Op::kTriweight,    "triweight",    kHead},
   {Op::kSvm,   "svm",   {Type::kPredictor, 2, {Type::kScale, Type::kKernel}}},
   {Op::kPower, "power", {Type::kKernel, 2, {Type::kDegree, Type::kKernel}}},
+  {Op::kBalancedSvm, "svm-balanced", {Type::kPredictor, 2, {Type::kScale, Type::kKernel}}},
 });
 // clang-format on
 

@@ -81,7 +81,7 @@ absl::Status CheckNode(const Node& node, const Slot& slot) {
   if (slot.depth == 0 && primitive.signature.result == Type::kKernel) {
     return BadInput("a kernel needs its predictor: write (ridge NOISE KERNEL) or (svm C KERNEL)");
   }
-  if (slot.depth > 0 && node.op == Op::kSvm)
+  if (slot.depth > 0 && IsSvm({&node, 1}))
     return BadInput("an svm cannot be blended. Join the kernels in one, with (or KERNEL KERNEL)");
   KGP_RETURN_IF_ERROR(CheckType(node, slot.type));
   if (primitive.is_variable && slot.scope == 0) {

@@ -68,8 +68,11 @@ inline bool ReadsLists(Subtree tree) { return Mentions(tree, Op::kReduce); }
 // A program is either a predictor, or a number with or without a head (head.h).
 inline bool IsPredictor(Subtree program) { return TypeOf(program) == Type::kPredictor; }
 inline bool IsRidge(Subtree program) { return program.front().op == Op::kRidge; }
-// No blend has one.
-inline bool IsSvm(Subtree program) { return program.front().op == Op::kSvm; }
+// No blend has either.
+inline bool IsBalancedSvm(Subtree program) { return program.front().op == Op::kBalancedSvm; }
+inline bool IsSvm(Subtree program) {
+  return program.front().op == Op::kSvm || IsBalancedSvm(program);
+}
 
 // Checks that nodes from outside form one whole program, with the right types and scopes, constants
 // within their domains, and a size within the limits. Everything else assumes as much.

@@ -47,7 +47,10 @@ void PrepareMerge(const google::protobuf::Message& changes, google::protobuf::Me
 
 std::string_view PresetOf(const v1::RunSpec& partial) {
   if (partial.has_preset()) return partial.preset();
-  return PlainKindNamed(partial.kernel()).ok() ? "svm" : kDefaultPreset;
+  const v1::RunSpec::Svm& svm = partial.svm();
+  const bool has_settings =
+      svm.has_cost() || svm.has_noise() || svm.has_sigma() || svm.has_gamma() || svm.has_degree();
+  return has_settings || PlainKindNamed(partial.kernel()).ok() ? "svm" : kDefaultPreset;
 }
 
 bool NeedsClasses(const v1::RunSpec& partial) {

@@ -236,7 +236,7 @@ absl::Status CheckSpec(const v1::RunSpec& spec, const v1::RunSpec& preset) {
   rules.Within("table.test_fraction", spec.table().test_fraction(), 0, kMaxHeldOutShare);
   rules.Within("time_limit", spec.time_limit(), 0, kMaxSeconds);
   rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows,
-               Classifies(spec) ? kMaxSvmRows : kMaxExactRows);
+               Classifies(spec) ? double{kMaxSvmRows} : double{kMaxExactRows});
   CheckTask(spec, rules);
   rules.OneOf("table.target_transform", spec.table().target_transform(), {"none", "log", "log1p"});
   if (spec.has_population()) CheckSearch(spec, rules);

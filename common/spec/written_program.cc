@@ -12,7 +12,7 @@ namespace {
 constexpr float kSlopePenalty = 0.01F;
 
 std::string_view PredictorOf(const Member& member) {
-  return PrimitiveOf(member.program.front().op).name;
+  return IsSvm(member.program) ? "svm" : PrimitiveOf(member.program.front().op).name;
 }
 
 absl::Status CheckMembers(const Program& program, std::string_view predictor) {

@@ -184,7 +184,8 @@ Program JoinedSvm(const std::vector<Program>& members) {
   double total = 0;
   for (const Program& member : members) total += member[1].value;
   Program joined = {
-      {Op::kSvm}, {Op::kConstant, static_cast<float>(total / static_cast<double>(members.size()))}};
+      members.front().front(),
+      {Op::kConstant, static_cast<float>(total / static_cast<double>(members.size()))}};
   for (const Program& member : members) {
     if (&member != &members.back()) joined.push_back({Op::kOr});
     if (members.size() > 1)
@@ -202,7 +203,16 @@ std::vector<Program> WithOtherCosts(const Program& svm) {
     constants.front() *= factor;
     programs.push_back(WithConstants(svm, constants, 4));
   }
+  if (IsBalancedSvm(svm)) programs.emplace_back(svm).front().op = Op::kSvm;
   return programs;
+}
+
+std::vector<Program> BalancedIfUneven(std::vector<Program> svms, std::vector<double> shares) {
+  constexpr double kMostEvenRatio = 2;
+  std::erase(shares, 0);
+  const bool is_uneven = std::ranges::max(shares) > kMostEvenRatio * std::ranges::min(shares);
+  for (Program& svm : svms) svm.front().op = is_uneven ? Op::kBalancedSvm : Op::kSvm;
+  return svms;
 }
 
 Program WithSharedNoise(const Program& program, const Scatter& scatter) {

@@ -145,6 +145,7 @@ absl::Status PrepareClasses(const v1::RunSpec& spec, RunData& data, ShardStore& 
   KGP_ASSIGN_OR_RETURN(classes.baseline_choice, publisher.InFolds(searched, kBaselineChoiceRows));
   classes.fitted = publisher.Fitted(exact_rows);
   classes.baseline_fitted = publisher.Fitted(std::min(exact_rows, kChoiceRows));
+  classes.distinct = Gather(data.training.WithFeatures(0), all);
   data.shards.addresses = {classes.fitted.shard.address};
   data.scored_rows = classes.exam.numbers;
   data.scored.rows = Gather(data.training, data.scored_rows);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "common/data/classes.h"
 #include "common/learn/plain_kernels.h"
 #include "common/spec/spec.h"
 #include "server/dispatch/machine_job.h"
@@ -47,27 +48,35 @@ void ClassFinishing::Fit(const Winner& winner, const FittedRows& rows, const v1:
 }
 
 void ClassFinishing::TuneBaseline() {
-  Pick(BaselineGrid(data_.training), data_.classes.baseline_choice, [this](const Winner& winner) {
-    findings_.baseline.program = winner.program;
-    findings_.baseline_width = SigmaOf(winner.program);
-    Examine(winner, data_.classes.baseline_exam, findings_.baseline_predictions);
-    Fit(winner, data_.classes.baseline_fitted,
-        TrialSolver(spec_.svm(), data_.classes.baseline_fitted.shard.rows),
-        findings_.baseline_classifier);
-  });
+  const ClassTest& choice = data_.classes.baseline_choice;
+  Pick(BalancedIfUneven(BaselineGrid(data_.training), ClassShares(choice.judged, classes())),
+       choice, [this](const Winner& winner) {
+         findings_.baseline.program = winner.program;
+         findings_.baseline_width = SigmaOf(winner.program);
+         Examine(winner, data_.classes.baseline_exam, findings_.baseline_predictions);
+         Fit(winner, data_.classes.baseline_fitted,
+             TrialSolver(spec_.svm(), data_.classes.baseline_fitted.shard.rows),
+             findings_.baseline_classifier);
+       });
 }
 
-void ClassFinishing::ChooseSettings(const std::vector<Program>& grid) {
+void ClassFinishing::ChooseSettings(std::vector<Program> grid) {
   if (grid.size() == 1) {
     CalibrateAndFit(grid);
-  } else {
-    Pick(grid, data_.classes.choice,
-         [this](const Winner& winner) { CalibrateAndFit({winner.program}); });
+    return;
   }
+  const ClassTest& choice = data_.classes.choice;
+  // A given C is the plain SVM's.
+  const std::vector<Program> others = BalancedIfUneven(grid, ClassShares(choice.judged, classes()));
+  if (others != grid && spec_.svm().cost() == 0)
+    grid.insert(grid.end(), others.begin(), others.end());
+  Pick(grid, choice, [this](const Winner& winner) { CalibrateAndFit({winner.program}); });
 }
 
-void ClassFinishing::ChooseAmong(const std::vector<Program>& finalists) {
+void ClassFinishing::ChooseAmong(const std::vector<Program>& tuned) {
   const ClassTest& choice = data_.classes.choice;
+  const std::vector<Program> finalists =
+      BalancedIfUneven(tuned, ClassShares(choice.judged, classes()));
   const auto job = JobFor(finalists, choice);
   queue_(job, [this, job, finalists, &choice] {
     const std::vector<Finalist> judged = FinalistsOf(finalists, job->probabilities());

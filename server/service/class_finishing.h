@@ -17,10 +17,10 @@ class ClassFinishing {
   void TuneBaseline();
 
   // For the preset svm.
-  void ChooseSettings(const std::vector<Program>& grid);
+  void ChooseSettings(std::vector<Program> grid);
 
   // For a search. The result's kernel is one finalist's, or the mean of a few.
-  void ChooseAmong(const std::vector<Program>& finalists);
+  void ChooseAmong(const std::vector<Program>& tuned);
 
   // The last step of each way: the best of these becomes the model.
   void CalibrateAndFit(const std::vector<Program>& programs);

@@ -33,7 +33,7 @@ void WarnIfNothingWasFound(const RunData& data, const Findings& findings, v1::Ru
   const Rows& judged = data.classes.exam.judged;
   const v1::Column& target = data.schema.target();
   const std::vector<double> shares =
-      ClassShares(WithClassWeights(data.training.WithFeatures(0), target), target.classes().size());
+      ClassShares(WithClassWeights(data.classes.distinct, target), target.classes().size());
   const auto losses = [&judged](const std::vector<double>& probabilities) {
     std::vector<double> scores = BrierScores(OutcomesOf(judged, probabilities));
     for (size_t row = 0; row < scores.size(); ++row) scores[row] *= judged.weight(row);
@@ -63,7 +63,7 @@ void WarnOfMissedClasses(const RunData& data, const Findings& findings, v1::RunR
       "no scored row of {} was recognised{}",
       missed.size() > 3 ? fmt::format("{} of the classes", missed.size())
                         : fmt::to_string(fmt::join(missed, " or ")),
-      has_weights
+      has_weights || !data.training.groups().empty()
           ? ""
           : ". If a rare class matters as much as a common one, pass --class-weight balanced"));
 }
@@ -73,7 +73,7 @@ void WarnOfMissedClasses(const RunData& data, const Findings& findings, v1::RunR
 void ConcludeClasses(const RunData& data, const Findings& findings, v1::RunResult& result) {
   const Rows& scored = data.scored.rows;
   const std::vector<double> shares =
-      ClassShares(data.training, data.schema.target().classes().size());
+      ClassShares(data.classes.distinct, data.schema.target().classes().size());
   const ClassScores blind = ScoreClasses(OutcomesOf(scored, ForEveryRow(shares, scored.count())));
   const auto describe = [&](const Program& program, const std::vector<double>& probabilities,
                             v1::Fit& fit) {
@@ -97,6 +97,13 @@ void ConcludeClasses(const RunData& data, const Findings& findings, v1::RunResul
 
   WarnIfNothingWasFound(data, findings, result);
   WarnOfMissedClasses(data, findings, result);
+  if (const size_t copies = data.training.count() - data.classes.distinct.count();
+      5 * copies > data.training.count()) {
+    result.add_warnings(
+        fmt::format("{} of the {} repeat an earlier one. They count in the fit, but the scores and "
+                    "the probabilities are those of rows that the model has not met",
+                    Grouped(copies), Counted(data.training.count(), "row")));
+  }
   if (summary.fitted_rows() < data.training.count()) {
     result.add_warnings(
         fmt::format("the SVM was fitted to a sample of {} of the {}. exact_rows and the number of "

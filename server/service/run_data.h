@@ -48,6 +48,8 @@ struct ClassData {
   ClassTest baseline_choice;
   ClassTest baseline_exam;
   FittedRows baseline_fitted;
+  // The rows that the tests are drawn from, with no features, and without the classes' weights.
+  Rows distinct;
 };
 
 // A run's rows, in each of the roles that they play. The spec and the dataset fix all of it.

@@ -38,7 +38,9 @@ def main() -> int:
     recorded = [recorded_error(folder, Path(table).stem) for table in CLASS_TABLES]
     ratios = (f"{own / best:.2f}" for own, best in zip(errors, recorded, strict=True))
     print("over the best recorded peer, by table:", *ratios)
-    is_met = holds("mean error rate over the best recorded peers'", mean(errors) / mean(recorded), 1.05)
+    is_met = holds(
+        "mean error rate over the best recorded peers'", mean(errors) / mean(recorded), 1.05
+    )
     return 0 if is_met else 1
 
 

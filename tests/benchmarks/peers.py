@@ -21,11 +21,15 @@ SVR_TUNING_ROWS = 1500
 SVR_MOST_ROWS = 10_000
 
 
-def tuned_booster(rows: xgboost.DMatrix, task: dict[str, str | int], metric: str) -> xgboost.Booster:
+def tuned_booster(
+    rows: xgboost.DMatrix, task: dict[str, str | int], metric: str
+) -> xgboost.Booster:
     shared = {"learning_rate": 0.05, "subsample": 0.8, "colsample_bynode": 0.7, "nthread": 1}
     settings = [shared | task | {"max_depth": depth} for depth in (3, 5, 8)]
     curves = [
-        xgboost.cv(setting, rows, 2000, folds=FOLDS, early_stopping_rounds=50)[f"test-{metric}-mean"]
+        xgboost.cv(setting, rows, 2000, folds=FOLDS, early_stopping_rounds=50)[
+            f"test-{metric}-mean"
+        ]
         for setting in settings
     ]
     best = int(np.argmin([min(curve) for curve in curves]))
@@ -37,8 +41,13 @@ def boosted_trees(features: Array, targets: Array, queries: Array) -> Array:
     return np.asarray(booster.predict(xgboost.DMatrix(queries)))
 
 
-def boosted_classes(features: Array, numbers: NDArray[np.int64], queries: Array) -> NDArray[np.int64]:
-    task: dict[str, str | int] = {"objective": "multi:softprob", "num_class": int(numbers.max()) + 1}
+def boosted_classes(
+    features: Array, numbers: NDArray[np.int64], queries: Array
+) -> NDArray[np.int64]:
+    task: dict[str, str | int] = {
+        "objective": "multi:softprob",
+        "num_class": int(numbers.max()) + 1,
+    }
     booster = tuned_booster(xgboost.DMatrix(features, numbers, nthread=1), task, "mlogloss")
     return np.asarray(booster.predict(xgboost.DMatrix(queries)).argmax(axis=1))
 
@@ -84,7 +93,9 @@ def peer_error_rates(training: Path, test: Path) -> dict[str, float]:
         "svc": GridSearchCV(SVC(), {"C": np.geomspace(0.3, 300, 4), "gamma": widths}, n_jobs=-1),
         "forest": RandomForestClassifier(500, random_state=0, n_jobs=-1),
     }
-    predictions = {name: peer.fit(features, numbers).predict(queries) for name, peer in peers.items()}
+    predictions = {
+        name: peer.fit(features, numbers).predict(queries) for name, peer in peers.items()
+    }
     predictions["xgboost"] = boosted_classes(features, numbers, queries)
     answers = unknown.iloc[:, -1].to_numpy()
     return {name: float(np.mean(labels[own] != answers)) for name, own in predictions.items()}

@@ -126,7 +126,7 @@ TEST_F(ClassificationTest, AnUnseenLabelIsWrongInAScoreAndANewClassInARefit) {
   EXPECT_EQ(Client(refit + Words{"--append"}).Result()["classes"],
             nlohmann::json({"apex", "low", "mid", "top"}));
   EXPECT_GT(ScoreOn("t.csv", "r.kgp")["accuracy"], 0.8);
-  Fit(brief_search);
+  Fit(brief_search + Words{"--class-weight", "top=2"});
   EXPECT_EQ(Client(refit + Words{"--retune"}).Result()["classes"],
             nlohmann::json({"apex", "low", "mid"}));
   EXPECT_GT(ScoreOn("other.csv", "r.kgp")["accuracy"], 0.9);
@@ -156,6 +156,40 @@ TEST_F(ClassificationTest, ARareClassIsFoundIfItStandsApartOrIsWeighted) {
   EXPECT_LT(ScoreOn("new.csv")["log_loss"], 0.06);
   Fit(linear + Words{"--class-weight", "balanced"});
   EXPECT_GT(ScoreOn("new.csv")["balanced_accuracy"], 0.75);
+}
+
+TEST_F(ClassificationTest, AClassThatIsSeldomTheLikelierStillGetsItsOdds) {
+  double ideal = 0;
+  for (const auto& [name, count] : {std::pair{"t.csv", 1000U}, {"new.csv", 4000U}}) {
+    Rows source = RandomRows(count, 3, count);
+    Random random = TestRandom(count + 1);
+    ideal = 0;
+    for (size_t row = 0; row < count; ++row) {
+      const double chance = 1 / (1 + std::exp(2.5 - (1.3 * source.column(0)[row])));
+      source.targets()[row] = random.Chance(chance) ? 1 : 0;
+      ideal -= std::log(source.targets()[row] == 1 ? chance : 1 - chance) / count;
+    }
+    folder.Write(name, Labelled(source));
+  }
+  const nlohmann::json result =
+      Fit(brief_search + Words{"--set", "tuning.rows=200", "--test", "new.csv"}).Result();
+  // The classes' shares are 0.08 worse.
+  EXPECT_LT(result["test"]["log_loss"], ideal + 0.02) << result["measure"];
+  for (const nlohmann::json& row :
+       Client({"explain", "m.kgp", "t.csv", "--json", "--neighbours", "1"}).Lines("explanation"))
+    ASSERT_GT(row["bias"].get<double>() + row["others_pull"].get<double>() +
+                  row["neighbours"][0]["pull"].get<double>(),
+              -1e-5);
+}
+
+TEST_F(ClassificationTest, CopiesOfARowFlatterNeitherTheModelNorItsLead) {
+  std::string csv = folder.Read("t.csv");
+  for (int copy = 0; copy < 400; ++copy) csv += "-2,0,-2,low\n";
+  folder.Write("t.csv", csv);
+  const Ending ending = Fit({"--cost", "10", "--sigma", "1.5"});
+  EXPECT_THAT(ending, ExitsWith(0, "399 of the 580 rows repeat"));
+  EXPECT_EQ(ending.Result()["training"]["rows"], 181);
+  EXPECT_NEAR(ending.Result()["shares"]["log_loss"], std::log(3), 1e-3);
 }
 
 TEST_F(ClassificationTest, ALoneRowAndContradictoryRowsGiveSoundModels) {
@@ -207,7 +241,7 @@ TEST_F(ClassificationTest, ACombinationThatMakesNoSenseIsRefused) {
            {{"--kernel", "linear", "--sigma", "1"}, "no use for svm.sigma"},
            {{"--preset", "svm", "--sigma", "1", "--gamma", "1"}, "two forms"},
            {{"--preset", "svm", "--kernel", "cosine"}, "linear, polynomial, rbf"},
-           {{"--preset", "svm", "--cost", "-1"}, "svm.cost is -1"},
+           {{"--preset", "svm", "--cost", "0"}, "not above 0"},
            {{"--preset", "svm", "--target", "f1"}, "--task regression"},
            {{"--measure", "(svm 1 (power 1.5 same))"}, "whole number"},
            {{"--measure", "(svm 0 same)"}, "above zero"},

@@ -178,9 +178,9 @@ TEST_F(DocumentsTest, ABrowserShowsAClassifiersConfusionAndCalibration) {
 }
 
 TEST_F(DocumentsTest, PythonMatchesAClassifiersLabelsAndProbabilities) {
-  for (const Words& flags :
-       {brief + Words{"--target", "4"},
-        Words{"--target", "garden", "--kernel", "polynomial", "--degree", "3"}}) {
+  for (const Words& flags : {brief + Words{"--target", "4"},
+                             Words{"--target", "garden", "--measure",
+                                   "(svm-balanced 1 (power 3 (shift 1 (each (dot value)))))"}}) {
     Fit(flags);
     Client({"export", "m.kgp", "--out", "m.py", "--force"});
     const Ending python =
@@ -201,6 +201,17 @@ TEST_F(DocumentsTest, PythonMatchesAClassifiersLabelsAndProbabilities) {
     }
   }
   EXPECT_EQ(RunPython().out, Client({"predict", "m.kgp", "new.csv"}).out);
+}
+
+TEST_F(DocumentsTest, PythonGivesNumericLabelsAsNumbers) {
+  folder.Write("t.csv", "x,y\n1,-1\n2,-1\n3,-1\n7,+1\n8,+1\n9,+1\n");
+  Client({"submit", "t.csv", "--kernel", "linear", "--cost", "1", "--out", "m.kgp"});
+  Client({"export", "m.kgp", "--out", "m.py"});
+  EXPECT_EQ(
+      Process(folder, {"/usr/bin/python3", "-c", "import m; print(m.predict([[0], [9]]).tolist())"})
+          .Wait()
+          .out,
+      "[-1, 1]\n");
 }
 
 TEST_F(DocumentsTest, PythonMatchesAutoWithEachPredictor) {

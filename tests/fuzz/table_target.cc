@@ -31,9 +31,10 @@ void RunTableText(const std::string& text) {
 }
 
 std::vector<std::string> TableSeeds() {
-  return {"a,town,y\n1.5,x,2\n,\"y, z\",3\n4,x,NA\n5,x,1e3\n6,x,7\n7,x,8\n",
-          "Title\r\n;d;p;y\r\n0;31.01.2024;5 %;1.234,5 €\r\n1;01.02.2024 09:30;6%;2\r\n2;-;7%;3\r\n"
-          "3;;8%;4\r\n4;;9%;5\r\nTotal;;;9\r\n",
+  const std::string exported =
+      "Title\r\n;d;p;y\r\n0;31.01.2024;5 %;1.234,5 €\r\n1;01.02.2024 09:30;6%;2\r\n2;-;7%;3\r\n"
+      "3;;8%;4\r\n4;;9%;5\r\nTotal;;;9\r\n";
+  return {"a,town,y\n1.5,x,2\n,\"y, z\",3\n4,x,NA\n5,x,1e3\n6,x,7\n7,x,8\n", exported,
           "1 yes 1/13/24\t2\n? no 2/1/24 3\n3 no 2/2/24 (4)\n4 no 2/3/24 $5\n5 no 2/4/24 6\n",
           "a,y\n1,yes\n2,None\n3,\n4,Yes\n5,yes\n6,no\n",
           "# sparse\n+1 1:0.5 3:2\n-1 qid:1 2:1e3 # note\n1\n-1 0:-4 3:7\n1 3:1\n"};

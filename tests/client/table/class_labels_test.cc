@@ -46,6 +46,15 @@ TEST_F(ClassLabelsTest, NumbersAreClassesOnlyIfAskedAndThenGoByValue) {
   EXPECT_THAT(Read({"1", "2", "3O", "4", "5", "6"}), FailsWith("line 4"));
 }
 
+TEST_F(ClassLabelsTest, RespellingsOfANumberOrABooleanAreOneClass) {
+  const TrainingData data =
+      Read({"1", "True", "1.0", "TRUE", "t", "T", "y"}, Reading::kClass).value();
+  EXPECT_THAT(LabelsOf(data.schema.target()), ElementsAre("1", "T", "True", "t", "y"));
+  EXPECT_THAT(data.warnings, testing::Contains(HasSubstr("--header-line 0")));
+  EXPECT_THAT(ReadExamples({folder.Write("new.csv", "a;y\n0,5;1,0\n")}, data.schema)->targets,
+              ElementsAre(0));
+}
+
 TEST_F(ClassLabelsTest, TooFewOrTooManyClassesAreRefused) {
   EXPECT_THAT(Read(std::vector<std::string>(9, "same")),
               FailsWith("is \"same\" in every training row"));

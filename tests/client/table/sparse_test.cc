@@ -28,7 +28,7 @@ TEST_F(SparseTest, AbsentValuesAreZerosHoweverTheFileWasSaved) {
   EXPECT_THAT(RowAt(rows, 0), ElementsAre(0.5, 0, 2));
   EXPECT_THAT(RowAt(rows, 1), ElementsAre(0, 1000, 0));
   EXPECT_THAT(RowAt(rows, 2), ElementsAre(0, 0, 0));
-  EXPECT_EQ(Read("\xEF\xBB\xBF# from 0\r\n+1 qid:3\t0:0.5  2:2 # a 5:1\r\n-1 1:1000 "
+  EXPECT_EQ(Read("\xEF\xBB\xBF# from 0\r\n+1 qid:3\t0:0.5  2:2 # \"a 5:1\r\n-1 1:1000 "
                  "\r\n\r\n+1\r\n-1 0:-4 1:1 2:7#x\r\n1 2:1")
                 ->training,
             rows);
@@ -48,6 +48,14 @@ TEST_F(SparseTest, ALaterFileMayBeNarrowerWiderOrUnlabelled) {
   }
 }
 
+TEST_F(SparseTest, AnIndexOfZeroThatTheModelLacksIsWarnedOf) {
+  std::string warning;
+  const ExampleFile file{
+      folder.Write("new", "1 0:9\n"), {}, [&warning](const std::string& text) { warning = text; }};
+  EXPECT_THAT(ReadExamples(file, Read(clean)->schema), IsOk());
+  EXPECT_THAT(warning, testing::HasSubstr("counts from 0"));
+}
+
 TEST_F(SparseTest, AFlawIsNamedWithItsLine) {
   for (const auto& [line, words] : {std::pair{"1 2:1 2:3", "line 6: index 2 follows index 2"},
                                     {"1 2:x", "line 6: \"2:x\" is not INDEX:NUMBER"},
@@ -55,7 +63,7 @@ TEST_F(SparseTest, AFlawIsNamedWithItsLine) {
                                     {"1 -2:1", "line 6: \"-2:1\" is not"},
                                     {"1 7", "line 6: \"7\" is not"},
                                     {"1,2 1:1", "more than one label"},
-                                    {"1 1:1 # \"open\n1 2:1", "line 6: a quote"},
+
                                     {"1 2:2e6", "line 6, column \"x2\": 2000000 is beyond"},
                                     {"1 999999999:1", "over the limit of 2,000 features"}}) {
     EXPECT_THAT(Read(clean + line), FailsWith(words));
