@@ -98,6 +98,12 @@ absl::StatusOr<std::vector<Method>> ResolveMethods(const std::vector<Method>& wr
       if (std::ranges::count(methods, method.name, &Method::name) > 0)
         return BadInput("the method {} is named twice", Quoted(method.name));
       KGP_ASSIGN_OR_RETURN(method.spec, At(Printable(method.name), ResolveSpec(method.spec)));
+      if (Classifies(method.spec)) {
+        return BadInput(
+            "{} predicts classes, and an experiment compares methods for numbers. Try "
+            "svm:predictor=ridge",
+            Quoted(method.name));
+      }
       methods.push_back(std::move(method));
     }
   }

@@ -65,6 +65,26 @@ double ErrorOf(const Team& team, const Rows& judged) {
   return error / std::max(of_shares, 1e-12);
 }
 
+// For classes, a weight that became zero counts too. Dropping a feature also fits the few rows
+// near the border.
+double FlatteryOf(const Team& team, const Rows& judged) {
+  size_t size = 0;
+  for (const Finalist* finalist : team) {
+    size += Size(finalist->program);
+    if (IsSvm(finalist->program))
+      size += std::ranges::count(FlattenConstants(finalist->program), 0.0);
+  }
+  const double mean_size = static_cast<double>(size) / static_cast<double>(team.size());
+  return std::exp(kFlattery * mean_size / judged.TotalWeight());
+}
+
+std::vector<double> UnflatteredErrors(const Team& team, const Rows& judged) {
+  std::vector<double> errors = RowErrors(team, judged);
+  const double flattery = FlatteryOf(team, judged);
+  for (double& error : errors) error *= flattery;
+  return errors;
+}
+
 // Shares are equal: fitted to so few rows, unequal ones follow their noise.
 Team BestTeam(const std::vector<Finalist>& finalists, const Rows& judged, size_t most_members) {
   Team best;
@@ -78,8 +98,7 @@ Team BestTeam(const std::vector<Finalist>& finalists, const Rows& judged, size_t
       team.push_back(&finalists[index]);
       size += Size(finalists[index].program);
     }
-    const double mean_size = static_cast<double>(size) / static_cast<double>(team.size());
-    const double flattery = std::exp(kFlattery * mean_size / judged.TotalWeight());
+    const double flattery = FlatteryOf(team, judged);
     const double cost = (ErrorOf(team, judged) + 1e-12) * flattery * std::pow(size, kSizeExponent);
     if (best.empty() || cost < least_cost) {
       best = team;
@@ -170,7 +189,7 @@ std::vector<Program> ChooseKernels(const std::vector<Finalist>& finalists, const
                                    size_t most_members) {
   const Finalist* seed = &finalists.front();
   Team team = BestTeam(finalists, judged, most_members);
-  if (!ClearlyBeats(RowErrors(team, judged), RowErrors({seed}, judged))) {
+  if (!ClearlyBeats(UnflatteredErrors(team, judged), UnflatteredErrors({seed}, judged))) {
     const Finalist* best = BestTeam(finalists, judged, 1).front();
     team = {seed};
     if (most_members > 1 && best != seed) team.push_back(best);

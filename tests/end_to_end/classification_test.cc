@@ -248,6 +248,7 @@ TEST_F(ClassificationTest, ACombinationThatMakesNoSenseIsRefused) {
            {{"--measure", "(blend 0.5 (svm 1 same) (svm 2 same))"}, "cannot be blended"}}) {
     EXPECT_THAT(Fit(flags), ExitsWith(2, words)) << words;
   }
+  EXPECT_THAT(Client({"experiment", "t.csv", "--method", "svm"}), ExitsWith(2, "predicts classes"));
 }
 
 }  // namespace

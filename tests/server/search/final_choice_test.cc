@@ -68,6 +68,10 @@ TEST(FinalChoiceTest, ForClassesTheSeedStaysUnlessItIsClearlyBeaten) {
             Programs({OfSize(1), OfSize(2)}));
   EXPECT_EQ(ChooseKernels({finalist(1, 20), finalist(2, 18)}, judged, 1), Programs({OfSize(1)}));
   EXPECT_EQ(ChooseKernels({finalist(1, 20), finalist(2, 12)}, judged, 3), Programs({OfSize(2)}));
+  // It kept one feature of twenty, which flatters its error by a third.
+  Finalist picky = finalist(2, 16);
+  picky.program = Parsed("(svm 1 (each (gain [1 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0] same)))");
+  EXPECT_EQ(ChooseKernels({finalist(1, 20), picky}, judged, 3), Programs({OfSize(1)}));
   EXPECT_EQ(JoinedSvm({Parsed("(svm 1 same)"), Parsed("(svm 3 (each same))")}),
             Parsed("(svm 2 (or (gain 0.25 same) (gain 0.75 (each same))))"));
 }
