@@ -28,7 +28,7 @@ std::optional<double> ValueOfLabel(const std::string& label) {
 
 std::optional<size_t> FindClass(const std::vector<std::string>& classes, const std::string& label) {
   const auto only = [&](auto key) -> std::optional<size_t> {
-    const auto own = key(label);
+    const auto& own = key(label);
     if (std::ranges::count(classes, own, key) != 1) return std::nullopt;
     return std::ranges::find(classes, own, key) - classes.begin();
   };
