@@ -533,4 +533,6 @@ TARGETS = unpacked(MODEL.get("targets", ""), "<f8")
 WEIGHTS = unpacked(MODEL["weights"], "<f8") if MODEL.get("weights") else np.ones(len(TARGETS))
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # A reader such as head may stop early. Closing here keeps Python from flushing again at exit.
+    with contextlib.suppress(BrokenPipeError), sys.stdout:
+        sys.exit(main())

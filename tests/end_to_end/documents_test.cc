@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -212,6 +213,17 @@ TEST_F(DocumentsTest, PythonGivesNumericLabelsAsNumbers) {
           .Wait()
           .out,
       "[-1, 1]\n");
+}
+
+TEST_F(DocumentsTest, PythonIsQuietWhenItsReaderHasGone) {
+  folder.Write("t.csv", "x,y\n1,2\n2,4\n3,5\n7,1\n8,0\n9,3\n");
+  folder.Write("new.csv", "x\n" + absl::StrJoin(Words(20'000, "1.5"), "\n"));
+  Client({"submit", "t.csv", "--preset", "euclidean", "--out", "m.kgp"});
+  Client({"export", "m.kgp", "--out", "m.py"});
+  const Ending ending =
+      Process(folder, {"/bin/sh", "-c", "/usr/bin/python3 m.py new.csv | head -1"}).Wait();
+  EXPECT_THAT(ending.out, testing::MatchesRegex(".+\n"));
+  EXPECT_EQ(ending.err, "");
 }
 
 TEST_F(DocumentsTest, PythonMatchesAutoWithEachPredictor) {
