@@ -9,7 +9,7 @@ DirectJob::DirectJob(const std::vector<Program>& programs, ShardList shards, dou
     : programs_(programs),
       shards_(std::move(shards)),
       total_weight_(total_weight),
-      batches_(programs_.Batches(shards_.shard_rows)),
+      batches_(programs_.Ranges(shards_.shard_rows)),
       results_(batches_.size() * shards_.addresses.size()) {}
 
 v1::Task DirectJob::MakeTask(size_t index) const {
@@ -41,7 +41,7 @@ std::vector<Loss> DirectJob::Losses() const {
       total.unweighted += result.failures(offset);
     }
   }
-  return programs_.Spread(totals);
+  return totals;
 }
 
 }  // namespace kgp

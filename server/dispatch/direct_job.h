@@ -22,7 +22,7 @@ class DirectJob : public LossJob {
   std::vector<Loss> Losses() const override;
 
  private:
-  DistinctPrograms programs_;
+  ProgramBatches programs_;
   ShardList shards_;
   double total_weight_;
   std::vector<Range> batches_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/program/wire.h"
-#include "server/dispatch/program_numbers.h"
 
 namespace kgp {
 namespace {
@@ -16,35 +15,23 @@ constexpr size_t kWorkPerTask = size_t{1} << 23;
 
 }  // namespace
 
-DistinctPrograms::DistinctPrograms(const std::vector<Program>& programs) {
-  ProgramNumbers numbers;
-  numbers.Reserve(programs.size());
-  distinct_.reserve(programs.size());
-  places_.reserve(programs.size());
+ProgramBatches::ProgramBatches(const std::vector<Program>& programs) {
+  programs_.reserve(programs.size());
   for (const Program& program : programs) {
-    places_.push_back(numbers.NumberOf(program));
-    if (places_.back() < distinct_.size()) continue;
-    distinct_.push_back(ProgramToProto(program));
-    largest_bytes_ = std::max(largest_bytes_, distinct_.back().ByteSizeLong());
+    programs_.push_back(ProgramToProto(program));
+    largest_bytes_ = std::max(largest_bytes_, programs_.back().ByteSizeLong());
   }
 }
 
-std::vector<Range> DistinctPrograms::Batches(size_t work_per_program) const {
+std::vector<Range> ProgramBatches::Ranges(size_t work_per_program) const {
   const size_t size =
       std::min(kWorkPerTask / work_per_program, kMaxProgramBytesPerTask / largest_bytes_);
   return Blocks({0, count()}, std::clamp<size_t>(size, 1, kMaxProgramsPerTask));
 }
 
-void DistinctPrograms::CopyTo(Range batch,
-                              google::protobuf::RepeatedPtrField<v1::Program>& programs) const {
-  for (size_t index = batch.begin; index < batch.end; ++index) *programs.Add() = distinct_[index];
-}
-
-std::vector<Loss> DistinctPrograms::Spread(const std::vector<Loss>& losses) const {
-  std::vector<Loss> spread;
-  spread.reserve(places_.size());
-  for (const size_t place : places_) spread.push_back(losses[place]);
-  return spread;
+void ProgramBatches::CopyTo(Range batch,
+                            google::protobuf::RepeatedPtrField<v1::Program>& programs) const {
+  for (size_t index = batch.begin; index < batch.end; ++index) *programs.Add() = programs_[index];
 }
 
 }  // namespace kgp

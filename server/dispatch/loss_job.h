@@ -30,26 +30,21 @@ class LossJob : public Job {
   virtual std::vector<Loss> Losses() const = 0;
 };
 
-// Some programs, of which equal ones are evaluated once.
-class DistinctPrograms {
+// Some programs, as tasks carry them.
+class ProgramBatches {
  public:
-  explicit DistinctPrograms(const std::vector<Program>& programs);
+  explicit ProgramBatches(const std::vector<Program>& programs);
 
-  size_t count() const { return distinct_.size(); }
+  size_t count() const { return programs_.size(); }
 
-  // Ranges of the distinct programs, each some milliseconds of work. A program's work is in pairs
-  // of rows times features.
-  std::vector<Range> Batches(size_t work_per_program) const;
+  // Ranges of the programs, each some milliseconds of work. A program's work is in pairs of rows
+  // times features.
+  std::vector<Range> Ranges(size_t work_per_program) const;
 
   void CopyTo(Range batch, google::protobuf::RepeatedPtrField<v1::Program>& programs) const;
 
-  // From a loss for each distinct program to one for each program given.
-  std::vector<Loss> Spread(const std::vector<Loss>& losses) const;
-
  private:
-  std::vector<v1::Program> distinct_;
-  // For each program given, its place in `distinct_`.
-  std::vector<size_t> places_;
+  std::vector<v1::Program> programs_;
   size_t largest_bytes_ = 1;
 };
 

@@ -7,6 +7,17 @@
 
 namespace kgp {
 
+ProgramNumbers::ProgramNumbers(size_t expected_count) {
+  known_.reserve(expected_count);
+  numbers_.reserve(expected_count);
+}
+
+bool ProgramNumbers::Add(const Program& program) {
+  const auto [entry, is_new] = known_.try_emplace(program, known_.size());
+  numbers_.push_back(entry->second);
+  return is_new;
+}
+
 // One word for each node. Per-feature constants are left to the comparison.
 size_t ProgramNumbers::QuickHash::operator()(absl::Span<const Node> program) const {
   uint64_t hash = 0;

@@ -52,7 +52,7 @@ ScoringJob::ScoringJob(const std::vector<Program>& programs, Queries queries, Sh
   if (std::ranges::all_of(programs, IsDirect)) shards_ = {{shards_.addresses.front()}, 1};
   for (const Range& block : Blocks({0, queries_.rows.count()}, kQueriesPerTask)) {
     const size_t work = block.size() * shards_.shard_rows * queries_.rows.features();
-    for (const Range& batch : programs_.Batches(work)) cells_.push_back({batch, block});
+    for (const Range& batch : programs_.Ranges(work)) cells_.push_back({batch, block});
   }
 }
 
@@ -115,7 +115,7 @@ std::vector<Loss> ScoringJob::Losses() const {
   }
   for (size_t index = 0; index < totals.size(); ++index)
     totals[index].is_cut_off = is_cut_off_[index];
-  return programs_.Spread(totals);
+  return totals;
 }
 
 }  // namespace kgp

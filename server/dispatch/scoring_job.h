@@ -62,12 +62,12 @@ class ScoringJob : public LossJob {
 
   void Close(Cell& cell);
 
-  DistinctPrograms programs_;
+  ProgramBatches programs_;
   Queries queries_;
   ShardList shards_;
   OnCutOff on_cut_off_;
   std::vector<Cell> cells_;
-  // For each distinct program.
+  // For each program.
   std::vector<bool> is_cut_off_;
   std::vector<double> first_predictions_;
 };

@@ -76,6 +76,15 @@ size_t TaskQueue::CountWaiting() const {
   return count;
 }
 
+bool TaskQueue::HasOffers() const {
+  const auto is_on_offer = [](const Entry& entry) {
+    return !entry.backlog.empty() || !entry.orphans.empty() || !entry.stragglers.empty();
+  };
+  return std::ranges::any_of(shares_, [&](const auto& share) {
+    return !paused_.contains(share.first) && std::ranges::any_of(share.second.entries, is_on_offer);
+  });
+}
+
 size_t TaskQueue::CountLeased() const {
   return std::ranges::count(loans_, false,
                             [](const auto& loan) { return loan.second.has_expired; });

@@ -55,6 +55,8 @@ class TaskQueue {
 
   // Gives nothing if no task suits the worker, or if it should first end some that it has.
   std::optional<v1::Task> Lease(const Lessee& worker = {}, Time now = {});
+  // If not, Lease would give no worker anything.
+  bool HasOffers() const;
 
   // Of a task that was just leased.
   const std::string& RunOf(uint64_t task_id) const { return loans_.at(task_id).entry->share->run; }

@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,8 +22,8 @@ struct Trial {
   uint32_t generation = 0;
   // Its numbers have no head.
   Litter litter;
-  // That of the fittest parent.
-  double error_to_beat = std::numeric_limits<double>::infinity();
+  // That of the fittest parent, if there are parents.
+  std::optional<double> error_to_beat;
   // Empty for kernels, which are all tuned on the same rows.
   std::vector<uint32_t> query_rows;
 };

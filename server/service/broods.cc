@@ -25,7 +25,8 @@ Broods::Broods(Trial trial, const v1::RunSpec& spec, const RunData& data)
       head_(HeadOf(spec)),
       shards_(data.shards),
       // Each job is a pass over the shards, which a worker's cache may not hold.
-      next_size_(shards_.addresses.size() == 1 ? kFirstBrood * spec.islands() : SIZE_MAX) {
+      next_size_(shards_.addresses.size() == 1 ? kFirstBrood * spec.islands() : SIZE_MAX),
+      numbers_(spec.population()) {
   const Rows& searched = data.searched();
   if (head_ == Op::kDirect && trial.query_rows.size() == searched.count()) {
     total_weight_ = searched.TotalWeight();
@@ -37,11 +38,7 @@ Broods::Broods(Trial trial, const v1::RunSpec& spec, const RunData& data)
 void Broods::BreedNext() {
   std::vector<Program> fresh;
   for (Program& program : litter_.Take(next_size_)) {
-    places_.push_back(numbers_.NumberOf(program));
-    if (places_.back() == distinct_) {
-      ++distinct_;
-      fresh.push_back(WithHead(head_, program));
-    }
+    if (numbers_.Add(program)) fresh.push_back(WithHead(head_, program));
     programs_.push_back(std::move(program));
   }
   next_size_ *= 2;
@@ -62,7 +59,7 @@ Population Broods::TakeScored() {
   Population scored;
   scored.reserve(programs_.size());
   for (size_t index = 0; index < programs_.size(); ++index) {
-    const Loss& loss = losses[places_[index]];
+    const Loss& loss = losses[numbers_.numbers()[index]];
     scored.push_back({std::move(programs_[index]),
                       loss.HasFailed() ? std::numeric_limits<double>::infinity() : loss.nmse});
   }

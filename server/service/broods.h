@@ -39,10 +39,8 @@ class Broods {
   size_t next_size_;
 
   std::vector<Program> programs_;
+  // A number is a place among the programs of all the jobs.
   ProgramNumbers numbers_;
-  // For each program, its place among those of the jobs.
-  std::vector<size_t> places_;
-  size_t distinct_ = 0;
   std::vector<std::shared_ptr<LossJob>> jobs_;
 };
 

@@ -40,8 +40,10 @@ Coordinator::ActiveRun* Coordinator::Find(const std::string& run) {
 
 void Coordinator::Notify() {
   for (IdleStream& stream : idle_) {
-    if (!stream.task) stream.task = Lease(stream.worker);
-    if (stream.task || is_closed_) stream.is_served.notify_one();
+    if (stream.task) continue;
+    if (!queue_.HasOffers()) break;
+    stream.task = Lease(stream.worker);
+    if (stream.task) stream.is_served.notify_one();
   }
   if (chores_.has_waiting()) chore_added_.notify_one();
   run_changed_.notify_all();
@@ -56,8 +58,6 @@ void Coordinator::Activate(LoadedRun&& loaded) {
 
 void Coordinator::Drop(const std::string& run) {
   const std::scoped_lock lock(mutex_);
-  queue_.Cancel(run);
-  chores_.Cancel(run);
   queue_.Pause(run, false);
   runs_.erase(run);
 }
@@ -282,8 +282,9 @@ void Coordinator::WriteMetrics(MetricsPage& page) {
 void Coordinator::Close() {
   const std::scoped_lock lock(mutex_);
   is_closed_ = true;
+  for (IdleStream& stream : idle_) stream.is_served.notify_one();
   chore_added_.notify_all();
-  Notify();
+  run_changed_.notify_all();
 }
 
 bool Coordinator::is_closed() {

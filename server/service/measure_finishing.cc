@@ -8,6 +8,7 @@
 #include "common/learn/euclidean.h"
 #include "common/spec/search_space.h"
 #include "common/spec/spec.h"
+#include "server/dispatch/program_numbers.h"
 #include "server/dispatch/width_job.h"
 #include "server/search/shortening.h"
 
@@ -19,10 +20,17 @@ MeasureFinishing::MeasureFinishing(const v1::RunSpec& spec, const RunData& data,
 
 void MeasureFinishing::Score(std::vector<Program> programs,
                              std::function<void(const Scores&)> next) {
-  const auto job = std::make_shared<ScoringJob>(programs, data_.scored, data_.shards);
-  queue_(job, [job, scored = std::move(programs), go_on = std::move(next)] {
+  ProgramNumbers numbering(programs.size());
+  std::vector<Program> distinct;
+  for (const Program& program : programs) {
+    if (numbering.Add(program)) distinct.push_back(program);
+  }
+  const auto job = std::make_shared<ScoringJob>(distinct, data_.scored, data_.shards);
+  queue_(job, [job, numbers = numbering.numbers(), scored = std::move(programs),
+               go_on = std::move(next)] {
+    const std::vector<Loss> losses = job->Losses();
     Scores scores;
-    for (const Loss& loss : job->Losses()) scores.push_back({scored[scores.size()], loss});
+    for (const size_t number : numbers) scores.push_back({scored[scores.size()], losses[number]});
     go_on(scores);
   });
 }

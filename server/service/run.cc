@@ -184,7 +184,7 @@ void Run::QueueKernels(Trial& trial) {
   const auto job = std::make_shared<TuneJob>(
       trial.litter.Take(), data_.kernels.search_sample,
       trial.generation == 1 ? tuning.full_evaluations() : tuning.evaluations(),
-      tuning.size_charge(), trial.error_to_beat);
+      tuning.size_charge(), trial.error_to_beat.value_or(kNoRival));
   Queue(job, [this, job, island = trial.island] {
     search_->Record(island, Scored(job->tuned(), spec_.tuning().size_charge()));
     AdvanceSearch();

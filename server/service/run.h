@@ -39,7 +39,7 @@ struct TakenChange {
 // A run's life: the search, then the baseline's tuning, the final choice and the model.
 //
 // It moves only when a job or a chore is handed back, so it needs no thread and no clock. It is not
-// thread-safe, and must outlive those, or see them cancelled.
+// thread-safe. The queue and the chores must outlive it.
 class Run {
  public:
   // The spec is resolved. Queues the first jobs.
@@ -47,7 +47,7 @@ class Run {
       const SavedProgress& saved = {}, BaselineTime baseline_time = BaselineTime::kAfterSearch);
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
-  ~Run() = default;
+  ~Run() { CancelWork(); }
 
   // Cuts the search, if it is still on, at the last generation that every island has finished.
   void Stop(v1::StopReason reason = v1::STOP_REASON_STOPPED);

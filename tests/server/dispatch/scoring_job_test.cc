@@ -81,14 +81,6 @@ TEST(ScoringJobTest, ARowNeverPredictsItself) {
   EXPECT_THAT(Errors({Parsed(kManhattan)}, rows, 3, 1), testing::ElementsAre(4));
 }
 
-TEST(ScoringJobTest, EqualProgramsAreSentOnce) {
-  const Rows rows = RandomRows(20, 2, 1);
-  const std::vector<Program> programs = {Parsed(kManhattan), Parsed("1"), Parsed(kManhattan)};
-  EXPECT_EQ(ScoringJob(programs, AllOf(rows), {{"s"}, 20}).MakeTask(0).smooth().programs_size(), 2);
-  const std::vector<double> errors = Errors(programs, rows, 20, 1);
-  EXPECT_THAT(errors, testing::ElementsAre(errors[0], testing::Gt(errors[0]), errors[0]));
-}
-
 TEST(ScoringJobTest, TheWidestTaskFitsInAMessage) {
   const ScoringJob job(RandomMeasures(500, 1), AllOf(RandomRows(600, kMaxFeatures, 1)), {{"s"}, 1});
   EXPECT_LT(job.MakeTask(0).ByteSizeLong(), size_t{4} << 20);

@@ -165,6 +165,20 @@ TEST_F(TaskQueueTest, ASlowWorkersTaskIsDoubledOnce) {
   EXPECT_TRUE(queue.Complete(Answer(copy), "", AtSecond(9)));
 }
 
+TEST_F(TaskQueueTest, NewReleasedAndSlowTasksAreOffersUnlessTheirRunIsPaused) {
+  Add("run", 1);
+  EXPECT_TRUE(queue.HasOffers());
+  const v1::Task task = Lease();
+  EXPECT_FALSE(queue.HasOffers());
+  queue.Release(task.id());
+  EXPECT_TRUE(queue.HasOffers());
+  Lease({.id = 1});
+  queue.Review(AtSecond(31));
+  EXPECT_TRUE(queue.HasOffers());
+  queue.Pause("run", true);
+  EXPECT_FALSE(queue.HasOffers());
+}
+
 TEST_F(TaskQueueTest, ATaskThatKillsWorkersRunsAloneAndThenFailsOnlyItsRun) {
   Add("killer", 1);
   for (int loss = 0; loss < TaskQueue::kLossesToSuspect; ++loss) queue.Lose(Lease().id());

@@ -1,6 +1,7 @@
 #include "server/service/run.h"
 
 #include <algorithm>
+#include <set>
 
 #include "common/data/shard.h"
 #include "common/model/model_file.h"
@@ -67,6 +68,30 @@ class RunTest : public testing::Test {
   TaskQueue queue;
   Chores chores;
 };
+
+TEST_F(RunTest, EqualProgramsAreSentOnce) {
+  Upload(RandomRows(20, 2, 1));
+  const v1::RunSpec spec = SpecWith(R"({"population": 400})");
+  const kgp::Run run("id", spec, PrepareRunData(spec, dataset, store).value(), queue, chores);
+  while (DoChore()) {
+  }
+  std::vector<std::string> sent;
+  while (const std::optional<v1::Task> task = queue.Lease()) {
+    for (const v1::Program& program : task->smooth().programs())
+      sent.push_back(program.SerializeAsString());
+  }
+  // A first generation has many small programs, and so many repeats.
+  EXPECT_THAT(sent.size(), testing::AllOf(testing::Gt(100), testing::Lt(400)));
+  EXPECT_EQ(std::set(sent.begin(), sent.end()).size(), sent.size());
+}
+
+TEST_F(RunTest, ARunTakesItsWorkWithIt) {
+  auto run = Start(R"("generations": 3)");
+  DoChore();
+  ASSERT_TRUE(queue.HasOffers() && chores.has_waiting());
+  run.reset();
+  EXPECT_FALSE(queue.HasOffers() || chores.has_waiting());
+}
 
 TEST_F(RunTest, AStoppedRunIsReplayedByItsGenerationCount) {
   const auto stopped = Start(R"("generations": 50)");
