@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/program/head.h"
+#include "common/program/idle_zips.h"
 #include "common/spec/search_space.h"
 #include "server/dispatch/direct_job.h"
 
@@ -38,10 +39,16 @@ Broods::Broods(Trial trial, const v1::RunSpec& spec, const RunData& data)
 void Broods::BreedNext() {
   std::vector<Program> fresh;
   for (Program& program : litter_.Take(next_size_)) {
-    if (numbers_.Add(program)) fresh.push_back(WithHead(head_, program));
+    Program lean = WithoutIdleZips(program);
+    if (numbers_.Add(lean)) {
+      fresh.push_back(WithHead(head_, lean));
+      numbered_.push_back(std::move(lean));
+    }
     programs_.push_back(std::move(program));
   }
   next_size_ *= 2;
+  // Here, and not later under the lock.
+  if (are_bred()) numbered_.clear();
   if (fresh.empty()) {
     jobs_.emplace_back();
   } else if (queries_) {

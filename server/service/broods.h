@@ -41,6 +41,8 @@ class Broods {
   std::vector<Program> programs_;
   // A number is a place among the programs of all the jobs.
   ProgramNumbers numbers_;
+  // What that refers to, while more may come.
+  std::vector<Program> numbered_;
   std::vector<std::shared_ptr<LossJob>> jobs_;
 };
 
