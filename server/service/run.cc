@@ -202,14 +202,27 @@ void Run::StartFinishing(const std::vector<Program>& finalists,
   finishing_.Start(finalists, runners_up);
 }
 
+// A model holds every row, so it is built in a chore. The rows go with that, since no job is left.
 void Run::Succeed() {
-  v1::RunEvent event;
-  *event.mutable_result() = Conclude(data_, findings_);
-  change_.model = std::make_shared<const std::string>(
-      EncodeModel(BuildModel(spec_, data_, findings_, event.result())));
-  Append(std::move(event), change_);
-  Log(LogLevel::kInfo, "run_finished", "run {run} finished after {generations} generations",
-      {{"run", id_}, {"generations", findings_.generations}});
+  struct Ending {
+    v1::RunSpec spec;
+    RunData data;
+    Findings findings;
+    v1::RunEvent event;
+    std::string model;
+  };
+  const auto ending = std::make_shared<Ending>(Ending{spec_, std::move(data_), findings_});
+  const auto build = [ending] {
+    auto& [spec, data, findings, event, model] = *ending;
+    *event.mutable_result() = Conclude(data, findings);
+    model = EncodeModel(BuildModel(spec, data, findings, event.result()));
+  };
+  chores_.Add(id_, build, [this, ending] {
+    change_.model = std::make_shared<const std::string>(std::move(ending->model));
+    Append(std::move(ending->event), change_);
+    Log(LogLevel::kInfo, "run_finished", "run {run} finished after {generations} generations",
+        {{"run", id_}, {"generations", findings_.generations}});
+  });
 }
 
 void Run::Fail(const absl::Status& cause) {

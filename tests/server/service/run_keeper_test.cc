@@ -38,6 +38,7 @@ class RunKeeperTest : public testing::Test {
       if (!task) return;
       now += std::chrono::seconds(1);
       server->coordinator.Complete(worker, answers.To(*task, server->coordinator));
+      server->DoChores();
       server->coordinator.Tick();
       server->keeper.Save().IgnoreError();
     }
