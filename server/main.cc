@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <string>
 
+#include <malloc.h>
+
 #include "common/base/command_line.h"
 #include "common/base/logging.h"
 #include "common/base/signals.h"
@@ -141,6 +143,9 @@ absl::Status Serve(const Flags& flags) {
 
 int ServerMain(int argc, char** argv) {
   HoldStopSignals();
+  // glibc would make eight arenas for each core, and each keeps some freed memory even after
+  // malloc_trim. With only one, threads that breed wait for each other.
+  mallopt(M_ARENA_MAX, 4);
   // A limit on file sizes should fail a write, as a full disk does, and not end the process.
   std::signal(SIGXFSZ, SIG_IGN);
   CLI::App app("Holds kgp's runs, breeds their programs, and hands tasks to workers.",
