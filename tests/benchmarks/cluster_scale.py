@@ -3,6 +3,7 @@
 import statistics
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -45,18 +46,33 @@ def second_worker(folder: Path) -> bool:
     return is_met
 
 
-def sleep_through(table: Path, islands: int, seconds: int, *flags: str) -> list[float]:
-    """Gives the sleepers' tasks, programs and seconds, and the server's CPU time and memory."""
+@dataclass
+class Sleep:
+    """What sleeping workers did, and what that took of the server."""
+
+    tasks: float
+    programs: float
+    seconds: float
+    # With the repeats, which no worker sees.
+    bred_programs: int
+    server_seconds: float
+    server_mib: float
+
+
+def sleep_through(table: Path, islands: int, seconds: int, *flags: str) -> Sleep:
+    population = 1000
     with cluster() as servers:
-        search = ("--islands", str(islands), "--generations", "100000", "--detach")
-        servers.ask("submit", table, *KERNELGP1, *search)
+        search = ("--islands", str(islands), "--population", str(population))
+        servers.ask("submit", table, *KERNELGP1, *search, "--generations", "100000", "--detach")
         time.sleep(1)
         before = cpu_seconds(servers.server)
         sleepers = servers.start("kgp-sleeping-workers", *servers.flag, *flags)
         time.sleep(seconds)
         cpu, memory = cpu_seconds(servers.server) - before, memory_mib(servers.server, "VmHWM")
         sleepers.terminate()
-        return [*map(float, sleepers.communicate()[0].split()), cpu, memory]
+        tasks, programs, elapsed = map(float, sleepers.communicate()[0].split())
+        bred = servers.ask("list")[0]["generation"] * islands * population
+        return Sleep(tasks, programs, elapsed, bred, cpu, memory)
 
 
 def busy_share(folder: Path, islands: int) -> None:
@@ -64,19 +80,21 @@ def busy_share(folder: Path, islands: int) -> None:
     workers, program_us = 4, 70
     table = write_planted_table(folder / "small.csv", 721, 8)
     flags = (f"--workers={workers}", "--sleep-ms=0", f"--program-us={program_us}")
-    _, programs, seconds, *_ = sleep_through(table, islands, 10, *flags)
-    share = programs * program_us / 1e6 / (workers * seconds)
+    sleep = sleep_through(table, islands, 10, *flags)
+    share = sleep.programs * program_us / 1e6 / (workers * sleep.seconds)
     print(f"{workers} sleeping workers, {islands} islands: busy for {share:.0%} of the time")
 
 
 def ceiling(folder: Path, rows: int) -> None:
     """The table's size sets how many programs go in a task."""
     table = write_planted_table(folder / "ceiling.csv", rows, 10)
-    tasks, programs, seconds, cpu, memory = sleep_through(table, 32, 20, "--workers=256")
+    sleep = sleep_through(table, 32, 20, "--workers=256")
     print(
-        f"256 sleeping workers, {rows:,} rows: {tasks / seconds:,.0f} tasks and "
-        f"{programs / seconds:,.0f} programs a second; the server used {cpu / seconds:.2f} cores, "
-        f"{1e6 * cpu / tasks:.0f} us a task, and {memory:.0f} MiB"
+        f"256 sleeping workers, {rows:,} rows: {sleep.tasks / sleep.seconds:,.0f} tasks a second, "
+        f"of {sleep.programs / sleep.tasks:.0f} programs each; "
+        f"{sleep.bred_programs / sleep.seconds:,.0f} programs bred a second; "
+        f"the server used {sleep.server_seconds / sleep.seconds:.2f} cores, "
+        f"{1e6 * sleep.server_seconds / sleep.tasks:.0f} us a task, and {sleep.server_mib:.0f} MiB"
     )
 
 
