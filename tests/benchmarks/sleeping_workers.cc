@@ -15,13 +15,16 @@ namespace kgp {
 namespace {
 
 // Sums of the right number, which differ between programs, so that selection has something to do.
+// They change with the queries, or one program would soon fill an island, and be sent only once.
 v1::TaskResult MadeUpSums(const v1::Task& task) {
   v1::TaskResult result;
   result.set_id(task.id());
   v1::SmoothResult& sums = *result.mutable_smooth();
+  const std::hash<std::string> hash;
+  const size_t salt = hash(task.smooth().queries().SerializeAsString());
   for (const v1::Program& program : task.smooth().programs()) {
     const auto prediction =
-        static_cast<double>(std::hash<std::string>()(program.SerializeAsString()) % 1000) / 500;
+        static_cast<double>((salt ^ hash(program.SerializeAsString())) % 1000) / 500;
     for (uint32_t query = 0; query < task.smooth().queries().count(); ++query) {
       sums.add_log_scales(0);
       sums.add_weights(1);
