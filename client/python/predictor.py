@@ -22,6 +22,7 @@ import csv
 import itertools
 import json
 import math
+import signal
 import sys
 import unicodedata
 import warnings
@@ -533,6 +534,7 @@ TARGETS = unpacked(MODEL.get("targets", ""), "<f8")
 WEIGHTS = unpacked(MODEL["weights"], "<f8") if MODEL.get("weights") else np.ones(len(TARGETS))
 
 if __name__ == "__main__":
-    # A reader such as head may stop early. Closing here keeps Python from flushing again at exit.
-    with contextlib.suppress(BrokenPipeError), sys.stdout:
-        sys.exit(main())
+    # So that it ends quietly, as other programs do, if a reader such as head stops early.
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    sys.exit(main())

@@ -221,8 +221,10 @@ TEST_F(DocumentsTest, PythonIsQuietWhenItsReaderHasGone) {
   Client({"submit", "t.csv", "--preset", "euclidean", "--out", "m.kgp"});
   Client({"export", "m.kgp", "--out", "m.py"});
   const Ending ending =
-      Process(folder, {"/bin/sh", "-c", "/usr/bin/python3 m.py new.csv | head -1"}).Wait();
-  EXPECT_THAT(ending.out, testing::MatchesRegex(".+\n"));
+      Process(folder,
+              {"/bin/bash", "-c", "/usr/bin/python3 m.py new.csv | head -1; echo $PIPESTATUS"})
+          .Wait();
+  EXPECT_EQ(ending.out, "prediction\n141\n");
   EXPECT_EQ(ending.err, "");
 }
 
