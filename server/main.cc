@@ -145,7 +145,7 @@ int ServerMain(int argc, char** argv) {
   HoldStopSignals();
   // glibc would make eight arenas for each core, and each keeps some freed memory even after
   // malloc_trim. With only one, threads that breed wait for each other.
-  mallopt(M_ARENA_MAX, 4);
+  if (std::getenv("MALLOC_ARENA_MAX") == nullptr) mallopt(M_ARENA_MAX, 4);
   // A limit on file sizes should fail a write, as a full disk does, and not end the process.
   std::signal(SIGXFSZ, SIG_IGN);
   CLI::App app("Holds kgp's runs, breeds their programs, and hands tasks to workers.",

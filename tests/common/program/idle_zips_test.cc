@@ -39,6 +39,13 @@ TEST(IdleZipsTest, AZipOfPairsGivesWayToItsFirstList) {
   }
 }
 
+TEST(IdleZipsTest, AListThatIsThrownAwayStillCountsForTheMonitor) {
+  const Program program = Parsed("(reduce (zip (zip x0 x) (mapcar x (reduce x a))) b)");
+  for (const size_t features : {99, 100}) {
+    EXPECT_EQ(BitsOf(WithoutIdleZips(program), RandomRows(2, features, 1)).back(), features - 99);
+  }
+}
+
 TEST(IdleZipsTest, NoBitChanges) {
   const Rows rows = RandomRows(4, 12, 1);
   std::vector<Program> programs = RandomMeasures(1000, 5);

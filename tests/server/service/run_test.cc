@@ -5,6 +5,8 @@
 
 #include "common/data/shard.h"
 #include "common/model/model_file.h"
+#include "common/program/idle_zips.h"
+#include "common/program/wire.h"
 #include "server/service/measure_finishing.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
@@ -69,7 +71,7 @@ class RunTest : public testing::Test {
   Chores chores;
 };
 
-TEST_F(RunTest, EqualProgramsAreSentOnce) {
+TEST_F(RunTest, ProgramsAreSentOnceAndWithoutIdleZips) {
   Upload(RandomRows(20, 2, 1));
   const v1::RunSpec spec = SpecWith(R"({"population": 400})");
   const kgp::Run run("id", spec, PrepareRunData(spec, dataset, store).value(), queue, chores);
@@ -77,8 +79,11 @@ TEST_F(RunTest, EqualProgramsAreSentOnce) {
   }
   std::vector<std::string> sent;
   while (const std::optional<v1::Task> task = queue.Lease()) {
-    for (const v1::Program& program : task->smooth().programs())
+    for (const v1::Program& program : task->smooth().programs()) {
       sent.push_back(program.SerializeAsString());
+      const Program nodes = ProgramFromProto(program).value();
+      EXPECT_EQ(WithoutIdleZips(nodes), nodes);
+    }
   }
   // A first generation has many small programs, and so many repeats.
   EXPECT_THAT(sent.size(), testing::AllOf(testing::Gt(100), testing::Lt(400)));
@@ -90,6 +95,19 @@ TEST_F(RunTest, ARunTakesItsWorkWithIt) {
   DoChore();
   ASSERT_TRUE(queue.HasOffers() && chores.has_waiting());
   run.reset();
+  EXPECT_FALSE(queue.HasOffers() || chores.has_waiting());
+}
+
+TEST_F(RunTest, ARunMayGoWhileItsModelIsBuilt) {
+  auto run = Start(R"("generations": 1)");
+  run->Stop();
+  while (queue.CountWaiting() > 0) Work();
+  const Chores::Chore building = chores.Take().value_or(Chores::Chore{});
+  ASSERT_TRUE(building.work && !run->has_ended());
+  run.reset();
+  // AddressSanitizer would see either of these touch the run.
+  building.work();
+  chores.Finish(building.id);
   EXPECT_FALSE(queue.HasOffers() || chores.has_waiting());
 }
 
