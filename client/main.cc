@@ -76,14 +76,14 @@ CLI::App* AddExperiment(CLI::App& app, ExperimentOptions& options) {
   AddFileFlag(command, "--out", options.out_path, "A CSV row for each run; goes on from any it has")
       ->capture_default_str();
   command.add_flag("--force", options.force, "Drop whatever else that file has");
-  const std::map<std::string, TableFormat> formats = {{"text", TableFormat::kText},
-                                                      {"markdown", TableFormat::kMarkdown},
-                                                      {"latex", TableFormat::kLatex}};
+  static const std::map<std::string, TableFormat> formats = {{"text", TableFormat::kText},
+                                                             {"markdown", TableFormat::kMarkdown},
+                                                             {"latex", TableFormat::kLatex}};
   CLI::Option* format =
       command
           .add_option_function<std::string>(
               "--format",
-              [&options, formats](const std::string& name) { options.format = formats.at(name); },
+              [&options](const std::string& name) { options.format = formats.at(name); },
               "Of the table on stdout; default: text")
           ->check(CLI::IsMember(formats));
   command

@@ -35,6 +35,16 @@ TEST_F(ExperimentTest, ARowIsTheRunThatSubmitWouldMake) {
   EXPECT_EQ(last["test_nmse"], alone["test"]["nmse"]);
 }
 
+TEST_F(ExperimentTest, FormatPicksHowTheTableIsWritten) {
+  const Words plan = small + Words{"--method", "stdgp", "--runs", "1"};
+  const std::string plain = Client(plan).out;
+  EXPECT_THAT(plain, HasSubstr("stdgp"));
+  EXPECT_EQ(Client(plan + Words{"--format", "text"}).out, plain);
+  EXPECT_THAT(Client(plan + Words{"--format", "markdown"}).out, HasSubstr("| stdgp |"));
+  EXPECT_THAT(Client(plan + Words{"--format", "latex"}).out, HasSubstr(R"(\begin{tabular})"));
+  EXPECT_THAT(Client(plan + Words{"--format", "html"}), ExitsWith(2, "html"));
+}
+
 TEST_F(ExperimentTest, AKilledOneGoesOnToTheSameFileWhereverItRuns) {
   const Words plan = small + Words{"--method", "kernelgp1,stdgp", "--runs", "8"};
   const Ending whole = Client(plan + Words{"--out", "whole.csv"});
