@@ -55,6 +55,7 @@ void AddRefitFlags(CLI::App& command, ModelOptions& options) {
   command.add_flag("--retune", options.retunes, "Tune the formula's constants again");
   AddThreadsFlag(command, options.threads);
   AddJsonFlag(command, options.json);
+  AddLinkFlags(command, options.link);
   AddData(command, options, "The new rows, with their targets")->required();
 }
 

@@ -42,6 +42,10 @@ kgp_executable(kgp-core-benchmark
   SOURCES benchmarks/core_benchmark.cc benchmarks/core_peak.cc
   PRIVATE kgp_selection benchmark::benchmark)
 
+kgp_executable(kgp-replay
+  SOURCES benchmarks/replay.cc
+  PRIVATE kgp_service kgp_tasks CLI11::CLI11)
+
 kgp_executable(kgp-sleeping-workers
   SOURCES benchmarks/sleeping_workers.cc
   PRIVATE kgp_worker CLI11::CLI11)

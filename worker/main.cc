@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include "common/base/command_line.h"
@@ -109,6 +110,10 @@ absl::Status Work(const Flags& flags) {
 int WorkerMain(int argc, char** argv) {
   HoldStopSignals();
   PrepareBlas();
+  // Each step of tuning frees its matrices and makes new ones, whose pages would be faulted in
+  // again.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   CLI::App app("Evaluates programs for a kgp-server. Start as many as you like.", "kgp-worker");
   Flags flags = DefaultFlags();
   AddFlags(app, flags);

@@ -56,7 +56,7 @@ void ShardCache::WriteMetrics(MetricsPage& page) {
 absl::StatusOr<ShardCache::Entry> ShardCache::Load(const std::string& address,
                                                    const Fetch& fetch) try {
   KGP_ASSIGN_OR_RETURN(const std::string bytes, fetch(address));
-  absl::StatusOr<Shard> shard = DecodeShard(bytes);
+  absl::StatusOr<Shard> shard = DecodeTaskInput(bytes);
   if (ContentHash(bytes) != address || !shard.ok()) {
     return Error(absl::StatusCode::kDataLoss, "shard {} is corrupt", address);
   }

@@ -10,6 +10,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <grpcpp/channel.h>
 
+#include "common/base/cancellation.h"
 #include "common/base/hash.h"
 #include "common/base/logging.h"
 #include "common/base/random.h"
@@ -28,6 +29,8 @@ constexpr std::chrono::milliseconds kRetryTime(200);
 constexpr std::chrono::seconds kLeaveTime(2);
 constexpr std::chrono::seconds kRenewTime(5);
 constexpr int kRenewalsInALease = 4;
+// A renewal's answer says which tasks to give up.
+constexpr double kMostSecondsBetweenRenewals = 0.5;
 
 // Calling again would not help.
 bool IsRefusal(const absl::Status& status) {
@@ -150,13 +153,14 @@ void Worker::KeepRenewing() {
     v1::RenewResponse response;
     const bool is_renewed = stub().Renew(&call.context(), request, &response).ok();
     is_connected_ = is_renewed;
+    for (const uint64_t task_id : response.unwanted_tasks()) tasks_.Cancel(task_id);
     if (response.host_workers() > 0)
       cache_.SetCapacity(
           std::min(options_.cache_bytes, options_.host_cache_bytes / response.host_workers()));
     pause = kRetryTime;
     if (is_renewed && response.lease_seconds() > 0) {
-      pause = std::chrono::duration<double>(
-          std::clamp(response.lease_seconds() / kRenewalsInALease, 0.01, 5.0));
+      pause = std::chrono::duration<double>(std::clamp(response.lease_seconds() / kRenewalsInALease,
+                                                       0.01, kMostSecondsBetweenRenewals));
     }
   }
 }
@@ -228,8 +232,9 @@ absl::StatusOr<v1::TaskResult> Worker::Answer(const v1::Task& task) {
       !options_.overcommits) {
     return Failure(task, "the task needs more memory than this worker has");
   }
-  tasks_.PickUp(task.id(), task.memory_bytes());
-  const absl::Cleanup put_down = [&] { tasks_.PutDown(task.id(), task.memory_bytes()); };
+  std::atomic<bool> is_cancelled = false;
+  tasks_.PickUp(task.id(), task.memory_bytes(), is_cancelled);
+  const absl::Cleanup put_down = [&] { tasks_.PutDown(is_cancelled, task.memory_bytes()); };
 
   TaskInputs inputs;
   for (const std::string& address : task.inputs()) {
@@ -239,7 +244,10 @@ absl::StatusOr<v1::TaskResult> Worker::Answer(const v1::Task& task) {
     KGP_ASSIGN_OR_RETURN(inputs.emplace_back(), shard);
   }
   try {
-    return options_.execute(task, inputs);
+    const CancellationScope scope(is_cancelled);
+    v1::TaskResult result = options_.execute(task, inputs);
+    if (is_cancelled) result.set_is_abandoned(true);
+    return result;
   } catch (const std::bad_alloc&) {
     Log(LogLevel::kError, "out_of_memory", "no memory for a task that needs about {task_mib} MiB",
         {{"task_mib", task.memory_bytes() >> 20}});

@@ -103,7 +103,8 @@ absl::Status RunClient::ReadEvents(v1::WatchRequest request, const OnEvent& on_e
     const auto reader = connection_->stub().Watch(&context, request);
     for (v1::RunEvent event; reader->Read(&event);) {
       connection_->NoteAnswer();
-      if (!event.has_waiting()) request.set_first_event(request.first_event() + 1);
+      if (!event.has_waiting() && !event.has_progress())
+        request.set_first_event(request.first_event() + 1);
       on_event(event);
     }
     return OrDeleted(FromGrpc(reader->Finish()), request.run());
@@ -115,6 +116,7 @@ absl::StatusOr<v1::RunResult> RunClient::Watch(const std::string& run, const OnE
   auto request = About<v1::WatchRequest>(run);
   request.set_first_event(first_event);
   request.set_with_notices(true);
+  request.set_with_progress(true);
   v1::RunEvent outcome;
   KGP_RETURN_IF_ERROR(ReadEvents(request, [&](const v1::RunEvent& event) {
     if (event.has_result() || event.has_failure()) outcome = event;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "client/commands/server_link.h"
 #include "client/io/spool.h"
 #include "client/output/reporter.h"
 #include "common/model/intervals.h"
@@ -34,6 +35,8 @@ struct ModelOptions {
   bool retunes = false;
   bool keeps_extreme_targets = false;
   size_t threads = 0;
+  // For refit. Its threads are the above.
+  LinkOptions link;
   // For predict, with classes.
   bool shows_probabilities = false;
 };

@@ -78,12 +78,16 @@ absl::Status RunAndSave(const v1::RunSpec& spec, const RefitData& data, const Mo
   HoldStopSignals();
   // A reader that goes away must not cost the model.
   std::signal(SIGPIPE, SIG_IGN);
-  KGP_ASSIGN_OR_RETURN(const auto link, ServerLink::Open({.threads = options.threads},
-                                                         Errand::kAddAndWork, console));
-  const Interrupts interrupts(console, *link, Interrupts::LocalRun::kLeave);
+  LinkOptions place = options.link;
+  place.threads = options.threads;
+  ReadServerVariable(place);
+  KGP_ASSIGN_OR_RETURN(const auto link, ServerLink::Open(place, Errand::kAddAndWork, console));
+  Interrupts interrupts(console, *link, Interrupts::LocalRun::kStop);
   FinishedRun finished{.model_path = options.out_path};
-  KGP_ASSIGN_OR_RETURN(finished.run,
-                       link->client().Submit(spec, data.schema, data.training, {}, data.origins));
+  KGP_ASSIGN_OR_RETURN(finished.run, link->client().Submit(spec, data.schema, data.training,
+                                                           {"", Owner()}, data.origins));
+  interrupts.SetRun(finished.run);
+  link->ShowDashboard(finished.run);
   KGP_ASSIGN_OR_RETURN(finished.result,
                        Follow(link->client(), finished.run, {}, reporter, console));
   KGP_ASSIGN_OR_RETURN(ModelFile file, link->client().FetchModel(finished.run));
@@ -91,7 +95,7 @@ absl::Status RunAndSave(const v1::RunSpec& spec, const RefitData& data, const Mo
   if (!data.origins.file_starts().empty()) *file.model.mutable_origins() = data.origins;
   KGP_RETURN_IF_ERROR(WriteModelFile(options.out_path, options.force, EncodeModel(file.model)));
   reporter.ReportResult(finished);
-  return absl::OkStatus();
+  return interrupts.status();
 }
 
 }  // namespace

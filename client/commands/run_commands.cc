@@ -120,8 +120,8 @@ absl::Status StopCommand(const RunOptions& options, Console& console) {
     return absl::OkStatus();
   }
   KGP_RETURN_IF_ERROR(run.client().Stop(run.id()));
-  console.Note(fmt::format(
-      "Run {} searches no further. Workers will finish it with the best so far", run.id()));
+  console.Note(
+      fmt::format("Run {} stops. Workers will finish it in haste, with the best so far", run.id()));
   if (run.link->local() == nullptr) return absl::OkStatus();
   // The only worker is this command's own.
   return SeeOut(run, {.generation = UINT32_MAX}, Interrupts::LocalRun::kLeave, options, console);

@@ -24,6 +24,19 @@ Json GenerationJson(const v1::GenerationReport& report) {
   return {{"generation", report.generation()}, {"islands", islands}};
 }
 
+Json ForecastJson(const v1::RunForecast& forecast) {
+  return {{"core_seconds", forecast.core_seconds()},
+          {"task_bytes", forecast.task_bytes()},
+          {"cores", forecast.cores()}};
+}
+
+Json ProgressJson(const v1::RunProgress& progress) {
+  return {{"phase", progress.phase()},
+          {"phase_fraction", progress.phase_fraction()},
+          {"fraction", progress.fraction()},
+          {"seconds_left", progress.has_seconds_left() ? Json(progress.seconds_left()) : Json()}};
+}
+
 Json RunJson(const v1::RunInfo& info) {
   const auto maybe = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   const bool is_cut = info.stop_reason() != v1::STOP_REASON_UNSPECIFIED;
@@ -41,6 +54,7 @@ Json RunJson(const v1::RunInfo& info) {
           {"stop_reason", is_cut ? Json(StopReasonName(info.stop_reason())) : Json()},
           {"failure", maybe(info.failure())},
           {"waiting_for", maybe(info.waiting_for())},
+          {"progress", info.has_progress() ? ProgressJson(info.progress()) : Json()},
           {"dashboard_url", maybe(info.dashboard_url())}};
 }
 
@@ -53,17 +67,21 @@ class JsonReporter : public Reporter {
   void ReportEvent(const std::string& run, const v1::RunEvent& event) override {
     if (event.has_started()) {
       const v1::RunStarted& started = event.started();
-      Emit("started", {{"run", run},
-                       {"seed", started.seed()},
-                       {"islands", started.islands()},
-                       {"population", started.population()},
-                       {"generations", started.generations()},
-                       {"shards", started.shards()},
-                       {"resumed_after", started.resumed_after()}});
+      Emit("started",
+           {{"run", run},
+            {"seed", started.seed()},
+            {"islands", started.islands()},
+            {"population", started.population()},
+            {"generations", started.generations()},
+            {"shards", started.shards()},
+            {"resumed_after", started.resumed_after()},
+            {"forecast", started.has_forecast() ? ForecastJson(started.forecast()) : Json()}});
     } else if (event.has_generation()) {
       Emit("generation", GenerationJson(event.generation()));
     } else if (event.has_finishing()) {
       Emit("finishing", Json::object());
+    } else if (event.has_progress()) {
+      Emit("progress", ProgressJson(event.progress()));
     } else if (!event.waiting().what().empty()) {
       Emit("waiting", {{"run", run}, {"waiting_for", event.waiting().what()}});
     }

@@ -5,10 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "common/base/text.h"
+
 namespace kgp {
 namespace {
 
-constexpr size_t kBarWidth = 30;
+constexpr size_t kBarWidth = 16;
 constexpr int kMostIslandsShown = 8;
 
 const v1::IslandReport& Leader(const v1::GenerationReport& report) {
@@ -22,17 +24,11 @@ std::string Duration(double seconds) {
   return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
 }
 
-// A search may stall before its last generation.
-std::string Bar(const v1::RunStarted& run, uint32_t reported, double seconds) {
-  const uint32_t done = std::max(reported, run.resumed_after());
-  const uint32_t total = std::max({run.generations(), done, 1U});
-  const std::string bar =
-      fmt::format("[{:-<{}}] generation {}/{}", std::string(kBarWidth * done / total, '#'),
-                  kBarWidth, done, total);
-  if (done == run.resumed_after()) return bar + ", waiting for workers' results";
-  double left = seconds * (total - done) / (done - run.resumed_after());
-  if (run.time_limit() > 0) left = std::clamp(run.time_limit() - seconds, 0.0, left);
-  return fmt::format("{}, up to {} left", bar, Duration(left));
+std::string PhaseName(const std::string& phase) {
+  if (phase == "search") return "searching";
+  if (phase == "validate") return "validating the finalists";
+  if (phase == "retune") return "tuning on all rows";
+  return phase == "solve" ? "solving" : Printable(phase);
 }
 
 }  // namespace
@@ -47,11 +43,35 @@ std::string ProgressLine(const v1::RunStarted& run, const v1::GenerationReport& 
   return immigrants > 0 ? fmt::format("{}, {} migrated", line, immigrants) : line;
 }
 
+std::string ForecastLine(const v1::RunStarted& run) {
+  constexpr double kLongSeconds = 30;
+  const v1::RunForecast& forecast = run.forecast();
+  if (forecast.core_seconds() < kLongSeconds) return "";
+  const std::string line = fmt::format(
+      "Expect about {} of one core's time, and up to {} for a task. It can keep {} busy",
+      Duration(forecast.core_seconds()), Mebibytes(forecast.task_bytes()),
+      Counted(forecast.cores(), "core"));
+  if (run.time_limit() == 0) return line;
+  return fmt::format("{}, and will do less if it must, to end in {}", line,
+                     Duration(run.time_limit()));
+}
+
+std::string PhaseLine(const v1::RunProgress& progress) {
+  if (!progress.has_seconds_left()) return "waiting for workers' results";
+  return fmt::format("{}: {:.0f}%, about {} left in all", PhaseName(progress.phase()),
+                     std::floor(100 * progress.phase_fraction()),
+                     Duration(progress.seconds_left()));
+}
+
 std::vector<std::string> ProgressPanel(const v1::RunStarted& run,
                                        const v1::GenerationReport& report,
-                                       std::chrono::duration<double> elapsed) {
-  std::vector<std::string> lines = {Bar(run, report.generation(), elapsed.count())};
+                                       const v1::RunProgress& progress) {
+  const auto filled =
+      static_cast<size_t>(kBarWidth * std::fmin(std::fmax(progress.fraction(), 0), 1));
+  std::vector<std::string> lines = {
+      fmt::format("[{:-<{}}] {}", std::string(filled, '#'), kBarWidth, PhaseLine(progress))};
   if (report.islands().empty()) return lines;
+  lines.push_back(fmt::format("generation {}/{}", report.generation(), run.generations()));
   lines.emplace_back("island   best NMSE      median   mean size   failed   immigrants");
   for (int index = 0; index < std::min(report.islands_size(), kMostIslandsShown); ++index) {
     const v1::IslandReport& island = report.islands(index);

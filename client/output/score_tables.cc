@@ -109,9 +109,8 @@ std::string FitNotes(const v1::Summary& summary) {
   if (summary.width() > 0) text += fmt::format("The model has width {}.\n", summary.width());
   text += fmt::format("The Euclidean baseline has width {}.\n", summary.baseline_width());
   if (summary.cells() > 1) {
-    text += fmt::format(
-        "The fit is approximate: the table is large, so it was cut into {} overlapping cells.\n",
-        summary.cells());
+    text +=
+        fmt::format("The fit is approximate: it has {} overlapping partitions.\n", summary.cells());
   }
   return text;
 }

@@ -69,7 +69,12 @@ class TextReporter : public Reporter {
     } else if (event.has_finishing()) {
       console_.ShowPanel({});
       if (console_.is_live() && last_.generation() > 0) console_.Note(ProgressLine(run_, last_));
+      last_.Clear();
       console_.Note("Finishing: the baseline, the final fit and the scores");
+    } else if (event.has_progress()) {
+      ShowPhase(event.progress());
+    } else if (event.has_result() || event.has_failure()) {
+      console_.ShowPanel({});
     } else if (!event.waiting().what().empty()) {
       console_.Note(fmt::format("Run {} is waiting for {}", run, event.waiting().what()));
     }
@@ -107,14 +112,16 @@ class TextReporter : public Reporter {
  private:
   void Start(const std::string& run, const v1::RunStarted& started) {
     run_ = started;
-    start_time_ = std::chrono::steady_clock::now();
+    last_line_at_ = std::chrono::steady_clock::now();
     if (started.generations() == 0) {
       console_.Note(fmt::format("Run {}: seed {}, no search", run, started.seed()));
-      return;
+    } else {
+      console_.Note(fmt::format("Run {}: seed {}, {} of {}, {}", run, started.seed(),
+                                Counted(started.islands(), "island"),
+                                Counted(started.population(), "program"),
+                                Counted(started.shards(), "shard")));
     }
-    console_.Note(fmt::format(
-        "Run {}: seed {}, {} of {}, {}", run, started.seed(), Counted(started.islands(), "island"),
-        Counted(started.population(), "program"), Counted(started.shards(), "shard")));
+    if (const std::string line = ForecastLine(started); !line.empty()) console_.Note(line);
     if (started.resumed_after() > 0) {
       console_.Note(fmt::format("Resumed after generation {}", started.resumed_after()));
     }
@@ -124,17 +131,28 @@ class TextReporter : public Reporter {
   void Progress(const v1::GenerationReport& report) {
     last_ = report;
     if (console_.is_live()) {
-      console_.ShowPanel(
-          ProgressPanel(run_, report, std::chrono::steady_clock::now() - start_time_));
+      console_.ShowPanel(ProgressPanel(run_, report, progress_));
     } else {
       console_.Note(ProgressLine(run_, report));
     }
   }
 
+  // A log gets a line now and then.
+  void ShowPhase(const v1::RunProgress& progress) {
+    constexpr std::chrono::seconds kBetweenLines(10);
+    progress_ = progress;
+    if (console_.is_live()) return Progress(last_);
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_line_at_ < kBetweenLines) return;
+    last_line_at_ = now;
+    console_.Note(PhaseLine(progress));
+  }
+
   Console& console_;
   v1::RunStarted run_;
   v1::GenerationReport last_;
-  std::chrono::steady_clock::time_point start_time_;
+  v1::RunProgress progress_;
+  std::chrono::steady_clock::time_point last_line_at_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace

@@ -22,6 +22,7 @@ enum class Purpose : uint8_t {
   kWalks = 9,
   kExplainedRows = 10,
   kFittedRows = 11,
+  kLandmarks = 12,
 };
 
 // A seeded stream that is the same with every standard library: the standard fixes the engine and

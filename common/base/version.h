@@ -7,7 +7,7 @@ namespace kgp {
 
 // Raise it with any change that can alter a bit of a task's result. A server takes only workers of
 // its own version.
-inline constexpr uint32_t kNumericsVersion = 4;
+inline constexpr uint32_t kNumericsVersion = 5;
 
 std::string Version();
 

@@ -38,6 +38,8 @@ inline constexpr auto kDiagnosticKinds = std::to_array<DiagnosticKind>({
     {"unused-option", true},
     {"waiting", true},
     {"sampled-rows"},
+    {"approximate-fit", true},
+    {"cut-short"},
     {"few-scored-rows"},
     {"no-signal"},
     {"no-better-than-baseline"},

@@ -37,6 +37,9 @@ inline constexpr double kMaxComplexityPenalty = 1000;
 // The triangle of a matrix for this many rows takes 0.9 GiB.
 inline constexpr size_t kMaxExactRows = 15'000;
 
+// Of Nyström's approximation. Their triangle travels as one shard.
+inline constexpr size_t kMaxLandmarks = 3000;
+
 // Each two classes need an SVM of their own.
 inline constexpr size_t kMaxClasses = 100;
 // The labels travel with the schema, in one message.

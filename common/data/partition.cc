@@ -43,33 +43,66 @@ double Explained(const Rows& rows, const std::vector<uint32_t>& sorted) {
   return explained;
 }
 
+// Between each of the rows and the `other` of its place. No gap counts for over two standard
+// deviations, so that a few far rows do not decide.
+template <typename Other>
+double MeanSquaredGap(std::span<const float> column, std::span<const uint32_t> rows, Other other) {
+  double sum = 0;
+  for (size_t place = 0; place < rows.size(); ++place) {
+    const double gap = column[rows[place]] - column[other(place)];
+    sum += std::min(gap * gap, 4.0);
+  }
+  return sum / static_cast<double>(rows.size());
+}
+
 // Rows that differ in a feature that matters have little to tell each other, so a cut there loses
 // least.
-uint32_t FeatureToCut(const Rows& rows, const std::vector<uint32_t>& partition) {
-  constexpr size_t kSampledRows = 4096;
+uint32_t FeatureToCut(const Rows& rows, const std::vector<uint32_t>& partition,
+                      std::span<const double> reaches) {
+  const size_t sampled = reaches.empty() ? 4096 : 512;
   std::vector<uint32_t> sample;
-  for (const Range& stride : Blocks({0, partition.size()}, 1 + (partition.size() / kSampledRows)))
+  for (const Range& stride : Blocks({0, partition.size()}, 1 + (partition.size() / sampled)))
     sample.push_back(partition[stride.begin]);
-  const auto merit = [&](uint32_t feature) {
-    const std::vector<uint32_t> sorted = SortedBy(rows.column(feature), sample);
-    return std::pair(EdgeOf(rows.column(feature), sorted).is_clean, Explained(rows, sorted));
-  };
-  return std::ranges::max(IndicesIn({0, rows.features()}), {}, merit);
+  std::vector<std::pair<bool, double>> merits;
+  for (size_t feature = 0; feature < rows.features(); ++feature) {
+    const std::span<const float> column = rows.column(feature);
+    const std::vector<uint32_t> sorted = SortedBy(column, sample);
+    const auto across = [&](size_t place) {
+      return sorted[(place + (sorted.size() / 2)) % sorted.size()];
+    };
+    merits.emplace_back(EdgeOf(column, sorted).is_clean,
+                        reaches.empty()
+                            ? Explained(rows, sorted)
+                            : MeanSquaredGap(column, sorted, across) / reaches[feature]);
+  }
+  return static_cast<uint32_t>(std::ranges::max_element(merits) - merits.begin());
 }
 
 }  // namespace
 
-Partitioning MakePartitioning(const Rows& rows, size_t exact_rows) {
-  // A fit costs the cube of its rows.
-  const double shrinkage =
-      std::sqrt(static_cast<double>(exact_rows) / static_cast<double>(rows.count()));
-  const double largest = static_cast<double>(exact_rows) * std::max(shrinkage, 0.25);
+PartitionShape ShapeOfPartitions(size_t rows, size_t most_rows) {
+  PartitionShape shape{rows, 1};
+  while (shape.rows > most_rows) shape = {HalfOf(shape.rows), 2 * shape.count};
+  return shape;
+}
 
+std::vector<double> ReachesOf(const Rows& rows, std::span<const uint32_t> partners) {
+  // Partners may never differ in a feature that has few values.
+  constexpr double kLeastReach = 0.01;
+  std::vector<double> reaches(rows.features());
+  for (size_t feature = 0; feature < reaches.size(); ++feature)
+    reaches[feature] =
+        kLeastReach + MeanSquaredGap(rows.column(feature), IndicesIn({0, rows.count()}),
+                                     [partners](size_t row) { return partners[row]; });
+  return reaches;
+}
+
+Partitioning MakePartitioning(const Rows& rows, size_t most_rows, std::span<const double> reaches) {
   Partitioning partitioning{.partitions = {IndicesIn({0, rows.count()})}};
-  while (static_cast<double>(partitioning.partitions.front().size()) > largest) {
+  while (partitioning.partitions.front().size() > most_rows) {
     std::vector<std::vector<uint32_t>> halves;
     for (const std::vector<uint32_t>& partition : partitioning.partitions) {
-      const uint32_t feature = FeatureToCut(rows, partition);
+      const uint32_t feature = FeatureToCut(rows, partition, reaches);
       const std::vector<uint32_t> sorted = SortedBy(rows.column(feature), partition);
       partitioning.cuts.push_back(
           {feature, rows.column(feature)[sorted[EdgeOf(rows.column(feature), sorted).place]]});

@@ -24,9 +24,22 @@ struct Partitioning {
   std::vector<std::vector<uint32_t>> partitions;
 };
 
-// Up to `exact_rows` rows make one partition. More make partitions that shrink as the table grows,
-// down to a quarter of that, so that the work of fitting them all stays near that of one exact fit.
-Partitioning MakePartitioning(const Rows& rows, size_t exact_rows);
+// The rows in each partition, once a table has been halved until they are at most `most_rows`, and
+// the number of partitions.
+struct PartitionShape {
+  size_t rows;
+  size_t count;
+};
+PartitionShape ShapeOfPartitions(size_t rows, size_t most_rows);
+
+// `reaches` has, for each feature, the mean squared gap between rows that say much about each
+// other. Each cut is across the feature that spans the most reaches. With none, it is across the
+// one that explains most of the target.
+Partitioning MakePartitioning(const Rows& rows, size_t most_rows,
+                              std::span<const double> reaches = {});
+
+// Those, from pairs of such rows: each row, and the one whose number `partners` has in its place.
+std::vector<double> ReachesOf(const Rows& rows, std::span<const uint32_t> partners);
 
 // For each partition, the numbers of the rows that fall in it.
 std::vector<std::vector<uint32_t>> Route(std::span<const Cut> cuts, const Rows& rows);

@@ -16,6 +16,13 @@ size_t RowsThatFit(size_t bytes, size_t features) {
   return std::max<size_t>(1, (bytes - kFraming) / (BytesPerRow(features) + kWeightAndGroup));
 }
 
+std::string EncodeShard(const Rows& rows, size_t first_row) {
+  v1::Shard message;
+  message.set_first_row(static_cast<uint32_t>(first_row));
+  *message.mutable_rows() = RowsToProto(rows);
+  return message.SerializeAsString();
+}
+
 std::vector<std::string> CutIntoShards(const Rows& rows, size_t shard_rows,
                                        const v1::Origins& origins) {
   std::vector<std::string> shards;
@@ -51,8 +58,22 @@ absl::Status CheckOrigins(const v1::Origins& origins, size_t rows) {
 }
 
 absl::StatusOr<Shard> DecodeShard(const std::string& bytes) {
+  KGP_ASSIGN_OR_RETURN(Shard shard, DecodeTaskInput(bytes));
+  if (shard.rows.count() == 0) return BadInput("the shard has numbers in place of rows");
+  return shard;
+}
+
+std::string EncodeNumbers(std::span<const double> numbers) {
+  v1::Shard message;
+  message.mutable_numbers()->Add(numbers.begin(), numbers.end());
+  return message.SerializeAsString();
+}
+
+absl::StatusOr<Shard> DecodeTaskInput(const std::string& bytes) {
   v1::Shard message;
   if (!message.ParseFromString(bytes)) return BadInput("the bytes are not a shard");
+  if (!message.numbers().empty())
+    return Shard{.numbers = {message.numbers().begin(), message.numbers().end()}};
   KGP_ASSIGN_OR_RETURN(Rows rows, RowsFromProto(message.rows()));
   KGP_RETURN_IF_ERROR(CheckOrigins(message.origins(), rows.count()));
   return Shard{message.first_row(), std::move(rows), std::move(*message.mutable_origins())};

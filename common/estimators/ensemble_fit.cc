@@ -3,14 +3,11 @@
 #include "common/estimators/registry.h"
 
 namespace kgp {
-namespace {
 
 void AddMultiple(double weight, std::span<const double> values, std::vector<double>& totals) {
   totals.resize(values.size());
   for (size_t place = 0; place < values.size(); ++place) totals[place] += weight * values[place];
 }
-
-}  // namespace
 
 EnsembleFit::EnsembleFit(const Program& program, const std::shared_ptr<const Rows>& references,
                          std::span<const v1::Solution> solutions) {

@@ -5,6 +5,9 @@
 
 namespace kgp {
 
+// Adds a member's values, times its weight, to totals that may begin empty.
+void AddMultiple(double weight, std::span<const double> values, std::vector<double>& totals);
+
 // The weighted mean of other fitted models, which have the same reference rows.
 class EnsembleFit : public Fitted {
  public:

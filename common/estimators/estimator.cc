@@ -41,6 +41,24 @@ absl::StatusOr<v1::Solution> Estimator::Fit(const Program& program, const Rows& 
   return whole;
 }
 
+std::vector<uint32_t> Estimator::PartRows(const Rows& rows, size_t /*classes*/,
+                                          size_t /*part*/) const {
+  return IndicesIn({0, rows.count()});
+}
+
+std::unique_ptr<LinearFit> Estimator::AsLinear(const Program& /*program*/, const Rows& /*rows*/,
+                                               size_t /*classes*/, size_t /*part*/) const {
+  return nullptr;
+}
+
+v1::ValidateResult Estimator::FromScores(const Program& /*program*/, std::span<const double> scores,
+                                         const Rows& /*rows*/,
+                                         const v1::FitOptions& /*options*/) const {
+  v1::ValidateResult result;
+  result.mutable_predictions()->Add(scores.begin(), scores.end());
+  return result;
+}
+
 size_t Estimator::CoefficientCount(size_t /*rows*/) const { return 0; }
 
 absl::Status Estimator::CheckSolution(const v1::Solution& solution, size_t rows,

@@ -9,6 +9,7 @@
 #include "common/data/sampling.h"
 #include "common/estimators/fitted.h"
 #include "common/estimators/likelihood.h"
+#include "common/estimators/linear_fit.h"
 #include "common/kernel/starting_values.h"
 #include "kgp/v1/task.pb.h"
 
@@ -44,8 +45,10 @@ struct EstimatorTraits {
   std::string_view origin;
   // Its probabilities come from calibrations, which cross-validation fits.
   bool classifies = false;
-  // In one fit.
+  // In one task's fit.
   size_t most_rows = kMaxExactRows;
+  // Unless it is zero, it has `AsLinear`, which is the cheaper past this many rows.
+  size_t direct_rows = 0;
   // For when cross-validation gives no predictions.
   std::string_view why_unvalidated = "some row had no finite prediction, so no error can be given";
 };
@@ -86,6 +89,15 @@ class Estimator {
   absl::StatusOr<v1::Solution> Fit(const Program& program, const Rows& rows,
                                    const v1::FitOptions& options) const;
 
+  // For a solver that works across tasks: the places of the rows that a part is about, and that
+  // part on those rows alone. Neither reads their features.
+  virtual std::vector<uint32_t> PartRows(const Rows& rows, size_t classes, size_t part) const;
+  virtual std::unique_ptr<LinearFit> AsLinear(const Program& program, const Rows& rows,
+                                              size_t classes, size_t part) const;
+  // The predictions for these validation rows, from each one's score in each part.
+  virtual v1::ValidateResult FromScores(const Program& program, std::span<const double> scores,
+                                        const Rows& rows, const v1::FitOptions& options) const;
+
   virtual size_t CoefficientCount(size_t rows) const;
   // For one from a worker or a file.
   virtual absl::Status CheckSolution(const v1::Solution& solution, size_t rows,
@@ -106,6 +118,8 @@ class Estimator {
   virtual size_t CrossValidationBytes(size_t rows, size_t predicted,
                                       const v1::FitOptions& options) const;
   virtual double FitWork(size_t rows) const;
+  // The same on most tables, for a solver that hard ones slow down.
+  virtual double UsualFitWork(size_t rows) const { return FitWork(rows); }
 
  private:
   EstimatorTraits traits_;

@@ -24,7 +24,7 @@ using RowHints = std::vector<double>;
 // How probable a program makes some rows' targets. Tuning needs nothing else of an estimator.
 struct Likelihood {
   // The hyperparameters stand in for the program's own. `hints` is empty, or has an entry for each
-  // row.
+  // row. With hints it is one of a series, and trades some digits for speed.
   // Absent where there is no finite value.
   std::optional<LikelihoodValue> (*evaluate)(const Program& program,
                                              std::span<const double> hyperparameters,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "common/expr/ensemble.h"
 #include "common/measure/head.h"
 
 namespace kgp {
@@ -41,6 +42,12 @@ std::vector<std::string> EstimatorNames() {
       names.emplace_back(row.get().traits().name);
   }
   return names;
+}
+
+bool HasLinearFit(const Program& program) {
+  return std::ranges::all_of(MembersOf(program), [](const Member& member) {
+    return EstimatorOf(member.program).traits().direct_rows > 0;
+  });
 }
 
 }  // namespace kgp

@@ -23,4 +23,7 @@ const Estimator& EstimatorOf(Subtree program);
 const Estimator* FindEstimator(std::string_view name);
 std::vector<std::string> EstimatorNames();
 
+// Whether every member's estimator has `AsLinear`.
+bool HasLinearFit(const Program& program);
+
 }  // namespace kgp

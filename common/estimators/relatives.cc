@@ -27,13 +27,20 @@ std::vector<Program> SeedsWithRelatives(const Estimator& estimator, const Settin
   return seeds;
 }
 
-std::vector<Program> WithRelatives(const Program& tuned, size_t rows) {
+std::vector<Program> WithRelatives(const Program& tuned, size_t rows, size_t classes,
+                                   size_t exact_rows) {
+  // Past the first, an SVM keeps one worker busy for long. Past the second, a process for each pair
+  // of classes costs far more than an SVM does.
+  constexpr size_t kFewRows = 8000;
+  constexpr size_t kFewClasses = 10;
   if (!PredictsClasses(tuned)) return {tuned};
-  std::vector<Program> programs(2, tuned);
-  programs.front().front().op = Op::kGpClassifier;
-  programs.back().front().op = Op::kSvm;
-  if (rows > GpClassifierEstimator().traits().most_rows) programs.erase(programs.begin());
-  return programs;
+  Program process = tuned;
+  Program svm = tuned;
+  process.front().op = Op::kGpClassifier;
+  svm.front().op = Op::kSvm;
+  if (rows > exact_rows) return {process};
+  if (rows <= kFewRows) return {process, svm};
+  return {classes <= kFewClasses ? process : svm};
 }
 
 }  // namespace kgp

@@ -18,7 +18,8 @@ std::vector<Program> SeedsWithRelatives(const Estimator& estimator, const Settin
                                         Random& random);
 
 // The programs that give this one's kernel to each estimator that needs no other tuning, and that
-// can fit so many rows.
-std::vector<Program> WithRelatives(const Program& tuned, size_t rows);
+// suits so many rows and classes. One task fits at most `exact_rows`.
+std::vector<Program> WithRelatives(const Program& tuned, size_t rows, size_t classes,
+                                   size_t exact_rows);
 
 }  // namespace kgp

@@ -16,29 +16,33 @@ const KernelSum::Part* LonePart(const KernelSum& sum) {
 
 }  // namespace
 
-KernelTiles::KernelTiles(const Program& program, std::span<const double> hyperparameters,
-                         const Rows& left, const Rows& right)
+template <typename Number>
+KernelTiles<Number>::KernelTiles(const Program& program, std::span<const double> hyperparameters,
+                                 const Rows& left, const Rows& right)
     : tree_(program),
       hyperparameters_(hyperparameters),
       rows_(right),
       kernel_(tree_, hyperparameters, right),
-      lefts_(std::min(left.count(), Tile::kLeft)),
-      right_(ColumnsOf(right, Tile::kRight)),
-      left_(&left == &right ? Columns() : ColumnsOf(left, Tile::kLeft)),
+      lefts_(std::min(left.count(), TileShape::kLeft)),
+      right_(ColumnsOf(right, TileShape::kRight)),
+      left_(&left == &right ? Columns() : ColumnsOf(left, TileShape::kLeft)),
       tiles_(PlaceTiles(kernel_.sum, 0, true)),
       by_factor_(kernel_.factors.size()),
       gradient_(hyperparameters.size()) {}
 
-KernelTiles::Columns KernelTiles::ColumnsOf(const Rows& rows, size_t padding) const {
+template <typename Number>
+typename KernelTiles<Number>::Columns KernelTiles<Number>::ColumnsOf(const Rows& rows,
+                                                                     size_t padding) const {
   // An odd number of cache lines, so that the columns spread over the cache's sets.
-  constexpr size_t kLine = 8;
+  constexpr size_t kLine = 64 / sizeof(Number);
   Columns columns{(((rows.count() + padding + kLine - 1) / kLine) | 1) * kLine};
   // There is always one, so that a tile's rows have an address.
   columns.warps.resize(std::max<size_t>(kernel_.columns.size(), 1) * columns.stride);
-  double* next = columns.warps.data();
+  Number* next = columns.warps.data();
   for (const FlatKernel::Column& column : kernel_.columns) {
     const FeatureWarps warps{tree_, hyperparameters_, rows, column.feature, &rows != &rows_};
-    std::ranges::copy(warps.Paired(column.pairing), next);
+    std::ranges::transform(warps.Paired(column.pairing), next,
+                           [](double warp) { return static_cast<Number>(warp); });
     next += columns.stride;
   }
   return columns;
@@ -46,7 +50,8 @@ KernelTiles::Columns KernelTiles::ColumnsOf(const Rows& rows, size_t padding) co
 
 // The reverse pass is done with each part of the top sum before it starts the next. So those share
 // their tiles, which then stay in cache.
-size_t KernelTiles::PlaceTiles(KernelSum& sum, size_t first, bool is_top) {
+template <typename Number>
+size_t KernelTiles<Number>::PlaceTiles(KernelSum& sum, size_t first, bool is_top) {
   const KernelSum::Part* lone = LonePart(sum);
   sum.tile = first;
   if (lone == nullptr || lone->weight != 1) ++first;
@@ -61,21 +66,24 @@ size_t KernelTiles::PlaceTiles(KernelSum& sum, size_t first, bool is_top) {
   return end;
 }
 
-void KernelTiles::MoveTo(size_t first_left, size_t first_right) {
+template <typename Number>
+void KernelTiles<Number>::MoveTo(size_t first_left, size_t first_right) {
   const Columns& left = left_.warps.empty() ? right_ : left_;
   warps_ = {{&left.warps[first_left], &right_.warps[first_right]}, left.stride, right_.stride};
 }
 
-const Tile& KernelTiles::Evaluate(size_t first_left, size_t first_right) {
+template <typename Number>
+const TileOf<Number>& KernelTiles<Number>::Evaluate(size_t first_left, size_t first_right) {
   const FlushDenormals flush;
   MoveTo(first_left, first_right);
   return ValueOf(kernel_.sum);
 }
 
-const Tile& KernelTiles::ValueOf(const KernelSum& sum) {
+template <typename Number>
+const TileOf<Number>& KernelTiles<Number>::ValueOf(const KernelSum& sum) {
   if (!sum.parts.empty() && sum.parts.front().tile == sum.tile) return ValueOf(sum.parts.front());
   Tile& total = tiles_[sum.tile];
-  std::fill_n(total.begin(), lefts_ * Tile::kRight, sum.constant);
+  std::fill_n(total.begin(), lefts_ * TileShape::kRight, static_cast<Number>(sum.constant));
   for (const KernelSum::Pairings& pairings : sum.pairings)
     operations_.add_pairings(pairings, warps_, total, lefts_);
   for (const KernelSum::Part& part : sum.parts)
@@ -83,7 +91,8 @@ const Tile& KernelTiles::ValueOf(const KernelSum& sum) {
   return total;
 }
 
-const Tile& KernelTiles::ValueOf(const KernelSum::Part& part) {
+template <typename Number>
+const TileOf<Number>& KernelTiles<Number>::ValueOf(const KernelSum::Part& part) {
   Tile& value = tiles_[part.tile];
   const KernelSum& first = part.arguments.front();
   const KernelSum::Part* lone = LonePart(first);
@@ -98,7 +107,8 @@ const Tile& KernelTiles::ValueOf(const KernelSum::Part& part) {
   return value;
 }
 
-void KernelTiles::Reverse(size_t first_left, size_t first_right, const Tile& adjoint) {
+template <typename Number>
+void KernelTiles<Number>::Reverse(size_t first_left, size_t first_right, const Tile& adjoint) {
   const FlushDenormals flush;
   MoveTo(first_left, first_right);
   slopes_.resize(right_.warps.size());
@@ -110,12 +120,13 @@ void KernelTiles::Reverse(size_t first_left, size_t first_right, const Tile& adj
   }
 }
 
-void KernelTiles::ReverseTerms(const KernelSum& sum, const Tile& adjoint) {
+template <typename Number>
+void KernelTiles<Number>::ReverseTerms(const KernelSum& sum, const Tile& adjoint) {
   for (const KernelSum::Term& shift : sum.shifts)
     by_factor_[shift.factor] += shift.weight * operations_.total(adjoint);
   for (const auto& [op, terms] : sum.pairings) {
     for (const auto& [column, weight, factor] : terms) {
-      Sides<double> slopes;
+      Sides<Number> slopes;
       if (kernel_.columns[column].has_constants) {
         const size_t offset = column * right_.stride;
         slopes = {first_slopes_.left + offset, first_slopes_.right + offset};
@@ -126,12 +137,14 @@ void KernelTiles::ReverseTerms(const KernelSum& sum, const Tile& adjoint) {
   }
 }
 
-void KernelTiles::ReverseSum(const KernelSum& sum, const Tile& adjoint) {
+template <typename Number>
+void KernelTiles<Number>::ReverseSum(const KernelSum& sum, const Tile& adjoint) {
   ReverseTerms(sum, adjoint);
   for (const KernelSum::Part& part : sum.parts) ReversePart(part, adjoint);
 }
 
-void KernelTiles::ReversePart(const KernelSum::Part& part, const Tile& adjoint) {
+template <typename Number>
+void KernelTiles<Number>::ReversePart(const KernelSum::Part& part, const Tile& adjoint) {
   const Tile& first = tiles_[part.arguments.front().tile];
   const PartSums sums = RoleOf(part.op) == Role::kProduct
                             ? operations_.reverse_product(part.weight, adjoint, first,
@@ -144,7 +157,8 @@ void KernelTiles::ReversePart(const KernelSum::Part& part, const Tile& adjoint) 
     ReverseSum(part.arguments[argument], tiles_[part.tile + argument]);
 }
 
-std::vector<double> KernelTiles::Gradient() const {
+template <typename Number>
+std::vector<double> KernelTiles<Number>::Gradient() const {
   std::vector<double> gradient = gradient_;
   std::vector<double> by_factor = by_factor_;
   for (size_t factor = by_factor.size() - 1; factor > 0; --factor) {
@@ -156,11 +170,14 @@ std::vector<double> KernelTiles::Gradient() const {
   for (size_t column = 0; column < kernel_.columns.size() && !slopes_.empty(); ++column) {
     const auto [pairing, feature, has_constants] = kernel_.columns[column];
     if (!has_constants) continue;
-    const double* slopes = &slopes_[column * right_.stride];
+    const Number* slopes = &slopes_[column * right_.stride];
     FeatureWarps{tree_, hyperparameters_, rows_, feature}.AddGradient(
         tree_.argument(pairing, 0), {slopes, slopes + rows_.count()}, gradient);
   }
   return gradient;
 }
+
+template class KernelTiles<float>;
+template class KernelTiles<double>;
 
 }  // namespace kgp

@@ -12,11 +12,14 @@
 namespace kgp {
 
 // Evaluates the kernel or the distance of a predictor that is no blend. It works a tile at a time,
-// in doubles, and takes the derivatives by the hyperparameters in reverse mode.
+// in floats or doubles, and takes the derivatives by the hyperparameters in reverse mode.
 //
 // Not thread-safe, and it refers to its arguments for as long as it lives.
+template <typename Number>
 class KernelTiles {
  public:
+  using Tile = TileOf<Number>;
+
   // `hyperparameters` stand in for the program's own. Both sets of rows have ranks. `noise` counts
   // only if they are one object.
   KernelTiles(const Program& program, std::span<const double> hyperparameters, const Rows& left,
@@ -36,7 +39,7 @@ class KernelTiles {
   // The warps of one side's rows, column after column. Each column is padded by a tile.
   struct Columns {
     size_t stride = 0;
-    std::vector<double> warps;
+    std::vector<Number> warps;
   };
 
   Columns ColumnsOf(const Rows& rows, size_t padding) const;
@@ -51,7 +54,7 @@ class KernelTiles {
   void ReverseSum(const KernelSum& sum, const Tile& adjoint);
   void ReversePart(const KernelSum::Part& part, const Tile& adjoint);
 
-  const TileOperations& operations_ = FindTileOperations();
+  const TileOperations<Number>& operations_ = FindTileOperations<Number>();
   IndexedTree tree_;
   std::span<const double> hyperparameters_;
   const Rows& rows_;
@@ -63,13 +66,16 @@ class KernelTiles {
   Columns left_;
   std::vector<Tile> tiles_;
 
-  TileWarps warps_;
-  Sides<double> first_slopes_;
+  TileWarps<Number> warps_;
+  Sides<Number> first_slopes_;
   // The sum's derivatives: by each of right_'s warps, by the logarithm of each factor where that is
   // the last of a weight, and by the bends' hyperparameters.
-  std::vector<double> slopes_;
+  std::vector<Number> slopes_;
   std::vector<double> by_factor_;
   std::vector<double> gradient_;
 };
+
+extern template class KernelTiles<float>;
+extern template class KernelTiles<double>;
 
 }  // namespace kgp

@@ -9,13 +9,18 @@
 
 namespace kgp {
 
-// A number for each pair of 16 left rows and 64 right rows. At 8 KiB, three fit in an L1 cache.
-struct alignas(kVectorBytes) Tile : std::array<double, size_t{16} * 64> {
+// Everything here is in floats or in doubles.
+
+struct TileShape {
   static constexpr size_t kLeft = 16;
   static constexpr size_t kRight = 64;
 
   static constexpr size_t Index(size_t left, size_t right) { return (left * kRight) + right; }
 };
+
+// A number for each pair of its left and right rows. At up to 8 KiB, three fit in an L1 cache.
+template <typename Number>
+struct alignas(kVectorBytes) TileOf : std::array<Number, TileShape::kLeft * TileShape::kRight> {};
 
 // A number for each of a tile's left rows, and for each of its right rows.
 template <typename Number>
@@ -25,12 +30,13 @@ struct Sides {
 };
 
 // The warps of a tile's rows, in columns that are these many numbers apart.
+template <typename Number>
 struct TileWarps {
-  Sides<const double> first;
+  Sides<const Number> first;
   size_t left_stride = 0;
   size_t right_stride = 0;
 
-  Sides<const double> of(size_t column) const {
+  Sides<const Number> of(size_t column) const {
     return {first.left + (column * left_stride), first.right + (column * right_stride)};
   }
 };
@@ -43,10 +49,13 @@ struct PartSums {
 
 // The forward ones work on the first `lefts` left rows alone. The reverse ones give sums without
 // the weight, and adjoints and slopes with it.
+template <typename Number>
 struct TileOperations {
+  using Tile = TileOf<Number>;
+
   // total += each term's weight * pairing(left warp, right warp).
-  void (*add_pairings)(const KernelSum::Pairings& pairings, const TileWarps& warps, Tile& total,
-                       size_t lefts);
+  void (*add_pairings)(const KernelSum::Pairings& pairings, const TileWarps<Number>& warps,
+                       Tile& total, size_t lefts);
   // total += weight * value.
   void (*add_multiple)(double weight, const Tile& value, Tile& total, size_t lefts);
   void (*bend)(const KernelSum::Part& part, const Tile& inner, Tile& bent, size_t lefts);
@@ -58,17 +67,26 @@ struct TileOperations {
 
   // Returns the sum of adjoint * pairing. Unless `slopes` is null, adds to it that sum's derivative
   // by each row's warp.
-  double (*reverse_pairing)(Op op, double weight, Sides<const double> warps, const Tile& adjoint,
-                            Sides<double> slopes);
+  double (*reverse_pairing)(Op op, double weight, Sides<const Number> warps, const Tile& adjoint,
+                            Sides<Number> slopes);
   // Replaces `bent` with the adjoint of `inner`, which a decay and a root do not read.
   PartSums (*reverse_bend)(const KernelSum::Part& part, const Tile& adjoint, const Tile& inner,
                            Tile& bent);
   PartSums (*reverse_product)(double weight, const Tile& adjoint, const Tile& first,
                               const Tile& second, Tile& first_adjoint, Tile& second_adjoint);
   double (*total)(const Tile& tile);
+
+  // Adds the tile times the right numbers to the left sums and, unless the right sums are null, its
+  // transpose times the left numbers to those. It reads the whole tile.
+  void (*add_products)(const Tile& tile, Sides<const Number> numbers, Sides<Number> sums);
 };
 
 // Those for this processor.
-const TileOperations& FindTileOperations();
+template <typename Number>
+const TileOperations<Number>& FindTileOperations();
+template <>
+const TileOperations<float>& FindTileOperations();
+template <>
+const TileOperations<double>& FindTileOperations();
 
 }  // namespace kgp

@@ -1,5 +1,6 @@
 #include "common/linalg/cholesky.h"
 
+#include <algorithm>
 #include <cmath>
 
 // clang-format off
@@ -7,6 +8,7 @@
 #include <f77blas.h>
 // clang-format on
 
+#include "common/base/cancellation.h"
 #include "common/linalg/blas.h"
 
 namespace kgp {
@@ -54,6 +56,26 @@ void InvertTriangle(SymmetricMatrix& triangle, size_t first, size_t end) {
   multiply(CblasLeft, 1, &triangle.at(middle, middle));
 }
 
+// One call of dpotrf could take longer than a cancelled task may.
+bool FactoriseInPanels(SymmetricMatrix& matrix) {
+  constexpr size_t kPanel = 512;
+  const BlasCall call;
+  Shape shape(matrix);
+  for (size_t first = 0; first < matrix.size(); first += kPanel) {
+    if (IsCancelled()) return false;
+    const size_t end = std::min(first + kPanel, matrix.size());
+    auto width = static_cast<blasint>(end - first);
+    dpotrf_(&shape.lower, &width, &matrix.at(first, first), &shape.size, &shape.info);
+    if (shape.info != 0 || end == matrix.size()) break;
+    const auto rest = static_cast<blasint>(matrix.size() - end);
+    cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, rest, width, 1,
+                &matrix.at(first, first), shape.size, &matrix.at(end, first), shape.size);
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, rest, width, -1, &matrix.at(end, first),
+                shape.size, 1, &matrix.at(end, end), shape.size);
+  }
+  return shape.info == 0;
+}
+
 std::vector<double> SquaresByColumn(const SymmetricMatrix& triangle, size_t first) {
   std::vector<double> sums;
   for (size_t index = first; index < triangle.size(); ++index) {
@@ -75,6 +97,40 @@ SymmetricMatrix SymmetricMatrix::CrossProduct(std::span<const double> columns, s
   return product;
 }
 
+SymmetricMatrix SymmetricMatrix::Unpacked(std::span<const double> entries, size_t size) {
+  SymmetricMatrix matrix(size);
+  for (size_t column = 0; column < size; ++column) {
+    std::ranges::copy(entries.first(size - column), &matrix.at(column, column));
+    entries = entries.subspan(size - column);
+  }
+  return matrix;
+}
+
+SymmetricMatrix SymmetricMatrix::Zeros(size_t size) {
+  SymmetricMatrix matrix(size);
+  for (size_t column = 0; column < size; ++column)
+    std::fill_n(&matrix.at(column, column), size - column, 0);
+  return matrix;
+}
+
+std::vector<double> SymmetricMatrix::Packed() const {
+  std::vector<double> entries;
+  entries.reserve(PackedSize(size_));
+  for (size_t column = 0; column < size_; ++column) {
+    const std::span own(&at(column, column), size_ - column);
+    entries.insert(entries.end(), own.begin(), own.end());
+  }
+  return entries;
+}
+
+void SymmetricMatrix::AddOuterProducts(std::span<const double> columns) {
+  const BlasCall call;
+  const blasint size = Shape(*this).size;
+  cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, size,
+              static_cast<blasint>(columns.size() / size_), 1, columns.data(), size, 1, &at(0, 0),
+              size);
+}
+
 std::vector<double> SymmetricMatrix::Times(std::span<const double> vector) const {
   const BlasCall call;
   std::vector<double> product(size_);
@@ -85,13 +141,31 @@ std::vector<double> SymmetricMatrix::Times(std::span<const double> vector) const
 }
 
 std::optional<Cholesky> Cholesky::Of(SymmetricMatrix matrix) {
-  const BlasCall call;
-  Shape shape(matrix);
-  dpotrf_(&shape.lower, &shape.size, &matrix.at(0, 0), &shape.size, &shape.info);
+  if (!FactoriseInPanels(matrix)) return std::nullopt;
   Cholesky cholesky(std::move(matrix));
   // OpenBLAS lets a NaN through.
-  if (shape.info != 0 || !std::isfinite(cholesky.LogDeterminant())) return std::nullopt;
+  if (!std::isfinite(cholesky.LogDeterminant())) return std::nullopt;
   return cholesky;
+}
+
+void Cholesky::Whiten(std::span<double> columns) const {
+  const BlasCall call;
+  const blasint size = Shape(factor_).size;
+  cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, size,
+              static_cast<blasint>(columns.size() / factor_.size()), 1, &factor_.at(0, 0), size,
+              columns.data(), size);
+}
+
+SymmetricMatrix Cholesky::Times(Cholesky other) const {
+  const BlasCall call;
+  const blasint size = Shape(factor_).size;
+  SymmetricMatrix& product = other.factor_;
+  // dtrmm reads its second matrix whole.
+  for (size_t column = 0; column < product.size(); ++column)
+    std::fill_n(&product.at(0, column), column, 0);
+  cblas_dtrmm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, size, size, 1,
+              &factor_.at(0, 0), size, &product.at(0, 0), size);
+  return std::move(product);
 }
 
 double Cholesky::LogDeterminant() const {

@@ -19,7 +19,15 @@ class SymmetricMatrix {
   // M' M, for a matrix M of `size` columns that is given column after column.
   static SymmetricMatrix CrossProduct(std::span<const double> columns, size_t size);
 
+  // From the triangle's entries, column after column.
+  static SymmetricMatrix Unpacked(std::span<const double> entries, size_t size);
+  static SymmetricMatrix Zeros(size_t size);
+  static constexpr size_t PackedSize(size_t size) { return size * (size + 1) / 2; }
+
   size_t size() const { return size_; }
+  std::vector<double> Packed() const;
+  // Adds M M', for a matrix M of `size()` rows that is given column after column.
+  void AddOuterProducts(std::span<const double> columns);
   std::vector<double> Times(std::span<const double> vector) const;
 
   // `row` is at least `column`.
@@ -57,7 +65,14 @@ class Cholesky {
   // Absent unless the matrix is finite and, within rounding, positive definite.
   static std::optional<Cholesky> Of(SymmetricMatrix matrix);
 
+  // From a factor that `Times` gave.
+  static Cholesky FromFactor(SymmetricMatrix triangle) { return Cholesky(std::move(triangle)); }
+
   double LogDeterminant() const;
+  // Replaces each of these columns c with the x that solves L x = c.
+  void Whiten(std::span<double> columns) const;
+  // L times the other's factor.
+  SymmetricMatrix Times(Cholesky other) const;
   std::vector<double> Solve(std::span<const double> right_side) const;
   // Solves L' x = right_side.
   std::vector<double> SolveTransposed(std::vector<double> right_side) const;

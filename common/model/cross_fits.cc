@@ -14,10 +14,8 @@ bool IsQuickToFit(const Predictor& predictor) {
   // One ridge on 10,000 rows, which takes seconds.
   constexpr double kMostWork = 1e12;
   double work = 0;
-  for (const Member& member : MembersOf(predictor.program())) {
-    for (const std::vector<uint32_t>& rows : predictor.partitioning().partitions)
-      work += EstimatorOf(member.program).FitWork(rows.size());
-  }
+  for (const Member& member : MembersOf(predictor.program()))
+    work += EstimatorOf(member.program).FitWork(predictor.training().count());
   return work <= kMostWork;
 }
 

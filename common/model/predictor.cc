@@ -83,6 +83,8 @@ absl::StatusOr<Predictor> Predictor::Without(const std::vector<uint32_t>& rows) 
   options.set_precision(v1::FitOptions::PRECISION_TRIAL);
 
   Partitioning rest = partitioning();
+  // Nyström's approximation keeps only its landmarks, but was fitted to all the rows.
+  if (rest.cuts.empty()) rest.partitions = {IndicesIn({0, training().count()})};
   Solutions solutions;
   for (std::vector<uint32_t>& partition : rest.partitions) {
     std::erase_if(partition, [&](uint32_t row) { return is_left_out[row]; });

@@ -6,7 +6,6 @@
 
 #include "common/data/sampling.h"
 #include "common/expr/hyperparameters.h"
-#include "common/kernel/seeds.h"
 #include "common/selection/hyperparameter_space.h"
 #include "common/selection/pruning.h"
 #include "common/selection/summed_likelihood.h"
@@ -129,11 +128,7 @@ Program PrunedOnBlocks(const Program& program, BlockSource& source, double penal
 
 Program TuneOnBlocks(const Program& program, const Rows& rows, const TuningOptions& options) {
   BlockSource source(rows, options.block_rows);
-  // A few hyperparameters settle soon.
-  const size_t steps =
-      IsConstantModel(program)
-          ? 0
-          : std::min(options.evaluations, 30 + (4 * HyperparametersOf(program).size()));
+  const size_t steps = ExpectedEvaluations(program, options.evaluations);
   if (options.complexity_penalty == 0 || LikelihoodOf(program).curvatures == nullptr)
     return Descend(program, source, {0, steps}, steps);
   const size_t midway = steps * 2 / 3;

@@ -56,9 +56,7 @@ std::vector<std::string> MissedClasses(const v1::Column& target, const Rows& sco
 
 }  // namespace
 
-Rows Classification::Weighted(const RowNumbers& rows) const {
-  return WithClassWeights(Gather(training(), rows), target());
-}
+Rows Classification::Weigh(Rows rows) const { return WithClassWeights(std::move(rows), target()); }
 
 std::vector<double> Classification::Outcomes(const std::vector<double>& predictions,
                                              const Rows& rows) const {
@@ -108,7 +106,7 @@ Diagnostics Classification::Summarise(const DataPlan& plan, const Candidate& res
   *summary.mutable_shares() = ScoresToProto(ScoresOfThePriors(training(), plan, classes()));
   v1::Classifier classifier = result.fit.classifier();
   for (const v1::Classifier& later : result.fit.later_classifiers()) classifier.MergeFrom(later);
-  summary.set_fitted_rows(static_cast<uint32_t>(plan.partitioning.partitions.front().size()));
+  summary.set_fitted_rows(result.fit.summary().fitted_rows());
   summary.set_support_vectors(static_cast<uint32_t>(SupportVectors(classifier).size()));
   for (const v1::Machine& machine : classifier.machines())
     summary.set_dual_objective(summary.dual_objective() + machine.objective());
@@ -159,12 +157,13 @@ Diagnostics Classification::InputDiagnostics() const {
                     "the probabilities are those of rows that the model has not met",
                     Grouped(copies), Counted(count, "row"))));
   }
-  if (const size_t most = ExactRows(spec(), training().features()); most < count) {
-    found.push_back(
-        Diagnose("sampled-rows",
-                 fmt::format("the model is fitted to a sample of {} of the {}. "
-                             "exact_rows, the predictor and the number of features set that limit",
-                             Grouped(most), Counted(count, "row"))));
+  if (const size_t most = ExactRows(spec(), training().features());
+      most < count && !HasLinearFit(spec())) {
+    found.push_back(Diagnose(
+        "sampled-rows",
+        fmt::format("an SVM is fitted to a sample of {} of the {}. exact_rows and the number "
+                    "of features set that limit. --predictor gp-classifier takes them all",
+                    Grouped(most), Counted(count, "row"))));
   }
   return found;
 }

@@ -4,6 +4,7 @@
 #include "common/data/classes.h"
 #include "common/data/duplicates.h"
 #include "common/data/limits.h"
+#include "common/data/shard.h"
 #include "common/estimators/plain_grids.h"
 #include "common/selection/classification.h"
 #include "common/selection/splitting.h"
@@ -58,6 +59,21 @@ class Stratifier {
   const Rows& training_;
 };
 
+RowNumbers AllBut(const RowNumbers& rows, const RowNumbers& some) {
+  RowNumbers rest;
+  std::ranges::set_difference(rows, some, std::back_inserter(rest));
+  return rest;
+}
+
+std::vector<Split> SplitsOf(const Validation& assessment, const RowNumbers& unscored) {
+  if (!unscored.empty()) return {{unscored, assessment.rows}};
+  const ValidationPart& part = assessment.parts.front();
+  std::vector<Split> splits;
+  splits.reserve(part.folds.size());
+  for (const Fold& fold : part.folds) splits.push_back(SplitAt({part.rows}, fold));
+  return splits;
+}
+
 }  // namespace
 
 absl::StatusOr<DataPlan> Classification::Plan() const {
@@ -69,9 +85,16 @@ absl::StatusOr<DataPlan> Classification::Plan() const {
   plan.searched = plan.distinct;
   GridBaseline& baseline = plan.baseline.emplace<GridBaseline>();
 
+  // What may predict the assessment's rows, if those are held out and not in folds.
+  RowNumbers unscored;
   // Five folds cost three fits, so a large table holds out one instead.
   if (plan.distinct.size() <= kSelectionRows) {
-    KGP_ASSIGN_OR_RETURN(plan.assessment, stratifier.InFolds(plan.distinct, exact_rows));
+    KGP_ASSIGN_OR_RETURN(
+        plan.assessment,
+        stratifier.InFolds(plan.distinct,
+                           HasLinearFit(spec())
+                               ? RowsThatFit(kMaxShardBytes, 2 * training().features())
+                               : exact_rows));
     baseline.assessment = plan.assessment;
   } else {
     const double fraction =
@@ -79,6 +102,8 @@ absl::StatusOr<DataPlan> Classification::Plan() const {
     KGP_ASSIGN_OR_RETURN(const Split split,
                          HoldOut(spec(), training(), plan.distinct, fraction, true));
     plan.assessment = stratifier.HoldingOut(split, exact_rows);
+    unscored =
+        training().groups().empty() ? AllBut(plan.distinct, plan.assessment.rows) : split.kept;
     baseline.assessment = stratifier.HoldingOut(split, kSelectionRows);
   }
 
@@ -90,12 +115,15 @@ absl::StatusOr<DataPlan> Classification::Plan() const {
     plan.searched = split.kept;
     KGP_RETURN_IF_ERROR(CheckGroups(training(), plan.searched));
     plan.assessment = stratifier.HoldingOut(split, exact_rows);
+    unscored =
+        training().groups().empty() ? AllBut(plan.distinct, plan.assessment.rows) : split.kept;
     baseline.assessment = stratifier.HoldingOut(split, kSelectionRows);
     if (SearchesKernels(spec())) plan.error_kind = v1::ERROR_KIND_HELD_OUT;
   } else if (FitsPlainKernel(spec()) && PlainGrid(spec(), training()).size() > 1) {
     KGP_ASSIGN_OR_RETURN(plan.selection, stratifier.InFolds(plan.searched, kSampleRows));
     plan.error_kind = v1::ERROR_KIND_VALIDATION;
   }
+  plan.assessment_splits = SplitsOf(plan.assessment, unscored);
   PlanRanks(schema(), training(), plan);
   if (SearchesKernels(spec())) plan.folds = SearchFolds(spec(), schema(), training(), plan);
   if (SearchesKernels(spec()) || spec().retune())

@@ -40,6 +40,8 @@ struct TuningSample {
 // One of the splits on which a search for kernels judges programs. No validation row is in the
 // sample.
 struct SearchFold {
+  // The search tunes on small blocks, and only its finalists on larger ones.
+  TuningSample rough_sample;
   TuningSample sample;
   // For each generation, and with more rows for the final choice.
   Validation fitness;
@@ -90,9 +92,12 @@ struct DataPlan {
 
   // Gives the reported error.
   Validation assessment;
+  // The same for a solver that works across tasks. Between them, they hold out each row once.
+  std::vector<Split> assessment_splits;
   v1::ErrorKind error_kind = v1::ERROR_KIND_TRAINING;
 
-  // For the result's last tuning, and its fit.
+  // For the result's last tuning, and for a fit of which each task is whole. That and the
+  // assessment's parts are empty if workers must solve together.
   TuningSample final_sample;
 
   Partitioning partitioning;

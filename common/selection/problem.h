@@ -31,7 +31,11 @@ class Problem {
   virtual absl::StatusOr<DataPlan> Plan() const = 0;
 
   // These training rows as a fit and a choice see them.
-  virtual Rows Weighted(const RowNumbers& rows) const = 0;
+  Rows Weighted(const RowNumbers& rows) const { return Weigh(Gather(training_, rows)); }
+  // The same without their features.
+  Rows WeightedTargets(const RowNumbers& rows) const {
+    return Weigh(Gather(training_.WithFeatures(0), rows));
+  }
 
   // For each of such rows, the one number of a prediction that its loss depends on: its error, or
   // the probability of its class. An ensemble's is the mean of its members'.
@@ -63,6 +67,8 @@ class Problem {
   const Rows& training() const { return training_; }
 
  private:
+  virtual Rows Weigh(Rows rows) const = 0;
+
   const v1::RunSpec& spec_;
   const v1::Schema& schema_;
   const Rows& training_;

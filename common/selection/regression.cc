@@ -28,8 +28,6 @@ double WeightedMean(const std::vector<double>& weighted, const Rows& rows) {
 
 }  // namespace
 
-Rows Regression::Weighted(const RowNumbers& rows) const { return Gather(training(), rows); }
-
 std::vector<double> Regression::Outcomes(const std::vector<double>& predictions,
                                          const Rows& rows) const {
   std::vector<double> errors(rows.count());
@@ -69,8 +67,7 @@ Diagnostics Regression::Summarise(const DataPlan& plan, const Candidate& result,
   summary.mutable_fit()->set_nmse_standard_error(StandardError(errors, scored));
   summary.mutable_baseline()->set_nmse(Nmse(plan, baseline));
   summary.set_mean_nmse(WeightedMean(of_the_mean, scored));
-  summary.set_cells(static_cast<uint32_t>(plan.partitioning.partitions.size() *
-                                          (IsPredictor(result.program) ? 1 : 0)));
+  summary.set_cells(static_cast<uint32_t>(result.fit.cells_size()));
   summary.set_width(result.width);
   // Nothing can beat the mean of a constant.
   if (target().deviation() == 0) return {};

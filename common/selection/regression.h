@@ -10,7 +10,6 @@ class Regression : public Problem {
   using Problem::Problem;
 
   absl::StatusOr<DataPlan> Plan() const override;
-  Rows Weighted(const RowNumbers& rows) const override;
   std::vector<double> Outcomes(const std::vector<double>& predictions,
                                const Rows& rows) const override;
   double LossOf(double outcome) const override;
@@ -20,6 +19,9 @@ class Regression : public Problem {
   Diagnostics Summarise(const DataPlan& plan, const Candidate& result, const Candidate& baseline,
                         v1::Summary& summary) const override;
   Diagnostics InputDiagnostics() const override;
+
+ private:
+  Rows Weigh(Rows rows) const override { return rows; }
 };
 
 }  // namespace kgp

@@ -119,6 +119,20 @@ void AddParts(const Rows& training, size_t exact_rows, const Split& split, bool 
   }
 }
 
+// A solve across tasks cannot leave out one row at a time. So it leaves out a fold of the scored
+// rows at a time, and that is at most an eighth of its rows.
+std::vector<Split> AssessmentSplits(const Roles& roles) {
+  if (!roles.splits.empty()) return roles.splits;
+  const size_t folds =
+      roles.is_in_pool ? (((8 * roles.scored.size()) - 1) / roles.pool.size()) + 1 : 1;
+  std::vector<Split> splits(std::min(folds, roles.scored.size()));
+  for (size_t place = 0; place < roles.scored.size(); ++place)
+    splits[place % splits.size()].held_out.push_back(roles.scored[place]);
+  for (Split& split : splits)
+    std::ranges::set_difference(roles.pool, split.held_out, std::back_inserter(split.kept));
+  return splits;
+}
+
 // Leave-one-out, unless that would break up groups.
 Validation SelectionOn(const v1::RunSpec& spec, const Rows& training, const RowNumbers& rows,
                        size_t limit, Random& random) {
@@ -145,11 +159,15 @@ absl::StatusOr<DataPlan> Regression::Plan() const {
   const size_t exact_rows = ExactRows(spec(), training().features());
   PlanRanks(schema(), training(), plan);
   plan.assessment.ranks = plan.searched_ranks;
-  plan.partitioning = MakePartitioning(training(), exact_rows);
-  if (roles.splits.empty())
-    AddParts(training(), exact_rows, {roles.pool, roles.scored}, roles.is_in_pool, plan.assessment);
-  for (const Split& split : roles.splits)
-    AddParts(training(), exact_rows, split, false, plan.assessment);
+  plan.assessment_splits = AssessmentSplits(roles);
+  if (training().count() <= exact_rows || !HasLinearFit(spec())) {
+    plan.partitioning = MakePartitioning(training(), exact_rows);
+    if (roles.splits.empty())
+      AddParts(training(), exact_rows, {roles.pool, roles.scored}, roles.is_in_pool,
+               plan.assessment);
+    for (const Split& split : roles.splits)
+      AddParts(training(), exact_rows, split, false, plan.assessment);
+  }
   if (SearchesKernels(spec())) plan.folds = SearchFolds(spec(), schema(), training(), plan);
   if (SearchesKernels(spec()) || FitsMatrix(spec()) || spec().retune())
     plan.final_sample = FinalSample(spec(), schema(), training(), plan);

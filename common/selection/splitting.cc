@@ -37,10 +37,10 @@ RowNumbers RowsToTuneOn(const v1::Schema& schema, const Rows& training, const Ro
                        random));
 }
 
-// Up to half as many rows again as a block has are tuned on whole, which is more exact.
+// Up to a quarter more rows than a block has are tuned on whole, which is more exact.
 TuningSample SampleToTuneOn(RowNumbers rows, size_t block_rows,
                             std::shared_ptr<const Ranks> ranks) {
-  const bool is_whole = rows.size() <= std::min<size_t>(block_rows * 3 / 2, kMaxTuningRows);
+  const bool is_whole = rows.size() <= std::min<size_t>(block_rows * 5 / 4, kMaxTuningRows);
   const size_t each = is_whole ? rows.size() : block_rows;
   return {std::move(rows), each, std::move(ranks)};
 }
@@ -126,11 +126,11 @@ std::vector<SearchFold> SearchFolds(const v1::RunSpec& spec, const v1::Schema& s
                                     const Rows& training, const DataPlan& plan) {
   constexpr size_t kFolds = 3;
   const bool has_classes = HasClasses(schema.target());
-  // A classifier costs several factorisations.
-  const size_t selection_rows = std::min<size_t>(
-      has_classes ? 2500 : kSelectionRows, RowsThatFit(kMaxShardBytes, 2 * training.features()));
   const size_t block_rows = spec.tuning().rows();
-  const size_t fitness_rows = std::min(selection_rows, (has_classes ? 3 : 4) * block_rows);
+  // A classifier costs several factorisations.
+  const size_t selection_rows = std::min({(has_classes ? 5 : 6) * block_rows, kSelectionRows,
+                                          RowsThatFit(kMaxShardBytes, 2 * training.features())});
+  const size_t fitness_rows = std::min(selection_rows, block_rows * 5 / 2);
 
   Random random(spec.seed(), Purpose::kTuningRows);
   FoldedSample sample;
@@ -150,6 +150,7 @@ std::vector<SearchFold> SearchFolds(const v1::RunSpec& spec, const v1::Schema& s
     SearchFold& own = folds.emplace_back();
     own.sample = SampleToTuneOn(RowsToTuneOn(schema, training, split.kept, block_rows, random),
                                 block_rows, ranks);
+    own.rough_sample = SampleToTuneOn(own.sample.rows, ((5 * block_rows) + 7) / 8, ranks);
     own.fitness = ValidationOf(schema, training, split, fitness_rows, ranks, random);
     own.selection = ValidationOf(schema, training, split, selection_rows, ranks, random);
   }

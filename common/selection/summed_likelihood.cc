@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/base/cancellation.h"
 #include "common/expr/hyperparameters.h"
 
 namespace kgp {
@@ -11,6 +12,7 @@ LikelihoodValue SummedLikelihood(const Program& program, std::span<const double>
                                  std::span<const Rows> blocks, std::span<RowHints> hints) {
   LikelihoodValue total{.gradient = std::vector<double>(hyperparameters.size())};
   for (const Rows& block : blocks) {
+    if (IsCancelled()) return {HUGE_VAL, total.gradient};
     const std::optional<LikelihoodValue> own =
         LikelihoodOf(program).evaluate(program, hyperparameters, block, hints);
     if (!own) return {HUGE_VAL, total.gradient};

@@ -12,9 +12,11 @@
 
 #include "common/estimators/registry.h"
 #include "common/expr/hyperparameters.h"
+#include "common/kernel/seeds.h"
 #include "common/selection/block_tuning.h"
 #include "common/selection/hyperparameter_space.h"
 #include "common/selection/pruning.h"
+#include "common/selection/screening.h"
 #include "common/selection/summed_likelihood.h"
 
 namespace kgp {
@@ -139,8 +141,17 @@ void Minimise(Objective& objective) {
 
 }  // namespace
 
+size_t ExpectedEvaluations(const Program& program, size_t most) {
+  return IsConstantModel(program) ? 0
+                                  : std::min(most, 30 + (4 * HyperparametersOf(program).size()));
+}
+
 Program TuneHyperparameters(const Program& program, const Rows& rows,
                             const TuningOptions& options) {
+  if (options.screens)
+    return TuneHyperparameters(
+        Screened(program, rows), rows,
+        {options.block_rows, options.evaluations, options.complexity_penalty, options.bag});
   if (options.bag > 0) {
     constexpr uint32_t kQuarters = 4;
     Random random(0, Purpose::kTuningRows, 1 + ((options.bag - 1) / kQuarters));

@@ -15,7 +15,12 @@ struct TuningOptions {
   // Unless it is zero, it picks a quarter of the rows to leave out. Members of an ensemble that are
   // tuned on different bags overfit differently, and much of that cancels.
   uint32_t bag = 0;
+  // As in screening.h, before anything else.
+  bool screens = false;
 };
+
+// How many of those a program is likely to need. A few hyperparameters settle soon.
+size_t ExpectedEvaluations(const Program& program, size_t most);
 
 // Tunes the hyperparameters of a predictor that has a kernel or a distance, starting from its own,
 // to four significant digits. The rows have ranks, and are distinct. If none that it tries gives a

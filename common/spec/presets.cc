@@ -60,7 +60,7 @@ constexpr std::string_view kAuto = R"({
     "held_out": 0.2,
     "rows": 400,
     "evaluations": 30,
-    "full_evaluations": 100,
+    "full_evaluations": 60,
     "size_charge": 0.4,
     "stall": 3,
     "blend": 6,
@@ -69,14 +69,16 @@ constexpr std::string_view kAuto = R"({
 })";
 
 constexpr std::string_view kQuick = R"({
-  "generations": 5,
-  "tuning": {"rows": 250, "full_evaluations": 60, "stall": 2, "blend": 3}
+  "generations": 1,
+  "tuning": {"rows": 200, "evaluations": 20, "full_evaluations": 40, "stall": 2, "blend": 3}
 })";
 
+// Wide more than deep, so that many cores have work in every generation.
 constexpr std::string_view kThorough = R"({
-  "islands": 6,
-  "generations": 60,
-  "tuning": {"rows": 800, "evaluations": 60, "full_evaluations": 200, "stall": 10, "blend": 8}
+  "islands": 12,
+  "population": 7,
+  "generations": 30,
+  "tuning": {"rows": 500, "evaluations": 40, "full_evaluations": 100, "stall": 4, "blend": 12}
 })";
 
 constexpr std::string_view kPlainKernel = R"({
@@ -138,6 +140,11 @@ absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name) {
 }
 
 absl::StatusOr<v1::RunSpec> ClassesSpec() { return SpecFromJson(kClasses); }
+
+double SolveBudgetOf(std::string_view effort) {
+  if (effort == "quick") return 15;
+  return effort == "thorough" ? 10'000 : 200;
+}
 
 absl::StatusOr<v1::RunSpec> EffortSpec(std::string_view name) {
   if (name == "quick") return SpecFromJson(kQuick);

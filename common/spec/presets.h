@@ -22,4 +22,7 @@ absl::StatusOr<v1::RunSpec> ClassesSpec();
 // What an effort changes in the preset auto.
 absl::StatusOr<v1::RunSpec> EffortSpec(std::string_view name);
 
+// A spec that names no effort has the normal one's.
+double SolveBudgetOf(std::string_view effort);
+
 }  // namespace kgp

@@ -155,6 +155,7 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
   if (partial.table().has_keep_extreme_targets())
     spec.mutable_table()->set_keep_extreme_targets(false);
   if (partial.has_retune()) spec.set_retune(false);
+  if (partial.has_solve_budget()) spec.set_solve_budget(0);
   if (partial.has_task()) spec.set_task("");
   if (partial.table().has_standardise()) spec.mutable_table()->set_standardise(true);
   if (partial.table().has_text_classes() && NeedsClasses(partial))
@@ -206,6 +207,24 @@ size_t MostFileRows(const v1::RunSpec& spec) {
 
 size_t ShardRows(const v1::RunSpec& spec, size_t features) {
   return spec.shard_rows() > 0 ? spec.shard_rows() : RowsThatFit(kDefaultShardBytes, features);
+}
+
+bool HasLinearFit(const v1::RunSpec& spec) {
+  if (spec.measure().empty())
+    return spec.tuning().relatives() || FindEstimator(spec.predictor())->traits().direct_rows > 0;
+  const absl::StatusOr<Program> written = WrittenProgram(spec);
+  return written.ok() && HasLinearFit(*written);
+}
+
+uint32_t RetuningEvaluations(const v1::RunSpec& spec) {
+  return spec.has_tuning() ? spec.tuning().full_evaluations() : 120;
+}
+
+double SolveBudget(const v1::RunSpec& spec, size_t rows) {
+  // Past this, the budget grows with the table.
+  constexpr double kManyRows = 500'000;
+  if (spec.has_solve_budget()) return spec.solve_budget();
+  return SolveBudgetOf(spec.effort()) * std::max(1.0, static_cast<double>(rows) / kManyRows);
 }
 
 size_t ExactRows(const v1::RunSpec& spec, size_t features) {

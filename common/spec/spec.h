@@ -48,4 +48,13 @@ size_t ShardRows(const v1::RunSpec& spec, size_t features);
 // width.
 size_t ExactRows(const v1::RunSpec& spec, size_t features);
 
+// Whether workers can solve the run's result together, and so on any number of rows.
+bool HasLinearFit(const v1::RunSpec& spec);
+
+// For the last tuning of a written program.
+uint32_t RetuningEvaluations(const v1::RunSpec& spec);
+
+// The spec's solve_budget, or its effort's for this many rows.
+double SolveBudget(const v1::RunSpec& spec, size_t rows);
+
 }  // namespace kgp

@@ -299,6 +299,7 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
   Rules rules;
   rules.Within("table.test_fraction", spec.table().test_fraction(), 0, kMaxHeldOutShare);
   rules.Within("time_limit", spec.time_limit(), 0, kMaxSeconds);
+  rules.Within("solve_budget", spec.solve_budget(), 0, kMaxSeconds);
   rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows,
                Classifies(spec) ? double{kMaxSvmRows} : double{kMaxExactRows});
   CheckTask(spec, rules);

@@ -1,3 +1,3 @@
 kgp_library(kgp_tasks
-  SOURCES execution.cc
+  SOURCES execution.cc system_execution.cc
   PUBLIC kgp_selection)

@@ -12,6 +12,7 @@
 #include "common/measure/head.h"
 #include "common/measure/smoother.h"
 #include "common/selection/tuning.h"
+#include "common/tasks/system_execution.h"
 
 namespace kgp {
 namespace {
@@ -173,17 +174,19 @@ absl::Status RunTune(const v1::TuneTask& task, const TaskInputs& inputs, v1::Tun
   if (EstimatorOf(program).traits().likelihood == nullptr)
     return BadInput("{} has no likelihood to tune by", EstimatorOf(program).traits().name);
 
-  const Program tuned = TuneHyperparameters(
-      program, rows,
-      {task.block_rows(), task.evaluations(), task.complexity_penalty(), task.bag()});
+  const Program tuned =
+      TuneHyperparameters(program, rows,
+                          {task.block_rows(), task.evaluations(), task.complexity_penalty(),
+                           task.bag(), task.screens()});
   *result.mutable_constants() = ProgramToProto(tuned).constants();
   return absl::OkStatus();
 }
 
 absl::Status RunTask(const v1::Task& task, const TaskInputs& inputs, v1::TaskResult& result) {
   KGP_RETURN_IF_ERROR(CheckWithin("the number of inputs", static_cast<double>(inputs.size()), 1,
-                                  task.has_tune() ? kMaxTaskInputs : 1));
+                                  task.has_tune() || task.has_system() ? kMaxTaskInputs : 1));
   const Shard& shard = *inputs.front();
+  if (shard.rows.count() == 0) return BadInput("the task's first input has no rows");
   switch (task.kind_case()) {
     case v1::Task::kSmooth:
       return RunSmooth(task.smooth(), shard, *result.mutable_smooth());
@@ -197,6 +200,11 @@ absl::Status RunTask(const v1::Task& task, const TaskInputs& inputs, v1::TaskRes
       return RunTune(task.tune(), inputs, *result.mutable_tune());
     case v1::Task::kValidate:
       return RunValidate(task.validate(), shard.rows, *result.mutable_validate());
+    case v1::Task::kSystem: {
+      KGP_ASSIGN_OR_RETURN(const Program program,
+                           PredictorFor(task.system().program(), shard.rows));
+      return RunSystemStep(task.system(), program, inputs, *result.mutable_system());
+    }
     case v1::Task::KIND_NOT_SET:
       break;
   }

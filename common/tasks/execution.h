@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/data/shard.h"
+#include "common/expr/program.h"
 #include "kgp/v1/task.pb.h"
 
 namespace kgp {

@@ -26,7 +26,7 @@ constexpr size_t kMaxErrorBytes = 1000;
 }  // namespace
 
 void TaskQueue::Add(const std::string& run, std::shared_ptr<Job> job, OnDone on_done,
-                    size_t input_bytes) {
+                    size_t input_bytes, double work) {
   if (!shares_.contains(run)) {
     // A newcomer starts level with the others, and has no claim on the time before it came.
     const auto least =
@@ -37,7 +37,8 @@ void TaskQueue::Add(const std::string& run, std::shared_ptr<Job> job, OnDone on_
   Share& share = shares_[run];
   const size_t task_bytes = kBaseTaskBytes + (kShardCopies * input_bytes) + job->MatrixBytes();
   const Job& added = *job;
-  share.entries.push_back({&share, std::move(job), std::move(on_done), task_bytes, Backlog(added)});
+  share.entries.push_back({&share, std::move(job), std::move(on_done), task_bytes,
+                           work / static_cast<double>(added.task_count()), Backlog(added)});
 }
 
 void TaskQueue::Cancel(const std::string& run) {
@@ -70,6 +71,17 @@ std::vector<uint64_t> TaskQueue::HeldBy(uint64_t worker) const {
   const auto held = leases_by_worker_.find(worker);
   if (held == leases_by_worker_.end()) return {};
   return {held->second.begin(), held->second.end()};
+}
+
+std::vector<uint64_t> TaskQueue::UnwantedOf(uint64_t worker) const {
+  std::vector<uint64_t> ids = HeldBy(worker);
+  std::erase_if(ids, [this](uint64_t id) { return leases_.at(id).entry != nullptr; });
+  return ids;
+}
+
+double TaskQueue::WorkDone(const std::string& run) const {
+  const auto share = shares_.find(run);
+  return share == shares_.end() ? 0 : share->second.work_done;
 }
 
 size_t TaskQueue::LeastMemoryNeeded(const std::string& run) const {
@@ -299,7 +311,12 @@ bool TaskQueue::Complete(const v1::TaskResult& result, const std::string& instru
                          Time now) {
   const std::optional<LeaseRecord> lease = End(result.id());
   if (!lease) return false;
+  if (result.is_abandoned()) {
+    OfferAgain(*lease);
+    return false;
+  }
   Entry& entry = *lease->entry;
+  entry.share->work_done += entry.task_work;
   if (!lease->has_expired) {
     entry.share->used += now - lease->start;
     Pace& pace = entry.share->paces[lease->kind];

@@ -43,9 +43,9 @@ class TaskQueue {
 
   explicit TaskQueue(Duration lease_time = kDefaultLeaseTime) : lease_time_(lease_time) {}
 
-  // No task's inputs together are larger than `input_bytes`.
-  void Add(const std::string& run, std::shared_ptr<Job> job, OnDone on_done,
-           size_t input_bytes = 0);
+  // No task's inputs together are larger than `input_bytes`. `work` is in any unit.
+  void Add(const std::string& run, std::shared_ptr<Job> job, OnDone on_done, size_t input_bytes = 0,
+           double work = 0);
 
   // Drops the run's jobs without calling them back, and forgets the time that it has had.
   void Cancel(const std::string& run);
@@ -83,6 +83,10 @@ class TaskQueue {
   // The ids of a worker's leases.
   std::vector<uint64_t> HeldBy(uint64_t worker) const;
 
+  // Those of them whose answers are no longer wanted.
+  std::vector<uint64_t> UnwantedOf(uint64_t worker) const;
+  // Each result has counted for an equal part of its job's.
+  double WorkDone(const std::string& run) const;
   // What the least of the run's open jobs needs for a task. Zero if it has none.
   size_t LeastMemoryNeeded(const std::string& run) const;
 
@@ -108,6 +112,7 @@ class TaskQueue {
     std::shared_ptr<Job> job;
     OnDone on_done;
     size_t task_bytes;
+    double task_work;
     Backlog backlog;
     // Tasks that nobody is working on, and tasks whose worker is slow.
     std::set<size_t> orphans;
@@ -127,6 +132,7 @@ class TaskQueue {
     std::string run;
     std::list<Entry> entries;
     Duration used{};
+    double work_done = 0;
     uint64_t last_task_id = 0;
     std::map<v1::Task::KindCase, Pace> paces;
   };

@@ -60,15 +60,20 @@ uint32_t WorkerRegistry::CountOnHost(uint64_t host) const {
       members_, host, [](const auto& entry) { return entry.second.profile.host; }));
 }
 
-std::string WorkerRegistry::Lack(size_t task_bytes, const std::string& worker_class,
-                                 Time now) const {
-  if (members_.empty()) return "a worker: none is connected. Start a kgp-worker";
+size_t WorkerRegistry::MostRoom(const std::string& worker_class, Time now) const {
   size_t most_bytes = 0;
   for (const auto& [id, member] : members_) {
     if (CanWork(member, now) &&
         (worker_class.empty() || member.profile.worker_class == worker_class))
       most_bytes = std::max(most_bytes, member.profile.LargestTask());
   }
+  return most_bytes;
+}
+
+std::string WorkerRegistry::Lack(size_t task_bytes, const std::string& worker_class,
+                                 Time now) const {
+  if (members_.empty()) return "a worker: none is connected. Start a kgp-worker";
+  const size_t most_bytes = MostRoom(worker_class, now);
   const bool has_others = !LargestClass(task_bytes, now).empty();
   if (most_bytes == 0 && has_others)
     return fmt::format("a worker of its class, {}. If none comes soon, it moves to another",

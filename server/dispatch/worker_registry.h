@@ -55,6 +55,8 @@ class WorkerRegistry {
   // The one with the most threads that have room for such a task. Empty if there is none.
   std::string LargestClass(size_t task_bytes, Time now) const;
   uint32_t CountOnHost(uint64_t host) const;
+  // The largest task that a worker of the class can take, or any worker if that is empty.
+  size_t MostRoom(const std::string& worker_class, Time now) const;
 
   const std::map<uint64_t, Member>& members() const { return members_; }
 

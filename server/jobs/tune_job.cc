@@ -17,6 +17,7 @@ v1::Task TuneJob::Instructions(size_t index) const {
   tune.set_block_rows(static_cast<uint32_t>(options_.block_rows));
   tune.set_evaluations(static_cast<uint32_t>(options_.evaluations));
   tune.set_complexity_penalty(options_.complexity_penalty);
+  tune.set_screens(options_.screens);
   if (options_.bag > 0) tune.set_bag(options_.bag + static_cast<uint32_t>(index));
   return task;
 }

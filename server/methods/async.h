@@ -4,6 +4,7 @@
 #include <exception>
 #include <utility>
 #include <variant>
+#include <vector>
 
 namespace kgp {
 
@@ -64,6 +65,15 @@ class [[nodiscard]] Async {
 
   std::coroutine_handle<promise_type> coroutine_;
 };
+
+// Their results, in order.
+template <typename Value>
+Async<std::vector<Value>> WhenAll(std::vector<Async<Value>> all) {
+  std::vector<Value> values;
+  values.reserve(all.size());
+  for (Async<Value>& each : all) values.push_back(co_await each);
+  co_return values;
+}
 
 // Happens once. One coroutine may wait for it, and must outlast the call of Set.
 class Event {

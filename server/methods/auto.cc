@@ -4,7 +4,11 @@
 #include <functional>
 
 #include "common/kernel/kernel_variation.h"
+#include "common/selection/screening.h"
 #include "server/methods/final_choice.h"
+#include "server/methods/finishing.h"
+#include "server/methods/forecast.h"
+#include "server/methods/haste.h"
 #include "server/methods/methods.h"
 #include "server/methods/predictor_steps.h"
 
@@ -27,7 +31,7 @@ Async<Population> ScoreOnFold(Context& run, Trial trial) {
       newcomers.push_back(program);
     } else if (scored.size() >= trial.parents->size()) {
       // An immigrant was tuned on this fold's rows.
-      newcomers.push_back(Untuned(program));
+      newcomers.push_back(Unscreened(Untuned(program)));
     } else if (const auto elite = std::ranges::find(*trial.parents, program, &Individual::program);
                elite != trial.parents->end()) {
       scored.push_back(*elite);
@@ -39,8 +43,9 @@ Async<Population> ScoreOnFold(Context& run, Trial trial) {
     scored.emplace_back();
   }
 
-  Async short_tuning = Tune(run, std::move(children), fold.sample, tuning.evaluations(), 0);
-  Async full_tuning = Tune(run, std::move(newcomers), fold.sample, tuning.full_evaluations(), 0);
+  Async short_tuning = Tune(run, std::move(children), fold.rough_sample, tuning.evaluations(), 0);
+  Async full_tuning =
+      Tune(run, std::move(newcomers), fold.rough_sample, tuning.full_evaluations(), 0);
   std::vector<Program> tuned = ProgramsOf(co_await short_tuning);
   for (Candidate& newcomer : co_await full_tuning) tuned.push_back(std::move(newcomer.program));
 
@@ -58,46 +63,80 @@ Async<Population> ScoreOnFold(Context& run, Trial trial) {
   co_return scored;
 }
 
-}  // namespace
+struct Selection {
+  ChosenEnsemble ensemble;
+  std::vector<FrontPoint> front;
+};
 
-Async<Outcome> Auto(Context& run) {
-  const v1::RunSpec::Tuning& tuning = run.spec.tuning();
-  const DataPlan& plan = run.plan;
+// Each member needs its own last tuning and its own solve.
+size_t AffordableMembers(const Context& run) {
+  const auto most = static_cast<double>(MostMembers(run));
+  const double all = run.forecast.retune.seconds + run.forecast.solve.seconds;
+  return static_cast<size_t>(std::clamp(most * Affordable(run.executor) / all, 1.0, most));
+}
+
+Async<Selection> Select(Context& run, std::vector<Finalist> shapes) {
   Executor& executor = run.executor;
-
-  Outcome outcome;
-  const ScoreTrial score = std::bind_front(ScoreOnFold, std::ref(run));
-  outcome.search = co_await Evolve(run, score);
-
-  const std::vector<Finalist> shapes = FinalistsOf(run, outcome.search);
   Async tuning_finalists = executor.Stage("tune", [&] { return TuneFinalists(run, shapes); });
   const Candidates versions = co_await tuning_finalists;
   Async validation = executor.Stage("validate", [&] { return OutOfFold(run, shapes, versions); });
   Candidates finalists = co_await validation;
-
-  const Selector selector(*run.problem, SelectionRows(plan));
-  outcome.front = selector.Front(finalists);
+  const Selector selector(*run.problem, SelectionRows(run.plan));
+  Selection selection{.front = selector.Front(finalists)};
   if (run.problem->classes() > 0) {
     Async variants =
         executor.Stage("vary", [&] { return VariantsOf(run, selector, finalists, versions); });
     for (Candidate& variant : co_await variants) finalists.push_back(std::move(variant));
   }
-  const ChosenEnsemble choice = Choose(run, selector, finalists, versions);
+  selection.ensemble = Choose(run, selector, finalists, versions, MostMembers(run));
+  if (const size_t most = AffordableMembers(run); most < selection.ensemble.sharpnesses.size()) {
+    run.Skip("some members of the ensemble");
+    selection.ensemble = Choose(run, selector, finalists, versions, most);
+  }
+  co_return selection;
+}
 
-  // The choice is assessed as it is now, before its hyperparameters have seen the held-out rows.
-  Async assessed = executor.Stage(
-      "assess", [&] { return Assess(run, choice.Rescaled(choice.program), plan.assessment); });
-  Async retuning = executor.Stage("retune", [&] {
-    // Pruning makes one kernel easier to read. An ensemble would only lose by it.
-    const double penalty = tuning.size_charge() * (tuning.blend() == 1 ? 1 : kOfSizeCharge);
-    return Retune(run, choice.program, tuning.full_evaluations(), penalty);
-  });
-  const Candidates retuned = co_await retuning;
-  const Candidate ensemble = choice.Rescaled(retuned.front().program);
-  Async fitted = executor.Stage("fit", [&] { return Fit(run, ensemble, plan.partitioning); });
+// For when there is no time to select: the fittest founder, unless an island has gained far more on
+// it than chance would.
+Async<Selection> Fittest(Context& run, std::vector<Finalist> shapes, bool are_tuned) {
+  constexpr double kSureGain = 15;
+  run.Skip("the validation of the finalists");
+  const Finalist& evolved = *std::ranges::max_element(shapes, {}, &Finalist::gain);
+  std::vector<Program> best(1, evolved.gain >= kSureGain ? evolved.by_fold[*evolved.home_fold]
+                                                         : shapes.front().by_fold.front());
+  if (!are_tuned)
+    best = ProgramsOf(co_await Tune(run, best, run.plan.folds.front().rough_sample,
+                                    run.spec.tuning().evaluations(), 0));
+  Selection selection{{best.front(), {1}}};
+  co_return selection;
+}
 
-  outcome.result = (co_await fitted).front();
-  outcome.result.predictions = (co_await assessed).front().predictions;
+}  // namespace
+
+Async<Outcome> Auto(Context& run) {
+  const v1::RunSpec::Tuning& tuning = run.spec.tuning();
+  const Forecast& forecast = run.forecast;
+  Executor& executor = run.executor;
+
+  const ScoreTrial score = std::bind_front(ScoreOnFold, std::ref(run));
+  const SearchResult search = co_await Evolve(run, score);
+
+  const std::vector<Finalist> shapes = FinalistsOf(run, search);
+  const double later = forecast.retune.seconds + forecast.solve.seconds;
+  executor.progress().outlook = {"validate", forecast.validate.seconds, later};
+  std::optional<Selection> selection = co_await IfAffordable(
+      executor, forecast.validate.seconds, Reserve(executor, later), Select(run, shapes));
+  if (!selection) selection = co_await Fittest(run, shapes, search.generations > 0);
+  const ChosenEnsemble& choice = selection->ensemble;
+
+  // Pruning makes one kernel easier to read. An ensemble would only lose by it.
+  const double penalty = tuning.size_charge() * (tuning.blend() == 1 ? 1 : kOfSizeCharge);
+  const Program retuned = co_await Retune(run, choice.program, tuning.full_evaluations(), penalty);
+
+  // The choice is assessed as it was before its hyperparameters had seen the held-out rows.
+  Finished finished =
+      co_await AssessAndFit(run, choice.Rescaled(choice.program), choice.Rescaled(retuned));
+  Outcome outcome{std::move(finished.result), selection->front, search, finished.diagnostics};
   co_return outcome;
 }
 

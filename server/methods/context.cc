@@ -20,19 +20,25 @@ void Context::EndSearch(v1::StopReason reason) {
   search_ended.Set();
 }
 
-RankedShard Context::PublishForFit(const RowNumbers& rows, const Ranks& ranks) {
-  return {executor.Publish(
-              std::move(CutIntoShards(ranks.Apply(problem->Weighted(rows)), rows.size()).front())),
-          rows.size()};
+RankedShard Context::PublishForFit(RowNumbers rows, std::shared_ptr<const Ranks> ranks) {
+  const size_t count = rows.size();
+  return {executor.Publish([this, rows = std::move(rows), ranks = std::move(ranks)] {
+            return EncodeShard(ranks->Apply(problem->Weighted(rows)));
+          }),
+          count};
 }
 
 const std::vector<std::string>& Context::PublishForTuning(const TuningSample& sample) {
   constexpr size_t kShardBytes = kMaxShardBytes / 8;
   std::vector<std::string>& addresses = samples_[&sample];
   if (!addresses.empty()) return addresses;
-  const Rows rows = sample.ranks->Apply(Gather(data.training, sample.rows));
-  for (std::string& bytes : CutIntoShards(rows, RowsThatFit(kShardBytes, 2 * rows.features())))
-    addresses.push_back(executor.Publish(std::move(bytes)));
+  const size_t each = RowsThatFit(kShardBytes, 2 * data.training.features());
+  for (const Range& range : Blocks({0, sample.rows.size()}, each)) {
+    addresses.push_back(executor.Publish([this, &sample, range] {
+      const auto rows = std::span(sample.rows).subspan(range.begin, range.size());
+      return EncodeShard(sample.ranks->Apply(Gather(data.training, rows)), range.begin);
+    }));
+  }
   return addresses;
 }
 
@@ -40,17 +46,22 @@ Rows Context::PlainRows(const RowNumbers& rows) const {
   return plan.searched_ranks->AsNumbers(Gather(data.training, rows));
 }
 
-std::string Context::PublishPlain(const RowNumbers& rows) {
-  return executor.Publish(std::move(CutIntoShards(PlainRows(rows), rows.size()).front()));
+std::string Context::PublishPlain(RowNumbers rows) {
+  return executor.Publish([this, rows = std::move(rows)] { return EncodeShard(PlainRows(rows)); });
 }
 
 const ShardList& Context::MeasurePool() {
   if (!pool_.addresses.empty()) return pool_;
-  Rows rows = PlainRows(plan.measures.pool);
-  if (!plan.measures.tenths.empty()) rows.groups() = plan.measures.tenths;
-  pool_.shard_rows = std::min(ShardRows(spec, rows.features()), rows.count());
-  for (std::string& bytes : CutIntoShards(rows, pool_.shard_rows))
-    pool_.addresses.push_back(executor.Publish(std::move(bytes)));
+  const MeasurePlan& measures = plan.measures;
+  pool_.shard_rows = std::min(ShardRows(spec, data.training.features()), measures.pool.size());
+  for (const Range& range : Blocks({0, measures.pool.size()}, pool_.shard_rows)) {
+    pool_.addresses.push_back(executor.Publish([this, &measures, range] {
+      const RowNumbers places = IndicesIn(range);
+      Rows rows = PlainRows(Gather(measures.pool, places));
+      if (!measures.tenths.empty()) rows.groups() = Gather(measures.tenths, places);
+      return EncodeShard(rows, range.begin);
+    }));
+  }
   return pool_;
 }
 

@@ -3,14 +3,29 @@
 #include <algorithm>
 #include <map>
 
+#include "server/methods/forecast.h"
+
 namespace kgp {
 namespace {
+
+// The search leaves the finishing its time. But that can make do with less, and has little to go on
+// before the first generation.
+bool IsOutOfTime(const Context& run, uint32_t generation) {
+  const TimeLeft& left = run.executor.time_left();
+  return left.used >= (generation == 0 ? 0.6 : 0.3) && left.work <= run.forecast.after_search();
+}
+
+void Expect(Context& run, uint32_t generation) {
+  run.executor.progress().outlook = {"search", SearchSecondsAfter(run, generation),
+                                     run.forecast.after_search()};
+}
 
 v1::StopReason ReasonToEnd(const Context& run, const Archipelago& islands) {
   const uint32_t generation = islands.finished_generation();
   if (const std::optional<v1::StopReason> stop = run.executor.stop()) return *stop;
   if (generation == run.spec.generations()) return v1::STOP_REASON_COMPLETED;
-  return islands.HasStalled(generation) ? v1::STOP_REASON_STALLED : v1::STOP_REASON_UNSPECIFIED;
+  if (islands.HasStalled(generation)) return v1::STOP_REASON_STALLED;
+  return IsOutOfTime(run, generation) ? v1::STOP_REASON_TIME_LIMIT : v1::STOP_REASON_UNSPECIFIED;
 }
 
 void ReportGeneration(const Archipelago& islands, Executor& executor) {
@@ -34,6 +49,7 @@ Async<SearchResult> Evolve(Context& run, ScoreTrial score) {
       islands.Restore(run.executor.saved().checkpoint, run.executor.saved().archives);
   if (!restored.ok()) co_await run.executor.Fail(At("its checkpoint is damaged", restored));
 
+  Expect(run, islands.finished_generation());
   std::map<size_t, Async<Population>> trials;
   v1::StopReason reason = ReasonToEnd(run, islands);
   // Trials are recorded one by one, so that where a stall falls does not depend on the timing.
@@ -51,7 +67,9 @@ Async<SearchResult> Evolve(Context& run, ScoreTrial score) {
     const uint32_t before = islands.finished_generation();
     islands.Record(scored->first, scored->second.Take());
     trials.erase(scored);
-    if (islands.finished_generation() > before) ReportGeneration(islands, run.executor);
+    if (islands.finished_generation() == before) continue;
+    ReportGeneration(islands, run.executor);
+    Expect(run, islands.finished_generation());
   }
 
   trials.clear();

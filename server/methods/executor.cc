@@ -31,14 +31,14 @@ Async<> Executor::Answer(uint64_t id) {
   co_return {};
 }
 
-Async<> Executor::Map(std::shared_ptr<Job> job) {
+Async<> Executor::Map(std::shared_ptr<Job> job, double seconds) {
   size_t most_bytes = 0;
   for (size_t group = 0; group < job->group_count(); ++group) {
     size_t bytes = 0;
-    for (const std::string& address : job->InputsOf(group)) bytes += blobs_.Find(address)->size();
+    for (const std::string& address : job->InputsOf(group)) bytes += blobs_.SizeOf(address);
     most_bytes = std::max(most_bytes, bytes);
   }
-  requests_.jobs.push_back({++last_id_, std::move(job), most_bytes});
+  requests_.jobs.push_back({++last_id_, std::move(job), most_bytes, seconds});
   return Answer(last_id_);
 }
 
@@ -59,7 +59,8 @@ Async<> Executor::Fail(const absl::Status& cause) {
 
 void Executor::Deliver(const Replies& replies) {
   worker_classes_.insert(replies.worker_classes.begin(), replies.worker_classes.end());
-  if (!stop_) stop_ = replies.stop;
+  if (replies.is_stopped) stop_ = v1::STOP_REASON_STOPPED;
+  time_left_ = replies.time_left.value_or(time_left_);
   std::vector<uint64_t> ids = replies.done;
   std::ranges::copy(std::exchange(watchers_, {}), std::back_inserter(ids));
   for (const uint64_t id : ids) {

@@ -8,6 +8,8 @@
 #include "common/estimators/svm/calibration.h"
 #include "common/expr/ensemble.h"
 #include "common/kernel/rescaling.h"
+#include "common/spec/spec.h"
+#include "server/methods/forecast.h"
 #include "server/methods/predictor_steps.h"
 #include "server/search/breeder.h"
 
@@ -18,7 +20,8 @@ namespace {
 std::vector<Program> Entries(const Context& run, const Program& kernel) {
   std::vector<Program> entries = {kernel};
   if (run.spec.tuning().relatives())
-    entries = WithRelatives(kernel, run.plan.partitioning.partitions.front().size());
+    entries = WithRelatives(kernel, run.data.training.count(), run.problem->classes(),
+                            ExactRows(run.spec, run.data.training.features()));
   const Rows targets = run.problem->Weighted(SelectionRows(run.plan));
   for (Program& entry : entries)
     entry = EstimatorOf(entry).AdaptedTo({entry}, targets, run.problem->classes()).front();
@@ -98,31 +101,22 @@ Program VersionOf(const Context& run, const Program& finalist, const Candidates&
 
 std::vector<Finalist> FinalistsOf(const Context& run, const SearchResult& search) {
   const std::vector<SearchFold>& folds = run.plan.folds;
-  // Where the final choice has more rows than the search had, each finalist is dear.
-  const bool is_dear = folds.front().selection.parts.front().rows.size() >
-                       folds.front().fitness.parts.front().rows.size();
   return FinalistsOf(FoundersOf(run.spec, run.setting), search.first_generation,
-                     search.last_generation, folds.size(), is_dear ? 5 : SIZE_MAX);
+                     search.last_generation, folds.size(), MostFounders(run.spec));
 }
 
 Async<Candidates> TuneFinalists(Context& run, const std::vector<Finalist>& finalists) {
-  const std::vector<SearchFold>& folds = run.plan.folds;
   std::vector<Async<Candidates>> tunings;
-  for (size_t fold = 0; fold < folds.size(); ++fold) {
-    std::vector<Program> untuned;
-    for (const Finalist& finalist : finalists) {
-      if (!finalist.by_fold[fold].is_tuned) untuned.push_back(finalist.by_fold[fold].program);
-    }
+  for (const SearchFold& fold : run.plan.folds) {
+    std::vector<Program> programs;
+    programs.reserve(finalists.size());
+    for (const Finalist& finalist : finalists) programs.push_back(finalist.by_fold[tunings.size()]);
     tunings.push_back(
-        Tune(run, std::move(untuned), folds[fold].sample, run.spec.tuning().full_evaluations(), 0));
+        Tune(run, std::move(programs), fold.sample, run.spec.tuning().evaluations(), 0));
   }
   Candidates versions;
-  for (size_t fold = 0; fold < folds.size(); ++fold) {
-    const Candidates tuned = co_await tunings[fold];
-    auto next = tuned.begin();
-    for (const Finalist& finalist : finalists)
-      versions.push_back(finalist.by_fold[fold].is_tuned ? Candidate{finalist.by_fold[fold].program}
-                                                         : *next++);
+  for (Async<Candidates>& tuning : tunings) {
+    for (Candidate& version : co_await tuning) versions.push_back(std::move(version));
   }
   co_return versions;
 }
@@ -195,17 +189,13 @@ Candidate ChosenEnsemble::Rescaled(const Program& ensemble) const {
 }
 
 ChosenEnsemble Choose(const Context& run, const Selector& selector, const Candidates& finalists,
-                      const Candidates& versions) {
-  // Past the first, and under a classifier's tight priors, hyperparameters vary little between
-  // bags. Past the second, each member is dear.
+                      const Candidates& versions, size_t most_members) {
+  // Past this, and under a classifier's tight priors, hyperparameters vary little between bags.
   constexpr size_t kFewRows = 4000;
-  constexpr size_t kManyRows = 8000;
   const size_t rows = run.data.training.count();
-  const size_t blend = run.spec.tuning().blend();
-  const std::vector<double> weights =
-      selector.Weights(finalists, rows > kManyRows ? (blend + 1) / 2 : blend);
-  const std::vector<size_t> copies =
-      CopiesOf(finalists, weights, rows > kFewRows || run.problem->classes() > 0 ? 0 : blend);
+  const std::vector<double> weights = selector.Weights(finalists, most_members);
+  const std::vector<size_t> copies = CopiesOf(
+      finalists, weights, rows > kFewRows || run.problem->classes() > 0 ? 0 : most_members);
 
   std::vector<uint32_t> order = IndicesIn({0, finalists.size()});
   std::ranges::stable_sort(order, std::greater(),

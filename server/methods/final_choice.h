@@ -42,6 +42,6 @@ struct ChosenEnsemble {
 
 // The heaviest members come first, and take their hyperparameters from the folds in turn.
 ChosenEnsemble Choose(const Context& run, const Selector& selector, const Candidates& finalists,
-                      const Candidates& versions);
+                      const Candidates& versions, size_t most_members);
 
 }  // namespace kgp

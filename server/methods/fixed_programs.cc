@@ -4,56 +4,37 @@
 #include "common/estimators/plain_grids.h"
 #include "common/estimators/registry.h"
 #include "common/expr/ensemble.h"
+#include "server/methods/finishing.h"
+#include "server/methods/haste.h"
 #include "server/methods/methods.h"
 #include "server/methods/predictor_steps.h"
 
 namespace kgp {
 namespace {
 
-Async<Outcome> AssessAndFit(Context& run, Program predictor) {
-  Candidate candidate{std::move(predictor)};
-  Async assessment =
-      run.executor.Stage("assess", [&] { return Assess(run, candidate, run.plan.assessment); });
-  // With no search, the rows that assess a classifier also calibrate it.
-  const bool classifies = PredictsClasses(candidate.program);
-  if (classifies) candidate = (co_await assessment).front();
-  Async fitted =
-      run.executor.Stage("fit", [&] { return Fit(run, candidate, run.plan.partitioning); });
-  if (!classifies) candidate = (co_await assessment).front();
-  Outcome outcome;
-  outcome.result = (co_await fitted).front();
-  outcome.result.predictions = std::move(candidate.predictions);
+Async<Outcome> OutcomeOf(Context& run, Program predictor) {
+  const Candidate candidate{std::move(predictor)};
+  Finished finished = co_await AssessAndFit(run, candidate, candidate);
+  Outcome outcome{.result = std::move(finished.result), .diagnostics = finished.diagnostics};
   co_return outcome;
 }
 
 }  // namespace
 
 Async<Outcome> WrittenPredictor(Context& run, Program predictor) {
-  constexpr uint32_t kEvaluations = 120;
-  if (run.spec.retune()) {
-    const uint32_t evaluations =
-        run.spec.has_tuning() ? run.spec.tuning().full_evaluations() : kEvaluations;
-    // With no penalty, the formula keeps all its terms.
-    Async retuning =
-        run.executor.Stage("retune", [&] { return Retune(run, predictor, evaluations, 0); });
-    predictor = (co_await retuning).front().program;
-  }
-  co_return co_await AssessAndFit(run, std::move(predictor));
+  // With no penalty, the formula keeps all its terms.
+  if (run.spec.retune())
+    predictor = co_await Retune(run, predictor, RetuningEvaluations(run.spec), 0);
+  co_return co_await OutcomeOf(run, std::move(predictor));
 }
 
 Async<Outcome> Mahalanobis(Context& run) {
-  const auto tune = [&run](const std::string& stage, const Program& start) {
-    return run.executor.Stage(stage, [&] {
-      return Tune(run, {start}, run.plan.final_sample, run.spec.matrix_evaluations(), 0);
-    });
-  };
-  Async diagonal = tune("diagonal", DiagonalMahalanobis(run.data.training.features()));
-  Program tuned = (co_await diagonal).front().program;
-  if (run.spec.matrix() == "full") {
-    Async full = tune("full", FullMahalanobis(tuned));
-    tuned = (co_await full).front().program;
-  }
-  co_return co_await AssessAndFit(run, std::move(tuned));
+  const uint32_t evaluations = run.spec.matrix_evaluations();
+  Program tuned =
+      co_await Retune(run, DiagonalMahalanobis(run.data.training.features()), evaluations, 0);
+  if (run.spec.matrix() == "full")
+    tuned = co_await Retune(run, FullMahalanobis(tuned), evaluations, 0);
+  co_return co_await OutcomeOf(run, std::move(tuned));
 }
 
 Async<Outcome> PlainKernelGrid(Context& run) {
@@ -66,10 +47,17 @@ Async<Outcome> PlainKernelGrid(Context& run) {
     // A given C is the plain form's.
     if (adapted != grid && run.spec.svm().cost() == 0)
       grid.insert(grid.end(), adapted.begin(), adapted.end());
-    Async picked = run.executor.Stage("validate", [&] { return Pick(run, grid, selection); });
-    grid = ProgramsOf(co_await picked);
+    const Forecast& forecast = run.forecast;
+    run.executor.progress().outlook = {"validate", forecast.validate.seconds,
+                                       forecast.solve.seconds};
+    Async picking = run.executor.Stage("validate", [&] { return Pick(run, grid, selection); });
+    const std::optional<Candidates> picked =
+        co_await IfAffordable(run.executor, forecast.validate.seconds,
+                              Reserve(run.executor, forecast.solve.seconds), std::move(picking));
+    if (!picked) run.Skip("the cross-validation of its settings");
+    grid.front() = picked ? picked->front().program : adapted[adapted.size() / 2];
   }
-  co_return co_await AssessAndFit(run, grid.front());
+  co_return co_await OutcomeOf(run, grid.front());
 }
 
 }  // namespace kgp

@@ -12,7 +12,7 @@ absl::Status DoTasks(Job& job, const BlobStore& blobs) {
   for (size_t group = 0; group < job.group_count(); ++group) {
     TaskInputs inputs;
     for (const std::string& address : job.InputsOf(group)) {
-      KGP_ASSIGN_OR_RETURN(Shard shard, DecodeShard(*blobs.Find(address)));
+      KGP_ASSIGN_OR_RETURN(Shard shard, DecodeTaskInput(*blobs.Find(address)));
       inputs.push_back(std::make_shared<const Shard>(std::move(shard)));
     }
     for (size_t index = group * each; index < (group + 1) * each; ++index) {

@@ -6,6 +6,7 @@
 #include "common/selection/splitting.h"
 #include "server/jobs/program_numbers.h"
 #include "server/jobs/width_job.h"
+#include "server/methods/forecast.h"
 
 namespace kgp {
 namespace {
@@ -34,7 +35,8 @@ Async<Candidates> ScoreMeasures(Context& run, std::vector<Program> programs) {
   }
   const auto job =
       std::make_shared<ScoringJob>(distinct, AssessmentQueries(run), run.MeasurePool());
-  co_await run.executor.Map(job);
+  co_await run.executor.Map(job,
+                            ScoringSeconds(run, distinct.size(), run.plan.assessment.rows.size()));
   const std::vector<Loss> losses = job->Losses();
   Candidates scored = AsCandidates(std::move(programs));
   for (size_t index = 0; index < scored.size(); ++index)
@@ -45,9 +47,12 @@ Async<Candidates> ScoreMeasures(Context& run, std::vector<Program> programs) {
 
 Async<Candidates> FitWidth(Context& run, const FoldedSample& folds, std::vector<double> widths,
                            Op kernel) {
+  constexpr double kPerPairAndWidth = 0.4e-9;
+  const double seconds =
+      kPerPairAndWidth * static_cast<double>(widths.size() * folds.rows.size() * folds.rows.size());
   const auto job = std::make_shared<WidthJob>(run.PublishPlain(folds.rows), folds.folds,
                                               std::move(widths), kernel);
-  co_await run.executor.Map(job);
+  co_await run.executor.Map(job, seconds);
   co_return co_await ScoreWidth(run, job->BestWidth(), kernel);
 }
 

@@ -11,6 +11,7 @@ struct Outcome {
   Candidate result;
   std::vector<FrontPoint> front;
   SearchResult search;
+  Diagnostics diagnostics;
 };
 
 // Evolves kernels or distances, and fits the best ensemble of them.

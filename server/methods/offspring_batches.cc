@@ -8,6 +8,7 @@
 #include "common/spec/search_space.h"
 #include "server/jobs/direct_job.h"
 #include "server/jobs/program_numbers.h"
+#include "server/methods/forecast.h"
 
 namespace kgp {
 namespace {
@@ -42,6 +43,7 @@ class OffspringBatches {
   }
 
   bool are_bred() const { return offspring_.empty(); }
+  size_t bred_count() const { return programs_.size(); }
   // Null if the last batch had only programs that came before.
   const std::shared_ptr<LossJob>& newest_job() const { return jobs_.back(); }
 
@@ -103,12 +105,17 @@ class OffspringBatches {
 }  // namespace
 
 Async<Population> ScoreInBatches(Context& run, Trial trial) {
+  const size_t queries = trial.query_rows.size();
   const auto batches = std::make_shared<OffspringBatches>(run, std::move(trial));
   const std::function<void()> breed = [batches] { batches->BreedNext(); };
   std::vector<Async<>> scorings;
+  size_t bred = 0;
   while (!batches->are_bred()) {
     co_await run.executor.Compute(breed);
-    if (batches->newest_job()) scorings.push_back(run.executor.Map(batches->newest_job()));
+    const size_t fresh = batches->bred_count() - std::exchange(bred, batches->bred_count());
+    if (batches->newest_job())
+      scorings.push_back(
+          run.executor.Map(batches->newest_job(), ScoringSeconds(run, fresh, queries)));
   }
   for (Async<>& scoring : scorings) co_await scoring;
   co_return batches->TakeScored();

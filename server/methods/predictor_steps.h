@@ -6,13 +6,17 @@
 
 namespace kgp {
 
+v1::FitOptions FitOptionsOf(const Context& run, v1::FitOptions::Precision precision,
+                            const Calibrations& calibrations = {});
+
+// The nominal seconds of Tune and of TryOut, for one program.
+double TuningSeconds(const Context& run, const Program& program, const TuningSample& sample,
+                     uint32_t evaluations);
+double ValidationSeconds(const Context& run, const Program& program, const Validation& validation);
+
 // Gives each program tuned hyperparameters.
 Async<Candidates> Tune(Context& run, std::vector<Program> programs, const TuningSample& sample,
                        uint32_t evaluations, double complexity_penalty, uint32_t first_bag = 0);
-
-// Tunes the program on the final sample or, if it is an ensemble, each member on a bag of that.
-Async<Candidates> Retune(Context& run, Program program, uint32_t evaluations,
-                         double complexity_penalty);
 
 // Gives a candidate for each program, with its own calibrations if it needs any. One that failed,
 // or whose solver was slow, has no predictions.

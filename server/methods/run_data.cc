@@ -9,17 +9,6 @@
 #include "common/data/shard.h"
 
 namespace kgp {
-namespace {
-
-// A file gives the same hash whichever lines its rows are on.
-std::string AddressWithoutOrigins(const Shard& shard) {
-  v1::Shard message;
-  message.set_first_row(static_cast<uint32_t>(shard.first_row));
-  *message.mutable_rows() = RowsToProto(shard.rows);
-  return ContentHash(message.SerializeAsString());
-}
-
-}  // namespace
 
 absl::StatusOr<RunData> LoadRunData(const v1::Dataset& dataset, const FetchShard& fetch) {
   KGP_RETURN_IF_ERROR(CheckSchema(dataset.schema()));
@@ -39,7 +28,8 @@ absl::StatusOr<RunData> LoadRunData(const v1::Dataset& dataset, const FetchShard
       return BadInput("the dataset is over the limit of {} MiB", kMaxDatasetBytes >> 20);
     }
     const bool has_origins = shard.origins.ByteSizeLong() > 0;
-    addresses += has_origins ? AddressWithoutOrigins(shard) : address;
+    // A file gives the same hash whichever lines its rows are on.
+    addresses += has_origins ? ContentHash(EncodeShard(shard.rows, shard.first_row)) : address;
     data.origins.MergeFrom(std::exchange(shard.origins, {}));
     if (std::cmp_greater(data.origins.ids_size(), kMaxRowsWithOrigins))
       return BadInput("the ids are over the limit of {}", Counted(kMaxRowsWithOrigins, "row"));

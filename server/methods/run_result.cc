@@ -24,6 +24,14 @@ Diagnostics DiagnosticsOfTheRun(const Context& run) {
                                                 "on, so it says little. Name a finer column",
                                                 Counted(scored, "row"))));
   }
+  if (!run.skipped.empty()) {
+    found.push_back(Diagnose(
+        "cut-short",
+        fmt::format("the {} left out {}. A longer run may give a better model, and a repeat "
+                    "another one",
+                    run.executor.is_stopped() ? "stop" : "time limit",
+                    fmt::join(run.skipped, ", and "))));
+  }
   if (const auto& classes = run.executor.worker_classes(); classes.size() > 1) {
     found.push_back(
         Diagnose("not-repeatable",
@@ -78,7 +86,7 @@ v1::RunResult Conclude(const Context& run, const Outcome& outcome, const Candida
 
   for (const Diagnostics& some :
        {run.problem->InputDiagnostics(),
-        run.problem->Summarise(run.plan, outcome.result, baseline, summary),
+        run.problem->Summarise(run.plan, outcome.result, baseline, summary), outcome.diagnostics,
         DiagnosticsOfTheRun(run)}) {
     for (const v1::Diagnostic& diagnostic : some) {
       *result.add_diagnostics() = diagnostic;
@@ -88,9 +96,9 @@ v1::RunResult Conclude(const Context& run, const Outcome& outcome, const Candida
   return result;
 }
 
-v1::Model BuildModel(const Context& run, const Outcome& outcome, const Candidate& baseline,
+v1::Model BuildModel(const Context& run, Outcome outcome, const Candidate& baseline,
                      const v1::Summary& summary) {
-  v1::Model model = outcome.result.fit;
+  v1::Model model = std::move(outcome.result.fit);
   if (baseline.fit.has_classifier() && baseline.program != outcome.result.program)
     *model.mutable_baseline_classifier() = baseline.fit.classifier();
   model.set_kgp_version(Version());

@@ -9,7 +9,7 @@ namespace kgp {
 v1::RunResult Conclude(const Context& run, const Outcome& outcome, const Candidate& baseline);
 
 // Holds nothing that depends on the workers or the time.
-v1::Model BuildModel(const Context& run, const Outcome& outcome, const Candidate& baseline,
+v1::Model BuildModel(const Context& run, Outcome outcome, const Candidate& baseline,
                      const v1::Summary& summary);
 
 }  // namespace kgp

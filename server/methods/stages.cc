@@ -1,9 +1,16 @@
 #include "server/methods/stages.h"
 
+#include "common/base/hash.h"
 #include "common/base/version.h"
+#include "common/expr/print.h"
 #include "common/expr/wire.h"
 
 namespace kgp {
+
+std::string StageName(std::string_view step, const Program& program) {
+  constexpr size_t kDigits = 12;
+  return fmt::format("{}/{}", step, ContentHash(PrintProgram(program)).substr(0, kDigits));
+}
 
 v1::Stage StageToProto(const std::string& name, const Candidates& candidates) {
   v1::Stage stage;
@@ -11,7 +18,7 @@ v1::Stage StageToProto(const std::string& name, const Candidates& candidates) {
   stage.set_kgp_version(Version());
   for (const Candidate& candidate : candidates) {
     v1::Stage::Candidate& message = *stage.add_candidates();
-    *message.mutable_program() = ProgramToProto(candidate.program);
+    if (!candidate.program.empty()) *message.mutable_program() = ProgramToProto(candidate.program);
     message.mutable_predictions()->Add(candidate.predictions.begin(), candidate.predictions.end());
     *message.mutable_calibrations() = candidate.calibrations;
     message.set_nmse(candidate.loss.nmse);
@@ -27,7 +34,9 @@ v1::Stage StageToProto(const std::string& name, const Candidates& candidates) {
 absl::StatusOr<Candidates> StageFromProto(const v1::Stage& stage) {
   Candidates candidates;
   for (const v1::Stage::Candidate& message : stage.candidates()) {
-    KGP_ASSIGN_OR_RETURN(Program program, ProgramFromProto(message.program()));
+    // A solver's stage has only numbers.
+    KGP_ASSIGN_OR_RETURN(Program program,
+                         message.has_program() ? ProgramFromProto(message.program()) : Program());
     candidates.push_back({std::move(program),
                           {message.predictions().begin(), message.predictions().end()},
                           message.calibrations(),

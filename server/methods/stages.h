@@ -6,6 +6,9 @@
 
 namespace kgp {
 
+// For a stage whose result holds for this program alone. After a crash, haste may choose another.
+std::string StageName(std::string_view step, const Program& program);
+
 v1::Stage StageToProto(const std::string& name, const Candidates& candidates);
 
 // The store's hashes vouch for the numbers, so only the programs are checked.

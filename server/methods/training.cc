@@ -4,6 +4,7 @@
 #include "common/model/model_file.h"
 #include "common/spec/spec.h"
 #include "common/spec/written_program.h"
+#include "server/methods/forecast.h"
 #include "server/methods/run_result.h"
 
 namespace kgp {
@@ -15,6 +16,7 @@ Async<Outcome> Method(Context& run) {
   const v1::RunSpec& spec = run.spec;
   if (run.searches()) return SearchesKernels(spec) ? Auto(run) : PaperSearch(run);
   run.EndSearch(v1::STOP_REASON_COMPLETED);
+  run.executor.progress().outlook = {"solve", run.forecast.after_search()};
   if (FitsWidth(spec)) return Euclidean(run);
   if (FitsMatrix(spec)) return Mahalanobis(run);
   if (FitsPlainKernel(spec)) return PlainKernelGrid(run);
@@ -24,8 +26,8 @@ Async<Outcome> Method(Context& run) {
 }
 
 Async<Candidate> BaselineInItsTime(Context& run, BaselineTime time) {
-  // A time limit is the search's alone.
-  if (time == BaselineTime::kAfterSearch || run.spec.time_limit() > 0) co_await run.search_ended;
+  // Under a time limit, the end is kept for the result.
+  if (time == BaselineTime::kAfterSearch && run.spec.time_limit() == 0) co_await run.search_ended;
   Async found = run.executor.Stage("baseline", [&run] { return Baseline(run); });
   Candidate baseline = (co_await found).front();
   run.executor.progress().baseline_nmse = run.problem->Nmse(run.plan, baseline);
@@ -43,7 +45,7 @@ Async<> Train(Context& run, BaselineTime baseline_time) {
   Progress& progress = run.executor.progress();
   const v1::RunResult result = Conclude(run, outcome, baseline);
   progress.model = std::make_shared<const std::string>(
-      EncodeModel(BuildModel(run, outcome, baseline, result.summary())));
+      EncodeModel(BuildModel(run, std::move(outcome), baseline, result.summary())));
   *progress.events.emplace_back().mutable_result() = result;
   co_return {};
 }
@@ -59,6 +61,7 @@ absl::StatusOr<std::shared_ptr<Training>> Training::Create(v1::RunSpec spec, Run
   std::shared_ptr<Training> training(
       new Training(std::move(spec), std::move(data), std::move(saved), baseline_time));
   KGP_ASSIGN_OR_RETURN(training->context_.plan, training->context_.problem->Plan());
+  training->context_.forecast = ForecastOf(training->context_);
   return training;
 }
 

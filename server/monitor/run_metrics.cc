@@ -141,4 +141,16 @@ void RunMetrics::Write(Time now, MetricsPage& page) {
   for (const auto& [run, series] : series_) series.Write(page);
 }
 
+void WriteProgress(const std::string& run, const v1::RunProgress& progress, MetricsPage& page) {
+  if (progress.phase().empty()) return;
+  page.Gauge("kgp_run_phase_progress_ratio", "The part of its present phase that the run has done.",
+             progress.phase_fraction(), {{"run", run}, {"phase", progress.phase()}});
+  page.Gauge("kgp_run_progress_ratio", "The part of its expected work that the run has done.",
+             progress.fraction(), {{"run", run}});
+  if (progress.has_seconds_left()) {
+    page.Gauge("kgp_run_remaining_seconds", "The time left, at the pace so far.",
+               progress.seconds_left(), {{"run", run}});
+  }
+}
+
 }  // namespace kgp

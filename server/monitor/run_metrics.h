@@ -67,4 +67,7 @@ class RunMetrics {
   uint64_t failed_checkpoints_ = 0;
 };
 
+// Of an active run. It is never saved.
+void WriteProgress(const std::string& run, const v1::RunProgress& progress, MetricsPage& page);
+
 }  // namespace kgp

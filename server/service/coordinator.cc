@@ -4,12 +4,15 @@
 #include <utility>
 
 #include "common/base/logging.h"
+#include "server/monitor/run_metrics.h"
 
 namespace kgp {
 namespace {
 
 // Beyond a lease, for workers to come back after their restart or the server's.
 constexpr std::chrono::seconds kTimeToReturn(5);
+// Parking loses the stages that are under way, so a larger worker gets this long to start.
+constexpr std::chrono::seconds kTimeToPark(3);
 
 std::string NumericsOf(const v1::WorkerInfo& worker) {
   return fmt::format("{} with BLAS for {}", worker.instruction_set(), worker.blas_core());
@@ -21,12 +24,12 @@ Coordinator::ActiveRun::ActiveRun(LoadedRun loaded, TaskQueue& queue, Background
     : run(loaded.record, std::move(loaded.training), queue, background),
       earlier_seconds(loaded.record.search_seconds()) {}
 
-double Coordinator::ActiveRun::SecondsOfSearch(Time now) const {
+double Coordinator::ActiveRun::SecondsSpent(Time now) const {
   return earlier_seconds + std::chrono::duration<double>(now - first_lease.value_or(now)).count();
 }
 
 void Coordinator::ActiveRun::StopClock(Time now) {
-  earlier_seconds = SecondsOfSearch(now);
+  earlier_seconds = SecondsSpent(now);
   first_lease.reset();
 }
 
@@ -66,6 +69,41 @@ void Coordinator::Drop(const std::string& run) {
   queue_.Pause(run, false);
   queue_.KeepToClass(run, "");
   runs_.erase(run);
+  parked_.erase(run);
+}
+
+std::vector<std::string> Coordinator::StarvedRuns() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> runs;
+  for (const auto& [id, active] : runs_) {
+    if (active.starved_since && clock_() - *active.starved_since >= kTimeToPark) runs.push_back(id);
+  }
+  return runs;
+}
+
+void Coordinator::Park(const std::string& run) {
+  const std::scoped_lock lock(mutex_);
+  const ActiveRun* active = Find(run);
+  if (active == nullptr) return;
+  parked_[run] = {queue_.LeastMemoryNeeded(run), active->worker_class};
+  queue_.KeepToClass(run, "");
+  runs_.erase(run);
+}
+
+bool Coordinator::IsParked(const std::string& run) {
+  const std::scoped_lock lock(mutex_);
+  return parked_.contains(run);
+}
+
+// One whose class has gone must be active to move to another.
+bool Coordinator::Unpark() {
+  const std::scoped_lock lock(mutex_);
+  const Time now = clock_();
+  return std::erase_if(parked_, [&](const auto& entry) {
+           const auto& [task_bytes, own_class] = entry.second;
+           return registry_.MostRoom(registry_.HasClass(own_class, now) ? own_class : "", now) >=
+                  task_bytes;
+         }) > 0;
 }
 
 std::vector<std::string> Coordinator::ActiveRuns() {
@@ -88,7 +126,7 @@ std::optional<RunChange> Coordinator::TakeChange(const std::string& run) {
   if (active == nullptr || !active->run.has_change()) return std::nullopt;
   auto [change, snapshot] = active->run.TakeChange();
   change.record.set_worker_class(active->worker_class);
-  change.record.set_search_seconds(active->SecondsOfSearch(clock_()));
+  change.record.set_search_seconds(active->SecondsSpent(clock_()));
   lock.unlock();
   if (snapshot) change.checkpoint = std::move(*snapshot).ToCheckpoint();
   return std::move(change);
@@ -104,8 +142,16 @@ void Coordinator::Pause(const std::string& run, const std::string& reason) {
   Notify();
 }
 
+std::optional<v1::RunProgress> Coordinator::ProgressOf(const std::string& run) {
+  const std::scoped_lock lock(mutex_);
+  const ActiveRun* active = Find(run);
+  return active == nullptr ? std::nullopt : std::optional(active->run.progress());
+}
+
 std::optional<std::string> Coordinator::WaitingFor(const std::string& run) {
   const std::scoped_lock lock(mutex_);
+  if (const auto parked = parked_.find(run); parked != parked_.end())
+    return registry_.Lack(parked->second.task_bytes, parked->second.worker_class, clock_());
   const ActiveRun* active = Find(run);
   if (active == nullptr) return std::nullopt;
   if (!active->pause_reason.empty() || active->run.has_ended()) return active->pause_reason;
@@ -175,15 +221,15 @@ void Coordinator::Tick() {
   }
   for (auto& [id, active] : runs_) {
     MoveIfStranded(id, now);
-    const double limit = active.run.time_limit();
-    if (limit == 0) continue;
-    if (!registry_.Lack(queue_.LeastMemoryNeeded(id), active.worker_class, now).empty())
-      active.StopClock(now);
-    if (active.SecondsOfSearch(now) >= limit) {
-      active.run.Stop(v1::STOP_REASON_TIME_LIMIT);
-      Notify();
-    }
+    const size_t needed = queue_.LeastMemoryNeeded(id);
+    const size_t room = registry_.MostRoom(active.worker_class, now);
+    if (room == 0 || room < needed) active.StopClock(now);
+    active.starved_since = room > 0 && room < needed
+                               ? std::optional(active.starved_since.value_or(now))
+                               : std::nullopt;
+    active.run.Tick(active.SecondsSpent(now));
   }
+  if (background_.has_waiting()) background_task_added_.notify_one();
 }
 
 uint64_t Coordinator::Join(const v1::WorkerHello& hello, const std::string& peer) {
@@ -284,6 +330,8 @@ v1::RenewResponse Coordinator::Renew(const v1::RenewRequest& request) {
   for (const uint64_t task_id : request.tasks()) {
     queue_.Renew(request.worker(), task_id, member->last_heard);
   }
+  for (const uint64_t task_id : queue_.UnwantedOf(request.worker()))
+    response.add_unwanted_tasks(task_id);
   if (member->profile.host != 0)
     response.set_host_workers(registry_.CountOnHost(member->profile.host));
   return response;
@@ -301,10 +349,15 @@ void Coordinator::Leave(uint64_t worker) {
   Notify();
 }
 
+// A shard may have to be made again, which is not done under the lock.
 std::shared_ptr<const std::string> Coordinator::FindShard(const std::string& address) {
-  const std::scoped_lock lock(mutex_);
-  for (const auto& [id, active] : runs_) {
-    if (std::shared_ptr<const std::string> shard = active.run.blobs().Find(address)) return shard;
+  std::vector<std::shared_ptr<const BlobStore>> stores;
+  std::unique_lock lock(mutex_);
+  stores.reserve(runs_.size());
+  for (const auto& [id, active] : runs_) stores.push_back(active.run.blobs());
+  lock.unlock();
+  for (const std::shared_ptr<const BlobStore>& store : stores) {
+    if (std::shared_ptr<const std::string> shard = store->Find(address)) return shard;
   }
   return nullptr;
 }
@@ -325,6 +378,7 @@ std::vector<v1::WorkerInfo> Coordinator::Workers() {
 void Coordinator::WriteMetrics(MetricsPage& page) {
   const std::scoped_lock lock(mutex_);
   metrics_.Write(queue_, registry_, clock_(), page);
+  for (const auto& [id, active] : runs_) WriteProgress(id, active.run.progress(), page);
 }
 
 void Coordinator::Close() {

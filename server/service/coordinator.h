@@ -44,8 +44,18 @@ class Coordinator {
   std::optional<RunChange> TakeChange(const std::string& run);
   // While there is a reason, which is as in RunWaiting, no task of the run is leased.
   void Pause(const std::string& run, const std::string& reason);
-  // As in RunWaiting. Absent if the run is not active.
+  // Absent if the run is not active.
+  std::optional<v1::RunProgress> ProgressOf(const std::string& run);
+  // As in RunWaiting. Absent if the run is neither active nor parked.
   std::optional<std::string> WaitingFor(const std::string& run);
+  // The active runs for whose tasks no worker has had room for a while. Parking one drops it, and
+  // notes what it needs. Dropping a run forgets that.
+  std::vector<std::string> StarvedRuns();
+  void Park(const std::string& run);
+  bool IsParked(const std::string& run);
+  // Forgets the parked runs that a worker now has room for, and returns whether there were any.
+  bool Unpark();
+
   // Returns early once a run has a change to take.
   void AwaitChange(Duration patience);
 
@@ -54,8 +64,8 @@ class Coordinator {
   bool DoBackgroundTask();
   // Returns early once a background task is waiting.
   void AwaitBackgroundTask(Duration patience);
-  // Expires leases and time limits, and moves runs whose class of worker has gone. Call it several
-  // times a second.
+  // Expires leases, tells runs the time, and moves runs whose class of worker has gone. Call it
+  // several times a second.
   void Tick();
 
   // For workers. Join counts a stream, and returns the id under which the other calls know it.
@@ -82,7 +92,7 @@ class Coordinator {
   struct ActiveRun {
     ActiveRun(LoadedRun loaded, TaskQueue& queue, BackgroundTasks& background);
 
-    double SecondsOfSearch(Time now) const;
+    double SecondsSpent(Time now) const;
     // Until the next lease.
     void StopClock(Time now);
 
@@ -95,6 +105,13 @@ class Coordinator {
     std::string worker_class;
     // Since when the run has had no worker of that class, while it could have had another.
     std::optional<Time> stranded_since;
+    // Since when it has had workers, but none with room.
+    std::optional<Time> starved_since;
+  };
+
+  struct ParkedRun {
+    size_t task_bytes;
+    std::string worker_class;
   };
 
   // Tasks are handed to these, since waking hundreds to look for one would take longer than it.
@@ -124,6 +141,7 @@ class Coordinator {
   BackgroundTasks background_;
   TaskMetrics metrics_;
   std::map<std::string, ActiveRun> runs_;
+  std::map<std::string, ParkedRun> parked_;
 };
 
 }  // namespace kgp

@@ -50,7 +50,8 @@ absl::StatusOr<RunChange> Resumed(v1::RunRecord record, v1::Submission submissio
   UpgradeSpec(spec);
   const bool has_finished = info.state() == v1::RUN_STATE_FINISHED;
   const bool has_stalled = info.stop_reason() == v1::STOP_REASON_STALLED;
-  if (!Searches(spec) && (has_finished || request.more_generations() > 0)) {
+  const bool was_stopped = info.stop_reason() == v1::STOP_REASON_STOPPED;
+  if (!Searches(spec) && ((has_finished && !was_stopped) || request.more_generations() > 0)) {
     return BadInput("run {} fits a {}, and has no search to go on with", info.run(),
                     spec.measure().empty() ? "fixed measure" : "written program");
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/base/logging.h"
+#include "server/methods/forecast.h"
 #include "server/service/life_cycle.h"
 
 namespace kgp {
@@ -13,6 +14,7 @@ Run::Run(v1::RunRecord record, std::shared_ptr<Training> training, TaskQueue& qu
     : training_(std::move(training)),
       queue_(queue),
       background_(background),
+      meter_(training_->context().spec.time_limit(), record.search_seconds()),
       change_{std::move(record)} {
   if (change_.record.info().state() < v1::RUN_STATE_SEARCHING) Announce();
   Step();
@@ -26,27 +28,29 @@ void Run::Announce() {
   started.set_islands(run.spec.islands());
   started.set_population(run.spec.population());
   started.set_shards(static_cast<uint32_t>(run.shard_count()));
+  started.set_time_limit(run.spec.time_limit());
+  *started.mutable_forecast() = ForecastToProto(run, change_.record.info().generation());
   if (run.searches()) {
     started.set_generations(run.spec.generations());
-    started.set_time_limit(run.spec.time_limit());
     started.set_resumed_after(change_.record.info().generation());
   }
   Append(std::move(event), change_);
   has_change_ = true;
 }
 
-bool Run::is_searching() const {
-  return training_->context().searches() && !has_ended() &&
-         change_.record.info().stop_reason() == v1::STOP_REASON_UNSPECIFIED;
+// The record has it at once, so that it can be saved before the method has heard of it.
+void Run::Stop() {
+  if (has_ended() || change_.record.info().stop_reason() == v1::STOP_REASON_STOPPED) return;
+  change_.record.mutable_info()->set_stop_reason(v1::STOP_REASON_STOPPED);
+  has_change_ = true;
+  replies_.is_stopped = true;
+  Step();
 }
 
-// The record has it at once, so that it can be saved before the method has heard of it.
-void Run::Stop(v1::StopReason reason) {
-  if (!is_searching()) return;
-  change_.record.mutable_info()->set_stop_reason(reason);
-  has_change_ = true;
-  replies_.stop = reason;
-  Step();
+void Run::Tick(double seconds) {
+  if (has_ended()) return;
+  meter_.Update(seconds, queue_.WorkDone(id()));
+  if (meter_.has_limit()) Step();
 }
 
 TakenChange Run::TakeChange() {
@@ -56,6 +60,7 @@ TakenChange Run::TakeChange() {
 
 void Run::Step() {
   if (std::exchange(is_in_step_, true)) return;
+  replies_.time_left = meter_.time_left();
   const auto requests = std::make_shared<Requests>();
   const auto step = [training = training_, replies = std::exchange(replies_, {}), requests] {
     *requests = training->Step(replies);
@@ -63,7 +68,7 @@ void Run::Step() {
   background_.Add(id(), step, [this, requests] {
     is_in_step_ = false;
     Apply(std::move(*requests));
-    if (!has_ended() && (!replies_.done.empty() || replies_.stop)) Step();
+    if (!has_ended() && (!replies_.done.empty() || replies_.is_stopped)) Step();
   });
 }
 
@@ -90,11 +95,11 @@ void Run::Record(Progress progress) {
                             static_cast<uint32_t>(progress.stages.size()));
   if (progress.snapshot) snapshot_ = std::move(progress.snapshot);
   if (progress.baseline_nmse) change_.baseline_nmse = progress.baseline_nmse;
+  if (progress.outlook) meter_.Expect(*std::move(progress.outlook), queue_.WorkDone(id()));
   change_.model = std::move(progress.model);
 
   // A stop that was acknowledged stands, even if the search ended by itself in the same step.
-  const bool was_stopped =
-      training_->context().searches() && info.stop_reason() != v1::STOP_REASON_UNSPECIFIED;
+  const bool was_stopped = info.stop_reason() != v1::STOP_REASON_UNSPECIFIED;
   for (v1::RunEvent& event : progress.events) {
     if (has_ended()) return;
     if (event.has_failure()) return Fail(absl::InternalError(event.failure().cause()));
@@ -119,7 +124,7 @@ void Run::Queue(const Requests::Mapping& mapping) {
                                    outcome.instruction_sets.end());
     outcome.status.ok() ? Answer(request) : Fail(outcome.status);
   };
-  queue_.Add(id(), mapping.job, on_done, mapping.input_bytes);
+  queue_.Add(id(), mapping.job, on_done, mapping.input_bytes, mapping.seconds);
 }
 
 void Run::Answer(uint64_t request) {

@@ -5,6 +5,7 @@
 #include "server/dispatch/background_tasks.h"
 #include "server/dispatch/task_queue.h"
 #include "server/methods/training.h"
+#include "server/service/progress_meter.h"
 #include "server/store/run_store.h"
 
 namespace kgp {
@@ -28,14 +29,17 @@ class Run {
   Run& operator=(const Run&) = delete;
   ~Run() { CancelWork(); }
 
-  // Cuts the search, if it is still on, at the last generation that every island has finished.
-  void Stop(v1::StopReason reason = v1::STOP_REASON_STOPPED);
+  // Cuts the search, if it is still on, at the last generation that every island has finished, and
+  // has the method finish in haste.
+  void Stop();
 
-  // In seconds, for the caller to enforce. Zero if there is none, or the search is over.
-  double time_limit() const { return is_searching() ? training_->context().spec.time_limit() : 0; }
+  // Takes the seconds that it has had workers for, since it was submitted or resumed.
+  void Tick(double seconds);
+  v1::RunProgress progress() const { return meter_.progress(); }
 
   bool has_ended() const { return HasEnded(change_.record.info()); }
-  const BlobStore& blobs() const { return training_->blobs(); }
+  // They may outlast this.
+  std::shared_ptr<const BlobStore> blobs() const { return {training_, &training_->blobs()}; }
 
   // Whether anything has happened that TakeChange has not taken.
   bool has_change() const { return has_change_; }
@@ -44,7 +48,6 @@ class Run {
 
  private:
   const std::string& id() const { return change_.record.info().run(); }
-  bool is_searching() const;
 
   void Announce();
   // Has the method take a step, unless it is in one. The replies then wait for the next.
@@ -62,6 +65,7 @@ class Run {
 
   // By request: those that are in the queue.
   std::map<uint64_t, const Job*> jobs_;
+  ProgressMeter meter_;
   Replies replies_;
   bool is_in_step_ = false;
 

@@ -127,9 +127,13 @@ absl::Status RunKeeper::Stop(const std::string& id_or_name) {
     coordinator_.Stop(info.run());
     return At("the run will stop once that can be saved", SaveRun(info.run()));
   }
-  if (HasEnded(info) || info.stop_reason() != v1::STOP_REASON_UNSPECIFIED) return absl::OkStatus();
+  if (HasEnded(info) || info.stop_reason() == v1::STOP_REASON_STOPPED) return absl::OkStatus();
   info.set_stop_reason(v1::STOP_REASON_STOPPED);
-  return Write({std::move(record)});
+  KGP_RETURN_IF_ERROR(Write({record}));
+  // If it is parked, it may need less memory in haste.
+  coordinator_.Drop(info.run());
+  queue_moved_.Ring();
+  return absl::OkStatus();
 }
 
 absl::StatusOr<uint32_t> RunKeeper::Resume(const v1::ResumeRequest& request) {
@@ -185,7 +189,8 @@ absl::StatusOr<std::optional<v1::RunRecord>> RunKeeper::NextInLine() {
   if (active.size() >= limits_.active_runs) return std::nullopt;
   KGP_ASSIGN_OR_RETURN(std::vector<v1::RunRecord> unended, runs_.ListUnended());
   for (v1::RunRecord& record : unended) {
-    if (!HasEnded(record.info()) && !Contains(active, record.info().run()))
+    if (!HasEnded(record.info()) && !Contains(active, record.info().run()) &&
+        !coordinator_.IsParked(record.info().run()))
       return std::move(record);
   }
   return std::nullopt;
@@ -242,6 +247,14 @@ absl::Status RunKeeper::Save() {
   const std::scoped_lock lock(mutex_);
   absl::Status status;
   for (const std::string& run : coordinator_.ActiveRuns()) status.Update(SaveRun(run));
+  for (const std::string& run : coordinator_.StarvedRuns()) {
+    if (unsaved_.contains(run)) continue;
+    coordinator_.Park(run);
+    Log(LogLevel::kWarning, "run_parked",
+        "run {run} gives up its active place until a worker has room for it", {{"run", run}});
+    queue_moved_.Ring();
+  }
+  if (coordinator_.Unpark()) queue_moved_.Ring();
   return status;
 }
 

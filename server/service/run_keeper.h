@@ -54,7 +54,8 @@ class RunKeeper {
   // Loads the oldest run that has not ended, if there is a place for it. Returns whether it did.
   absl::StatusOr<bool> ActivateNext();
 
-  // Writes what the active runs have done. One that cannot be written is paused until it can.
+  // Writes what the active runs have done. One that cannot be written is paused until it can, and
+  // one that no worker has room for is parked until one has.
   absl::Status Save();
 
   // These ring after each write, and whenever ActivateNext may have something to do.

@@ -19,6 +19,8 @@ v1::RunInfo RunReader::InfoOf(const v1::RunRecord& record) {
   v1::RunInfo info = record.info();
   info.set_dashboard_url(DashboardUrl(dashboards_, record, std::time(nullptr)));
   if (HasEnded(info)) return info;
+  if (const std::optional<v1::RunProgress> progress = coordinator_.ProgressOf(info.run()))
+    *info.mutable_progress() = *progress;
   if (const std::optional<std::string> lack = coordinator_.WaitingFor(info.run())) {
     info.set_waiting_for(*lack);
   } else if (limits_.active_runs == 0) {
@@ -39,7 +41,9 @@ absl::StatusOr<RunReader::News> RunReader::NewsOf(const std::string& id_or_name,
   News news{.run = record.info().run(), .is_complete = end == record.events()};
   KGP_ASSIGN_OR_RETURN(news.events, runs_.Events(news.run, begin, end));
   news.has_ended = news.is_complete && HasEnded(record.info());
-  news.waiting_for = InfoOf(record).waiting_for();
+  const v1::RunInfo info = InfoOf(record);
+  news.waiting_for = info.waiting_for();
+  news.progress = info.progress();
   return news;
 }
 

@@ -25,6 +25,7 @@ class RunReader {
     bool has_ended = false;
     // As in RunWaiting.
     std::string waiting_for;
+    v1::RunProgress progress;
   };
 
   RunReader(Database& database, Coordinator& coordinator, const RunLimits& limits,

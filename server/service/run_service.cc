@@ -47,6 +47,25 @@ class Notices {
   Time since_;
 };
 
+class ProgressNotices {
+ public:
+  void Update(const v1::RunProgress& progress, grpc::ServerWriter<v1::RunEvent>& writer) {
+    const Time now = std::chrono::steady_clock::now();
+    const bool is_news = progress.phase() != sent_.phase() ||
+                         progress.has_seconds_left() != sent_.has_seconds_left();
+    if (progress.phase().empty() || (!is_news && now - sent_at_ < std::chrono::seconds(1))) return;
+    sent_ = progress;
+    sent_at_ = now;
+    v1::RunEvent notice;
+    *notice.mutable_progress() = progress;
+    writer.Write(notice);
+  }
+
+ private:
+  v1::RunProgress sent_;
+  Time sent_at_;
+};
+
 }  // namespace
 
 grpc::Status RunService::Serve(const grpc::ServerContext* context,
@@ -99,6 +118,7 @@ absl::Status RunService::SendEvents(grpc::ServerContext& context, const v1::Watc
   std::string run = request.run();
   uint32_t next_event = request.first_event();
   Notices notices;
+  ProgressNotices progress_notices;
   while (!context.IsCancelled() && !coordinator_.is_closed()) {
     const uint64_t saves = keeper_.saved().rings();
     KGP_ASSIGN_OR_RETURN(const RunReader::News news, reader_.NewsOf(run, next_event));
@@ -109,6 +129,8 @@ absl::Status RunService::SendEvents(grpc::ServerContext& context, const v1::Watc
     if (!news.is_complete) continue;
     if (news.has_ended || request.past_only()) return absl::OkStatus();
     if (request.with_notices()) notices.Update(news.waiting_for, writer);
+    if (request.with_progress() && news.waiting_for.empty())
+      progress_notices.Update(news.progress, writer);
     keeper_.saved().Await(saves, kWatchPatience);
   }
   return absl::UnavailableError("it is shutting down");

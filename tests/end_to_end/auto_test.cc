@@ -140,7 +140,7 @@ TEST_F(AutoTest, ABlendPredictsTheWeightedMeanOfItsMembers) {
               testing::Pointwise(testing::DoubleNear(1e-9), expected));
 }
 
-TEST_F(AutoTest, PastTheExactLimitItSaysSoAndLosesLittle) {
+TEST_F(AutoTest, PastTheExactLimitWorkersSolveOneModelOrSayThatTheyCannot) {
   folder.Write("t.csv", AsCsv(WithNoise(RandomRows(900, 3, 1), 1, 0.1, 2)));
   folder.Write("test.csv", AsCsv(WithNoise(RandomRows(300, 3, 3), 1, 0.1, 4)));
   const Words written = {"submit",
@@ -153,11 +153,14 @@ TEST_F(AutoTest, PastTheExactLimitItSaysSoAndLosesLittle) {
   const Words bounded = written + Words{"--set", "exact_rows=400"};
   const nlohmann::json exact = Client(written + Words{"--json"}).Result();
   const nlohmann::json cut = Client(bounded + Words{"--json"}).Result();
-  EXPECT_EQ(exact["cells"], 1);
-  EXPECT_EQ(cut["cells"], 8);
-  EXPECT_LT(cut["test"]["nmse"], 1.15 * exact["test"]["nmse"].get<double>());
+  EXPECT_EQ(cut["cells"], 1);
+  EXPECT_NEAR(cut["test"]["nmse"].get<double>() / exact["test"]["nmse"].get<double>(), 1, 0.01);
   EXPECT_LT(cut["training"]["nmse"], 1.15 * exact["training"]["nmse"].get<double>());
-  EXPECT_THAT(Client(bounded).out, HasSubstr("approximate"));
+  const std::string model = folder.Read("t-y.kgp");
+  EXPECT_THAT(Client(bounded + Words{"--threads", "1"}).err, testing::Not(HasSubstr("landmarks")));
+  EXPECT_TRUE(folder.Read("t-y.kgp") == model);
+  EXPECT_THAT(Client(bounded + Words{"--set", "solve_budget=0"}),
+              ExitsWith(0, "fitted to all 900 rows through 180 landmarks"));
 }
 
 // The target is a function of two of twenty positive columns.

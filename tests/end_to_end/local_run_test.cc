@@ -146,8 +146,20 @@ TEST_F(LocalRunTest, APipeGetsPlainLinesAndATerminalALiveView) {
                                         HasSubstr("Euclidean"), HasSubstr("training nmse")));
 
   const Ending shown = Process(folder, {"script", "-qec", command, "/dev/null"}).Wait();
-  EXPECT_THAT(shown.out, HasSubstr("\x1b[J[####################----------] generation 2/3"));
-  EXPECT_THAT(shown.out, HasSubstr(" s left"));
+  EXPECT_THAT(shown.out, HasSubstr("\r\ngeneration 2/3\r\nisland "));
+}
+
+TEST_F(LocalRunTest, ARunThatTakesAWhileSaysWhatItExpectsAndHowLongIsLeft) {
+  const std::string command =
+      "kgp-client submit t.csv --preset kernelgp1 --generations 100000 --time-limit 2 --force";
+  const Ending shown = Process(folder, {"script", "-qec", command, "/dev/null"}).Wait();
+  EXPECT_THAT(shown.out,
+              testing::ContainsRegex("Expect about .* of one core's time, and up to .* MiB"));
+  EXPECT_THAT(shown.out, testing::ContainsRegex("-\\] searching: [0-9]+%, about [12] s left"));
+  const Ending json = Process(folder, {"sh", "-c", command + " --json"}).Wait();
+  EXPECT_THAT(json.out, HasSubstr(R"("forecast":{"core_seconds":)"));
+  EXPECT_THAT(json.out, testing::ContainsRegex(
+                            R"("type":"progress","phase":"search",[^}]*"seconds_left":[01])"));
 }
 
 TEST_F(LocalRunTest, ADryRunPrintsAConfigThatRepeatsTheRun) {

@@ -31,7 +31,7 @@ absl::Status Submit(const Submission& submission) {
   v1::Dataset dataset;
   *dataset.mutable_schema() = submission.schema();
   for (const v1::Shard& shard : submission.shards())
-    dataset.add_shards(uploads.Put(shard.SerializeAsString()));
+    dataset.add_shards(uploads.Put([&shard] { return shard.SerializeAsString(); }));
   const auto fetch = [&uploads](const std::string& address) { return *uploads.Find(address); };
   KGP_ASSIGN_OR_RETURN(RunData data, LoadRunData(dataset, fetch));
   KGP_ASSIGN_OR_RETURN(const auto training, Training::Create(spec, std::move(data)));

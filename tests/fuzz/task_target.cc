@@ -1,4 +1,6 @@
 // A worker answers any task soon, with an error or with numbers that the server can use.
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "common/data/limits.h"
@@ -65,6 +67,9 @@ void RequireAnswer(const v1::Task& task, size_t rows, const v1::TaskResult& resu
             "each coefficient is finite");
     for (const v1::Machine& svm : result.fit().classifier().machines())
       RequireOk(CheckBinarySvm(svm, rows));
+  } else if (task.has_system()) {
+    for (const v1::SystemResult::List& list : result.system().lists())
+      Require(AreFinite(list.numbers(), list.numbers_size()), "a step's numbers are finite");
   } else if (task.has_validate()) {
     RequirePredictions(task.validate(), result.validate());
   } else {
@@ -85,7 +90,12 @@ void RunAssignment(const std::string& input) {
   } else if (task.has_validate()) {
     task.mutable_validate()->mutable_options()->set_precision(v1::FitOptions::PRECISION_TRIAL);
   }
-  const v1::TaskResult result = ExecuteOn(assignment.task(), *shard);
+  TaskInputs inputs = {std::make_shared<const Shard>(*shard)};
+  for (const v1::Shard& other : assignment.others()) {
+    const absl::StatusOr<Shard> decoded = DecodeTaskInput(other.SerializeAsString());
+    if (decoded.ok()) inputs.push_back(std::make_shared<const Shard>(*decoded));
+  }
+  const v1::TaskResult result = Execute(assignment.task(), inputs);
   Require(result.id() == assignment.task().id(), "a result has its task's id");
   if (!result.has_error()) RequireAnswer(assignment.task(), shard->rows.count(), result);
 }
@@ -131,10 +141,39 @@ std::vector<v1::Task> TasksForClasses() {
   return tasks;
 }
 
+// One for each step of a large solve, on two rows that are also the landmarks.
+std::vector<std::string> SystemSeeds() {
+  Assignment base;
+  *base.mutable_shard()->mutable_rows() = RowsToProto(WithRanks(RandomRows(2, kSeedFeatures, 1)));
+  v1::SystemTask& common = *base.mutable_task()->mutable_system();
+  *common.mutable_program() = ProgramToProto(Parsed("(ridge 1 (decay (sum (gap rank))))"));
+  common.set_jitter(1e-6);
+  v1::Shard triangle;
+  for (const double entry : {2.0, 0.5, 2.0}) triangle.add_numbers(entry);
+  const std::array two = {1.0, 0.5};
+  std::vector<Assignment> steps(5, base);
+  const auto step = [&](size_t index, bool has_block, bool has_triangle) {
+    if (has_block) *steps[index].add_others() = base.shard();
+    if (has_triangle) *steps[index].add_others() = triangle;
+    return steps[index].mutable_task()->mutable_system();
+  };
+  step(0, true, false)->mutable_multiply()->mutable_right()->Add(two.begin(), two.end());
+  step(1, true, false)->mutable_project()->mutable_noises()->Add(two.begin(), two.end());
+  step(2, false, true)->mutable_factorise();
+  step(3, true, true)->mutable_expand()->mutable_projection()->Add(two.begin(), two.end());
+  v1::SystemTask::SolvePartition& partition = *step(4, true, false)->mutable_solve_partition();
+  partition.mutable_landmark_coefficients()->Add(two.begin(), two.end());
+  partition.add_targets(1);
+  partition.add_noises(1);
+  std::vector<std::string> seeds(steps.size());
+  std::ranges::transform(steps, seeds.begin(), &Assignment::SerializeAsString);
+  return seeds;
+}
+
 std::vector<std::string> AssignmentSeeds() {
   Rows rows = RandomRows(8, kSeedFeatures, 1);
   rows.weights().assign(rows.count(), 1);
-  std::vector<std::string> seeds;
+  std::vector<std::string> seeds = SystemSeeds();
   for (const Program& program : SeedPrograms()) {
     Assignment assignment;
     *assignment.mutable_shard()->mutable_rows() =

@@ -157,4 +157,4 @@ def test_only_verbose_draws_a_bar(frame, price, brief, capfd):
     KgpRegressor(**brief).fit(frame, price)
     assert capfd.readouterr() == ("", "")
     KgpRegressor(**brief, verbose=1).fit(frame, price)
-    assert re.search(r"Done: 100%.* 2/2 .*best_nmse", capfd.readouterr().err)
+    assert re.search(r"Done: 100%.*best_nmse", capfd.readouterr().err)

@@ -18,7 +18,7 @@ inline v1::TaskResult ExecuteFrom(const v1::Task& task,
                                   const std::function<std::string(const std::string&)>& fetch) {
   TaskInputs inputs;
   for (const std::string& address : task.inputs())
-    inputs.push_back(std::make_shared<const Shard>(DecodeShard(fetch(address)).value()));
+    inputs.push_back(std::make_shared<const Shard>(DecodeTaskInput(fetch(address)).value()));
   return Execute(task, inputs);
 }
 

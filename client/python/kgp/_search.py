@@ -31,6 +31,14 @@ HISTORY_COLUMNS = [
     "immigrants",
     "best_measure",
 ]
+_PHASES = {
+    "search": "Searching",
+    "validate": "Validating",
+    "retune": "Tuning",
+    "solve": "Solving",
+}
+# The time left is the server's, since the phases go at different rates.
+_BAR_FORMAT = "{l_bar}{bar}| [{elapsed}{postfix}]"
 _STOP_SECONDS = 5
 # The kernel then ends the client if Python is killed, as joblib kills its processes.
 _DYING_WITH_PYTHON = ("/usr/bin/setpriv", "--pdeathsig=KILL")
@@ -49,6 +57,7 @@ class _Listener:
         self.places = places
         self.verbose = verbose
         self.bar: Any = None
+        self.facts: dict[str, Any] = {}
         self.history: list[dict[str, Any]] = []
         self.complaints: list[str] = []
 
@@ -77,17 +86,23 @@ class _Listener:
             case "waiting":
                 warn("waiting", f"the run is waiting for {event['waiting_for']}")
             case "started" if self.verbose and self.bar is None:
-                self.bar = tqdm(total=event["generations"], desc="Searching", unit="generation")
+                self.bar = tqdm(total=100, desc=_PHASES["search"], bar_format=_BAR_FORMAT)
             case "generation":
                 self.history += [{"generation": event["generation"]} | i for i in event["islands"]]
                 errors = [i["best_nmse"] for i in event["islands"] if i["best_nmse"] is not None]
-                if self.bar is not None:
-                    self.bar.set_postfix(best_nmse=min(errors, default=None), refresh=False)
-                    self.bar.update()
-            case "finishing" | "result" if self.bar is not None:
-                # A search may stall before its last generation.
-                self.bar.total = self.bar.n
-                self.bar.set_description("Done" if event["type"] == "result" else "Finishing")
+                self.facts["best_nmse"] = min(errors, default=None)
+            case "progress" if self.bar is not None:
+                if event["seconds_left"] is not None:
+                    self.facts["left"] = tqdm.format_interval(event["seconds_left"])
+                self._show(_PHASES.get(event["phase"], event["phase"]), event["fraction"])
+            case "result" if self.bar is not None:
+                self.facts.pop("left", None)
+                self._show("Done", 1)
+
+    def _show(self, description: str, fraction: float) -> None:
+        self.bar.n = int(100 * fraction)
+        self.bar.set_postfix(self.facts, refresh=False)
+        self.bar.set_description(description)
 
     def close(self) -> None:
         if self.bar is not None:

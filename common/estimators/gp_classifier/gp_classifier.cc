@@ -1,6 +1,7 @@
 // A Gaussian process classifier for each pair of classes.
 #include <cmath>
 
+#include "common/estimators/gp_classifier/probit_linear_fit.h"
 #include "common/estimators/registry.h"
 #include "common/estimators/svm/bernoulli_likelihood.h"
 #include "common/estimators/svm/pairwise_classifier.h"
@@ -24,6 +25,7 @@ class GpClassifier : public PairwiseClassifier {
              .origin = "a Gaussian process classifier with C =",
              .classifies = true,
              .most_rows = 8000,
+             .direct_rows = 2500,
              .why_unvalidated = "the kernel overflowed. Let kgp standardise the features"},
             kOfLogOdds) {}
 
@@ -31,6 +33,11 @@ class GpClassifier : public PairwiseClassifier {
     std::vector<Program> seeds = SeedKernels(setting, random);
     for (Program& seed : seeds) seed = trees::Call(Op::kGpClassifier, 2.0F, seed);
     return seeds;
+  }
+
+  std::unique_ptr<LinearFit> AsLinear(const Program& program, const Rows& rows, size_t classes,
+                                      size_t part) const override {
+    return MakeProbitLinearFit(SettingOf(program), rows, PairAt(classes, part).first);
   }
 
   // The kernel's matrix, a pair's part of that, and its factor.

@@ -1,5 +1,6 @@
 #include "common/estimators/ridge/marginal_likelihood.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -12,15 +13,19 @@ namespace kgp {
 
 std::optional<LikelihoodValue> MarginalLikelihood(const Program& program,
                                                   std::span<const double> hyperparameters,
-                                                  const Rows& rows, std::span<RowHints> /*hints*/) {
+                                                  const Rows& rows, std::span<RowHints> hints) {
   InverseParts parts;
-  return MarginalLikelihoodWithParts(program, hyperparameters, rows, parts);
+  return MarginalLikelihoodWithParts(program, hyperparameters, rows, parts, !hints.empty());
 }
 
 std::optional<LikelihoodValue> MarginalLikelihoodWithParts(const Program& program,
                                                            std::span<const double> hyperparameters,
-                                                           const Rows& rows, InverseParts& parts) {
-  std::optional<Cholesky> cholesky = Cholesky::Of(NoisyGram(program, hyperparameters, rows));
+                                                           const Rows& rows, InverseParts& parts,
+                                                           bool is_rough) {
+  const double noise = hyperparameters.front();
+  const double heaviest = rows.weights().empty() ? 1 : std::ranges::max(rows.weights());
+  RoughGram gram = GramBesideNoise(program, hyperparameters, rows, is_rough ? noise / heaviest : 0);
+  std::optional<Cholesky> cholesky = Cholesky::Of(WithNoise(std::move(gram.matrix), noise, rows));
   if (!cholesky) return std::nullopt;
   parts = {cholesky->Solve(rows.targets())};
   const std::vector<double>& alpha = parts.by_target;
@@ -34,7 +39,8 @@ std::optional<LikelihoodValue> MarginalLikelihoodWithParts(const Program& progra
     for (size_t row = column; row < adjoint.size(); ++row)
       adjoint.at(row, column) = (adjoint.at(row, column) - (alpha[row] * alpha[column])) / 2;
   }
-  return LikelihoodValue{loss, NoisyGramGradient(program, hyperparameters, rows, adjoint)};
+  return LikelihoodValue{loss,
+                         NoisyGramGradient(program, hyperparameters, rows, adjoint, gram.digits)};
 }
 
 // If u and v are independent, each with covariance G^-1, then u' dG v has that trace as its

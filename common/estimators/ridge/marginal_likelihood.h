@@ -22,10 +22,11 @@ struct InverseParts {
   std::vector<double> diagonal;
 };
 
-// The same, with those.
+// The same, with those. If it is rough, the kernel may be evaluated in floats.
 std::optional<LikelihoodValue> MarginalLikelihoodWithParts(const Program& program,
                                                            std::span<const double> hyperparameters,
-                                                           const Rows& rows, InverseParts& parts);
+                                                           const Rows& rows, InverseParts& parts,
+                                                           bool is_rough = false);
 
 // That loss's expected curvature by each constant, tr(G^-1 dG G^-1 dG) / 2: the diagonal of the
 // Fisher information. It is estimated from a fixed series of random probes, each of which costs a

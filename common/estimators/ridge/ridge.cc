@@ -4,6 +4,7 @@
 #include "common/estimators/registry.h"
 #include "common/estimators/ridge/marginal_likelihood.h"
 #include "common/estimators/ridge/posterior_variance.h"
+#include "common/estimators/ridge/smoother_weights.h"
 #include "common/estimators/ridge/solver.h"
 #include "common/expr/hyperparameters.h"
 #include "common/expr/trees.h"
@@ -22,9 +23,7 @@ class RidgeFit : public SingleFit {
 
   absl::Status Attribute(const Rows& queries, std::span<const Contest> /*contests*/,
                          const AttributionSink& sink) const override {
-    return ForEachSmootherRow(
-        program(), queries, references(),
-        [&sink](size_t query, std::span<double> weights) { sink(query, {weights}); });
+    return AttributeBySmoother(program(), queries, references(), Means(queries), sink);
   }
 
  private:
@@ -47,7 +46,8 @@ class Ridge : public Estimator {
       : Estimator({.name = "ridge",
                    .rule = PredictionRule::kKernelExpansion,
                    .likelihood = &kGaussianLikelihood,
-                   .origin = "kernel ridge regression, with a noise of"}) {}
+                   .origin = "kernel ridge regression, with a noise of",
+                   .direct_rows = kDirectRidgeRows}) {}
 
   std::vector<Program> Seeds(const Setting& setting, Random& random) const override {
     std::vector<Program> seeds = SeedKernels(setting, random);
@@ -64,6 +64,11 @@ class Ridge : public Estimator {
     v1::Solution solution;
     solution.mutable_coefficients()->Add(solved.coefficients.begin(), solved.coefficients.end());
     return solution;
+  }
+
+  std::unique_ptr<LinearFit> AsLinear(const Program& program, const Rows& rows, size_t /*classes*/,
+                                      size_t /*part*/) const override {
+    return std::make_unique<LinearFit>(RidgeSystemOf(program, rows));
   }
 
   size_t CoefficientCount(size_t rows) const override { return rows; }

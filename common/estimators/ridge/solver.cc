@@ -55,17 +55,19 @@ absl::StatusOr<RidgeSystem> Solve(const Program& program, const Rows& rows) {
 
 SymmetricMatrix NoisyGram(const Program& program, std::span<const double> hyperparameters,
                           const Rows& rows) {
-  SymmetricMatrix gram = Gram(program, hyperparameters, rows);
+  return WithNoise(Gram(program, hyperparameters, rows), hyperparameters.front(), rows);
+}
+
+SymmetricMatrix WithNoise(SymmetricMatrix gram, double noise, const Rows& rows) {
   for (size_t row = 0; row < rows.count(); ++row)
-    gram.at(row, row) +=
-        (kJitter * gram.at(row, row)) + (hyperparameters.front() / rows.weight(row));
+    gram.at(row, row) += (kJitter * gram.at(row, row)) + (noise / rows.weight(row));
   return gram;
 }
 
 std::vector<double> NoisyGramGradient(const Program& program,
                                       std::span<const double> hyperparameters, const Rows& rows,
-                                      const SymmetricMatrix& adjoint) {
-  std::vector<double> gradient = GramGradient(program, hyperparameters, rows, adjoint);
+                                      const SymmetricMatrix& adjoint, Digits digits) {
+  std::vector<double> gradient = GramGradient(program, hyperparameters, rows, adjoint, digits);
   for (size_t row = 0; row < rows.count(); ++row)
     gradient.front() += adjoint.at(row, row) / rows.weight(row);
   return gradient;
@@ -82,18 +84,13 @@ absl::StatusOr<RidgeSolution> SolveRidge(const Program& program, const Rows& row
   return RidgeSolution{std::move(system.coefficients), std::move(left_out)};
 }
 
-absl::Status ForEachSmootherRow(const Program& program, const Rows& queries, const Rows& references,
-                                const RowSink& sink) {
-  const std::vector<double> hyperparameters = HyperparametersOf(program);
-  const std::optional<Cholesky> cholesky =
-      Cholesky::Of(NoisyGram(program, hyperparameters, references));
-  if (!cholesky) return BadInput("the kernel's matrix has no inverse");
-  ForEachGramRow(program, hyperparameters, queries, references,
-                 [&](size_t query, std::span<double> kernel) {
-                   std::vector<double> weights = cholesky->Solve(kernel);
-                   sink(query, weights);
-                 });
-  return absl::OkStatus();
+LinearSystem RidgeSystemOf(const Program& program, const Rows& rows) {
+  // The solver divides by a row's noise.
+  constexpr double kLeastNoise = 1e-10;
+  LinearSystem system{{rows.targets().begin(), rows.targets().end()}};
+  for (size_t row = 0; row < rows.count(); ++row)
+    system.noises.push_back(std::max<double>(program[1].value, kLeastNoise) / rows.weight(row));
+  return system;
 }
 
 }  // namespace kgp

@@ -8,6 +8,7 @@
 
 #include "common/base/status.h"
 #include "common/data/rows.h"
+#include "common/estimators/linear_fit.h"
 #include "common/expr/program.h"
 #include "common/kernel/gram.h"
 #include "common/linalg/cholesky.h"
@@ -18,10 +19,14 @@ namespace kgp {
 SymmetricMatrix NoisyGram(const Program& program, std::span<const double> hyperparameters,
                           const Rows& rows);
 
+// Puts those on a matrix that lacks them.
+SymmetricMatrix WithNoise(SymmetricMatrix gram, double noise, const Rows& rows);
+
 // As GramGradient, for that matrix.
 std::vector<double> NoisyGramGradient(const Program& program,
                                       std::span<const double> hyperparameters, const Rows& rows,
-                                      const SymmetricMatrix& adjoint);
+                                      const SymmetricMatrix& adjoint,
+                                      Digits digits = Digits::kDouble);
 
 struct RidgeSolution {
   // For KernelSums, one for each row.
@@ -34,8 +39,10 @@ struct RidgeSolution {
 absl::StatusOr<RidgeSolution> SolveRidge(const Program& program, const Rows& rows,
                                          size_t first_left_out);
 
-// Calls `sink` with each query's number and its smoother weights, which it may overwrite.
-absl::Status ForEachSmootherRow(const Program& program, const Rows& queries, const Rows& references,
-                                const RowSink& sink);
+// Past this many rows, iteration costs less than a factorisation.
+inline constexpr size_t kDirectRidgeRows = 4000;
+
+// The same system, for a solver that works across tasks.
+LinearSystem RidgeSystemOf(const Program& program, const Rows& rows);
 
 }  // namespace kgp

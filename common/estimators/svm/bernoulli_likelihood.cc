@@ -14,18 +14,9 @@
 namespace kgp {
 namespace {
 
-// Log odds run over a wider range than an SVM's scores, and the logistic loss is the gentler.
-constexpr double kCovariancePerCost = 5;
 // For each row, in log likelihood. A gradient is off by about the root of this.
 constexpr double kTightTolerance = 1e-9;
 constexpr double kLooseTolerance = 1e-3;
-
-SymmetricMatrix ZeroMatrix(size_t size) {
-  SymmetricMatrix matrix(size);
-  for (size_t column = 0; column < size; ++column)
-    std::fill_n(&matrix.at(column, column), size - column, 0);
-  return matrix;
-}
 
 double ScoreOf(const v1::Machine& machine, const SymmetricMatrix& gram, uint32_t row) {
   double score = machine.bias();
@@ -88,8 +79,8 @@ bool ForEachPairProcess(const SymmetricMatrix& gram, double cost, const Rows& ro
 // From a derivative by the covariance to one by each constant, of which C is the first.
 std::vector<double> ByConstants(const Program& program, std::span<const double> hyperparameters,
                                 const Rows& rows, const SymmetricMatrix& gram,
-                                const SymmetricMatrix& adjoint) {
-  std::vector<double> gradient = GramGradient(program, hyperparameters, rows, adjoint);
+                                const SymmetricMatrix& adjoint, Digits digits = Digits::kDouble) {
+  std::vector<double> gradient = GramGradient(program, hyperparameters, rows, adjoint, digits);
   for (double& slope : gradient) slope *= kCovariancePerCost * hyperparameters.front();
   for (size_t column = 0; column < gram.size(); ++column) {
     for (size_t row = column; row < gram.size(); ++row)
@@ -104,8 +95,12 @@ std::vector<double> ByConstants(const Program& program, std::span<const double> 
 std::optional<LikelihoodValue> BernoulliLikelihood(const Program& program,
                                                    std::span<const double> hyperparameters,
                                                    const Rows& rows, std::span<RowHints> hints) {
-  const SymmetricMatrix gram = Gram(program, hyperparameters, rows);
-  SymmetricMatrix adjoint = ZeroMatrix(rows.count());
+  // No site of a row of ordinary weight is more precise than the probit.
+  const double noise = kProbitVariance / (kCovariancePerCost * hyperparameters.front());
+  const double heaviest = rows.weights().empty() ? 1 : std::ranges::max(rows.weights());
+  const auto [gram, digits] =
+      GramBesideNoise(program, hyperparameters, rows, hints.empty() ? 0 : noise / heaviest);
+  SymmetricMatrix adjoint = SymmetricMatrix::Zeros(rows.count());
   double loss = 0;
   const auto add = [&](PairProcess& process) {
     loss += process.Loss();
@@ -116,7 +111,7 @@ std::optional<LikelihoodValue> BernoulliLikelihood(const Program& program,
   if (!ForEachPairProcess(gram, hyperparameters.front(), rows, hints, tolerance, add) ||
       !std::isfinite(loss))
     return std::nullopt;
-  return LikelihoodValue{loss, ByConstants(program, hyperparameters, rows, gram, adjoint)};
+  return LikelihoodValue{loss, ByConstants(program, hyperparameters, rows, gram, adjoint, digits)};
 }
 
 absl::StatusOr<v1::Machine> FitProcess(const Program& program, const Rows& rows, ClassPair pair) {
@@ -172,7 +167,7 @@ std::vector<double> BernoulliCurvatures(const Program& program, const Rows& rows
   const std::vector<double> hyperparameters = HyperparametersOf(program);
   const SymmetricMatrix gram = Gram(program, hyperparameters, rows);
   std::vector<SymmetricMatrix> adjoints;
-  while (adjoints.size() < probes) adjoints.push_back(ZeroMatrix(rows.count()));
+  while (adjoints.size() < probes) adjoints.push_back(SymmetricMatrix::Zeros(rows.count()));
   Random random(0, Purpose::kProbes);
   const auto probe = [&](const PairProcess& process) {
     for (SymmetricMatrix& adjoint : adjoints) process.AddProbe(random, adjoint);

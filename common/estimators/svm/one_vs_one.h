@@ -28,6 +28,7 @@ struct ClassPair {
 
 // In the order of a Classifier's binary SVMs.
 std::vector<ClassPair> PairsOf(size_t classes);
+inline ClassPair PairAt(size_t classes, size_t place) { return PairsOf(classes)[place]; }
 
 inline bool IsBalancedSvm(Subtree program) { return program.front().op == Op::kBalancedSvm; }
 

@@ -9,23 +9,10 @@
 #include "common/base/random.h"
 #include "common/data/rows.h"
 #include "common/estimators/svm/one_vs_one.h"
+#include "common/estimators/svm/probit.h"
 #include "common/linalg/cholesky.h"
 
 namespace kgp {
-
-// What the other rows say of one row's latent value.
-struct Cavity {
-  double mean = 0;
-  // 0 where nothing is known yet.
-  double variance = 0;
-};
-
-// The likelihood of a row whose latent value is f: the normal distribution function of
-// slope * f + offset.
-struct Probit {
-  double slope = 0;
-  double offset = 0;
-};
 
 // A Gaussian process classifier for two classes' rows, with a probit likelihood, by expectation
 // propagation (Rasmussen and Williams, "Gaussian Processes for Machine Learning", sections 3.6 and
@@ -57,21 +44,15 @@ class PairProcess {
   void AddProbe(Random& random, SymmetricMatrix& adjoint) const;
 
   // What turns a latent mean into log odds, for a row as uncertain as those near the boundary.
-  double LogOddsPerMean() const;
+  double LogOddsPerMean() const { return kgp::LogOddsPerMean(UsualVariance()); }
   // Its score is the latent mean times `factor`, and its rows are numbered as the matrix's.
   v1::Machine AsMachine(double factor) const;
   // Of the cavities near the boundary.
-  double UsualVariance() const;
+  double UsualVariance() const { return kgp::UsualVariance(sites_, cavities_); }
 
  private:
-  struct Site {
-    double precision = 0;
-    // The precision times the mean.
-    double shift = 0;
-  };
-
   size_t size() const { return own_.size(); }
-  Site SiteFor(size_t row) const;
+  Site WantedSite(size_t row) const;
   bool UpdateCavities();
 
   std::vector<uint32_t> own_;

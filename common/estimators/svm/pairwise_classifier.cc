@@ -22,12 +22,22 @@ absl::StatusOr<v1::Solution> PairwiseClassifier::FitPart(const Program& program,
   v1::Solution solution;
   v1::Classifier& classifier = *solution.mutable_classifier();
   KGP_ASSIGN_OR_RETURN(*classifier.add_machines(),
-                       FitPair(program, rows, PairsOf(options.classes())[part], options));
+                       FitPair(program, rows, PairAt(options.classes(), part), options));
   if (options.precision() == v1::FitOptions::PRECISION_TRIAL && HasGivenUp(classifier))
     return BadInput("the solver gave up");
   if (std::cmp_less(part, options.calibrations_size()))
     *classifier.add_calibrations() = options.calibrations(static_cast<int>(part));
   return solution;
+}
+
+std::vector<uint32_t> PairwiseClassifier::PartRows(const Rows& rows, size_t classes,
+                                                   size_t part) const {
+  const ClassPair pair = PairAt(classes, part);
+  std::vector<uint32_t> own = IndicesIn({0, rows.count()});
+  std::erase_if(own, [&](uint32_t row) {
+    return rows.targets()[row] != pair.first && rows.targets()[row] != pair.second;
+  });
+  return own;
 }
 
 absl::Status PairwiseClassifier::CheckSolution(const v1::Solution& solution, size_t rows,
@@ -76,9 +86,6 @@ absl::StatusOr<std::vector<double>> PairwiseClassifier::RowByRowScores(
 absl::StatusOr<v1::ValidateResult> PairwiseClassifier::CrossValidate(
     const Program& program, const Rows& rows, std::span<const Fold> folds,
     const v1::FitOptions& options) const {
-  // No row has a part in the calibration that gives its probabilities.
-  constexpr size_t kParts = 4;
-  const size_t classes = options.classes();
   const std::vector<uint32_t> predicted = RowsOf(folds);
   KGP_RETURN_IF_ERROR(Check(program));
   KGP_RETURN_IF_ERROR(CheckWithin("the number of rows in folds",
@@ -87,31 +94,36 @@ absl::StatusOr<v1::ValidateResult> PairwiseClassifier::CrossValidate(
                        folds.front().is_row_by_row
                            ? RowByRowScores(program, rows, folds.front().rows, options)
                            : OutOfFoldScores(program, rows, folds, options));
+  return FromScores(program, scores, Gather(rows.WithFeatures(0), predicted), options);
+}
+
+v1::ValidateResult PairwiseClassifier::FromScores(const Program& program,
+                                                  std::span<const double> scores, const Rows& rows,
+                                                  const v1::FitOptions& options) const {
+  // No row has a part in the calibration that gives its probabilities.
+  constexpr size_t kParts = 4;
+  const size_t classes = options.classes();
   v1::ValidateResult result;
   if (scores.empty() || std::ranges::any_of(scores, [](double score) { return std::isnan(score); }))
     return result;
-  const Rows targets = Gather(rows.WithFeatures(0), predicted);
   const size_t pairs = PartCount(classes);
   // Without the rows whose number leaves this remainder.
   const auto calibrate = [&](size_t part) {
     if (!options.calibrations().empty()) return options.calibrations();
-    std::vector<uint32_t> others = IndicesIn({0, predicted.size()});
-    std::erase_if(others,
-                  [&](uint32_t row) { return row % kParts == part && predicted.size() > 1; });
+    std::vector<uint32_t> others = IndicesIn({0, rows.count()});
+    std::erase_if(others, [&](uint32_t row) { return row % kParts == part && rows.count() > 1; });
     std::vector<double> their_scores;
     for (const uint32_t row : others)
-      std::ranges::copy(std::span(scores).subspan(row * pairs, pairs),
-                        std::back_inserter(their_scores));
-    return Calibrate(their_scores, Gather(targets, others), classes, IsBalancedSvm(program),
-                     prior_);
+      std::ranges::copy(scores.subspan(row * pairs, pairs), std::back_inserter(their_scores));
+    return Calibrate(their_scores, Gather(rows, others), classes, IsBalancedSvm(program), prior_);
   };
   *result.mutable_calibrations() = calibrate(kParts);
   std::vector<Calibrations> by_part;
   while (by_part.size() < kParts) by_part.push_back(calibrate(by_part.size()));
   std::vector<double> probabilities;
-  for (size_t row = 0; row < predicted.size(); ++row)
-    AppendProbabilities(std::span(scores).subspan(row * pairs, pairs), by_part[row % kParts],
-                        classes, probabilities);
+  for (size_t row = 0; row < rows.count(); ++row)
+    AppendProbabilities(scores.subspan(row * pairs, pairs), by_part[row % kParts], classes,
+                        probabilities);
   result.mutable_predictions()->Add(probabilities.begin(), probabilities.end());
   return result;
 }

@@ -17,6 +17,9 @@ class PairwiseClassifier : public Estimator {
   size_t PartCount(size_t classes) const final { return classes * (classes - 1) / 2; }
   absl::StatusOr<v1::Solution> FitPart(const Program& program, const Rows& rows,
                                        const v1::FitOptions& options, size_t part) const final;
+  std::vector<uint32_t> PartRows(const Rows& rows, size_t classes, size_t part) const final;
+  v1::ValidateResult FromScores(const Program& program, std::span<const double> scores,
+                                const Rows& rows, const v1::FitOptions& options) const final;
   absl::Status CheckSolution(const v1::Solution& solution, size_t rows, size_t classes) const final;
   std::unique_ptr<Fitted> Load(const Program& program, std::shared_ptr<const Rows> references,
                                const v1::Solution& solution) const final;

@@ -11,6 +11,7 @@
 #include <memory>
 #include <utility>
 
+#include "common/base/cancellation.h"
 #include "common/estimators/svm/row_cache.h"
 #include "common/estimators/svm/smo_steps.h"
 #include "common/linalg/flush_denormals.h"
@@ -40,7 +41,7 @@ class Smo {
   DualSolution Solve() {
     const size_t interval = std::min(kShrinkingInterval, bounds_.size());
     bool has_looked_back = false;
-    for (size_t step = 1; step <= solver_.most_steps; ++step) {
+    for (size_t step = 1; step <= solver_.most_steps && !IsCancelled(); ++step) {
       // Rows that were set aside early may belong in the solution, so look once before the end.
       const bool looks_back = !has_looked_back && violation_.size() <= 10 * solver_.tolerance;
       if (looks_back || IsOptimal()) {

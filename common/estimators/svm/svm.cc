@@ -70,6 +70,8 @@ class Svm : public PairwiseClassifier {
     return 4e4 * std::pow(static_cast<double>(rows), 2);
   }
 
+  double UsualFitWork(size_t rows) const override { return FitWork(rows) / 80; }
+
  private:
   absl::StatusOr<v1::Machine> FitPair(const Program& program, const Rows& rows, ClassPair pair,
                                       const v1::FitOptions& options) const override {

@@ -22,19 +22,24 @@ Rows Trusted(Rows rows, std::span<const double> trusts) {
   return rows;
 }
 
+double TrustFor(double noise, double miss, double variance, double trust) {
+  constexpr int kSteps = 20;
+  for (int step = 0; step < kSteps; ++step) {
+    const double in_noise = noise / (noise + (variance * trust));
+    const double square = in_noise * ((in_noise * miss * miss) + variance);
+    trust = (kDegrees + 1) / (kDegrees + (square / noise));
+  }
+  return trust;
+}
+
 void UpdateTrusts(double noise, const Rows& rows, const InverseParts& parts,
                   std::span<double> trusts) {
-  constexpr int kSteps = 20;
   for (size_t row = 0; row < rows.count() && noise > 0; ++row) {
     const double scale = noise / rows.weight(row);
     // Of the prediction from the other rows.
     const double miss = parts.by_target[row] / parts.diagonal[row];
     const double variance = std::max((1 / parts.diagonal[row]) - (scale / trusts[row]), 0.0);
-    for (int step = 0; step < kSteps; ++step) {
-      const double in_noise = scale / (scale + (variance * trusts[row]));
-      const double square = in_noise * ((in_noise * miss * miss) + variance);
-      trusts[row] = (kDegrees + 1) / (kDegrees + (square / scale));
-    }
+    trusts[row] = TrustFor(scale, miss, variance, trusts[row]);
   }
 }
 

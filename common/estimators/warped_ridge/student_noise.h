@@ -15,6 +15,10 @@ namespace kgp {
 // The rows, each with its weight times its trust.
 Rows Trusted(Rows rows, std::span<const double> trusts);
 
+// The trust that suits a row of this noise, from what the other rows miss its target by and their
+// variance. It starts from `trust`.
+double TrustFor(double noise, double miss, double variance, double trust);
+
 // Gives each row the trust that suits the others' prediction for it. `parts` are of the trusted
 // rows.
 void UpdateTrusts(double noise, const Rows& rows, const InverseParts& parts,

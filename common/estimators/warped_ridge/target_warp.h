@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/data/rows.h"
 #include "kgp/v1/classifier.pb.h"
 
 namespace kgp {
@@ -42,6 +43,10 @@ struct Unwarping {
     return ((factor * ratio) - 1) / warp.bend;
   }
 
+  Unwarping WithFactor(double wanted) const {
+    return {level, ceiling, std::clamp(wanted, 0.1, 100.0)};
+  }
+
   // The warped targets' mean, and the greatest of them. Past that, exp would magnify any error, so
   // it goes on as a straight line.
   double level = 0;
@@ -50,6 +55,23 @@ struct Unwarping {
   // Retransformation Method").
   double factor = 1;
 };
+
+// Warps and centres the targets.
+inline Unwarping WarpTargets(const TargetWarp& warp, Rows& rows) {
+  Unwarping unwarping{.ceiling = warp.Of(std::ranges::max(rows.targets()))};
+  for (size_t row = 0; row < rows.count(); ++row) {
+    rows.targets()[row] = warp.Of(rows.targets()[row]);
+    unwarping.level += rows.weight(row) * rows.targets()[row];
+  }
+  unwarping.level /= rows.TotalWeight();
+  for (double& target : rows.targets()) target -= unwarping.level;
+  return unwarping;
+}
+
+inline void AppendUnwarping(const Unwarping& unwarping, v1::Solution& solution) {
+  for (const double number : {unwarping.level, unwarping.ceiling, unwarping.factor})
+    solution.add_coefficients(number);
+}
 
 inline Unwarping UnwarpingIn(const v1::Solution& solution) {
   const auto last = solution.coefficients().rbegin();

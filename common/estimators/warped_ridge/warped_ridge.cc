@@ -9,9 +9,11 @@
 #include "common/estimators/registry.h"
 #include "common/estimators/ridge/marginal_likelihood.h"
 #include "common/estimators/ridge/posterior_variance.h"
+#include "common/estimators/ridge/smoother_weights.h"
 #include "common/estimators/ridge/solver.h"
 #include "common/estimators/warped_ridge/student_noise.h"
 #include "common/estimators/warped_ridge/target_warp.h"
+#include "common/estimators/warped_ridge/warped_linear_fit.h"
 #include "common/expr/hyperparameters.h"
 #include "common/expr/trees.h"
 #include "common/kernel/seeds.h"
@@ -24,18 +26,6 @@ constexpr size_t kUnwarpingNumbers = 3;
 bool IsRobust(const Program& program) { return program.front().op == Op::kRobustRidge; }
 
 TargetWarp WarpOf(const Program& program) { return {program[2].value}; }
-
-// Warps and centres the targets.
-Unwarping WarpTargets(const TargetWarp& warp, Rows& rows) {
-  Unwarping unwarping{.ceiling = warp.Of(std::ranges::max(rows.targets()))};
-  for (size_t row = 0; row < rows.count(); ++row) {
-    rows.targets()[row] = warp.Of(rows.targets()[row]);
-    unwarping.level += rows.weight(row) * rows.targets()[row];
-  }
-  unwarping.level /= rows.TotalWeight();
-  for (double& target : rows.targets()) target -= unwarping.level;
-  return unwarping;
-}
 
 // Of the targets themselves, so with the warp's Jacobian.
 std::optional<LikelihoodValue> WarpedLikelihood(const Program& program,
@@ -51,8 +41,8 @@ std::optional<LikelihoodValue> WarpedLikelihood(const Program& program,
     if (!hints[row].empty()) trusts[row] = hints[row].front();
   }
   InverseParts parts;
-  std::optional<LikelihoodValue> value =
-      MarginalLikelihoodWithParts(program, hyperparameters, Trusted(warped, trusts), parts);
+  std::optional<LikelihoodValue> value = MarginalLikelihoodWithParts(
+      program, hyperparameters, Trusted(warped, trusts), parts, !hints.empty());
   if (!value) return value;
   if (IsRobust(program)) {
     value->loss += DistrustCost(trusts);
@@ -121,13 +111,10 @@ absl::StatusOr<WarpedSolution> SolveWarped(const Program& program, const Rows& r
     all_predicted += predicted(place);
     all_actual += actual(place);
   }
-  const auto with_factor = [&plain](double factor) {
-    return Unwarping{plain.level, plain.ceiling, std::clamp(factor, 0.1, 100.0)};
-  };
-  solution.unwarping = with_factor(all_actual / all_predicted);
+  solution.unwarping = plain.WithFactor(all_actual / all_predicted);
   for (size_t place = first_left_out - first; place < tail.size(); ++place) {
     const Unwarping others =
-        with_factor((all_actual - actual(place)) / (all_predicted - predicted(place)));
+        plain.WithFactor((all_actual - actual(place)) / (all_predicted - predicted(place)));
     solution.left_out.push_back(others.MeanAt(warp, solved.left_out[place]));
   }
   return solution;
@@ -143,21 +130,9 @@ class WarpedFit : public SingleFit {
         coefficients_(solution.coefficients().begin(),
                       solution.coefficients().end() - kUnwarpingNumbers) {}
 
-  // The smoother weights of the warped targets, changed by the least that makes them give the mean.
   absl::Status Attribute(const Rows& queries, std::span<const Contest> /*contests*/,
                          const AttributionSink& sink) const override {
-    const std::vector<double> means = Means(queries);
-    const std::span<const double> targets = references().targets();
-    const double squares =
-        std::inner_product(targets.begin(), targets.end(), targets.begin(), 1e-30);
-    return ForEachSmootherRow(
-        program(), queries, references(), [&](size_t query, std::span<double> weights) {
-          const double rest = means[query] - std::inner_product(weights.begin(), weights.end(),
-                                                                targets.begin(), 0.0);
-          for (size_t row = 0; row < weights.size(); ++row)
-            weights[row] += rest * targets[row] / squares;
-          sink(query, {weights});
-        });
+    return AttributeBySmoother(program(), queries, references(), Means(queries), sink);
   }
 
  private:
@@ -187,10 +162,12 @@ constexpr Likelihood kWarpedLikelihood{WarpedLikelihood, WarpedCurvatures};
 class WarpedRidge : public Estimator {
  public:
   WarpedRidge(Op root, std::string_view name)
-      : Estimator({.name = name,
-                   .rule = PredictionRule::kWarpedExpansion,
-                   .likelihood = &kWarpedLikelihood,
-                   .origin = "kernel ridge regression, with a noise of"}),
+      : Estimator(
+            {.name = name,
+             .rule = PredictionRule::kWarpedExpansion,
+             .likelihood = &kWarpedLikelihood,
+             .origin = "kernel ridge regression, with a noise of",
+             .direct_rows = root == Op::kRobustRidge ? kDirectRidgeRows / 2 : kDirectRidgeRows}),
         root_(root) {}
 
   std::vector<Program> Seeds(const Setting& setting, Random& random) const override {
@@ -214,10 +191,13 @@ class WarpedRidge : public Estimator {
     KGP_ASSIGN_OR_RETURN(const WarpedSolution solved, SolveWarped(program, rows, rows.count()));
     v1::Solution solution;
     solution.mutable_coefficients()->Add(solved.coefficients.begin(), solved.coefficients.end());
-    for (const double number :
-         {solved.unwarping.level, solved.unwarping.ceiling, solved.unwarping.factor})
-      solution.add_coefficients(number);
+    AppendUnwarping(solved.unwarping, solution);
     return solution;
+  }
+
+  std::unique_ptr<LinearFit> AsLinear(const Program& program, const Rows& rows, size_t /*classes*/,
+                                      size_t /*part*/) const override {
+    return MakeWarpedLinearFit(program, WarpOf(program), IsRobust(program), rows);
   }
 
   size_t CoefficientCount(size_t rows) const override { return rows + kUnwarpingNumbers; }

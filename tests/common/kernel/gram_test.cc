@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include <gmock/gmock.h>
+
 #include "common/estimators/ridge/marginal_likelihood.h"
 #include "common/estimators/ridge/solver.h"
 #include "common/expr/hyperparameters.h"
@@ -82,6 +84,54 @@ TEST_P(GramTest, TheLikelihoodsGradientMatchesFiniteDifferences) {
           << "constant " << place << " of " << PrintProgram(program);
     }
   }
+}
+
+TEST_P(GramTest, ProductsMatchTheMatrixInEitherDigits) {
+  const Rows rows = WithRanks(RandomRows(150, 2, 1));
+  const Rows others = Slice(rows, {70, 150});
+  const std::span<const double> numbers = rows.targets();
+  for (const Program& program : RandomRidgePrograms(40, 2, 1)) {
+    const SymmetricMatrix gram = Gram(program, HyperparametersOf(program), rows);
+    const std::vector<double> expected = gram.Times(numbers);
+    const std::vector<double> at_others = KernelSums(program, others, rows, numbers);
+    const std::vector<double> at_rows = KernelSums(program, rows, others, others.targets());
+    const double size =
+        1 + std::ranges::max(GramDiagonal(program, HyperparametersOf(program), rows));
+    for (const Digits digits : {Digits::kDouble, DigitsFor(program, 0, 1)}) {
+      const auto near = testing::DoubleNear(size * (digits == Digits::kFloat ? 1e-4 : 1e-11));
+      const GramProducts products =
+          MultiplyGram(program, others, rows, others.targets(), numbers, digits);
+      ASSERT_THAT(GramTimes(program, rows, numbers, digits), testing::Pointwise(near, expected))
+          << PrintProgram(program);
+      ASSERT_THAT(products.left, testing::Pointwise(near, at_others));
+      ASSERT_THAT(products.right, testing::Pointwise(near, at_rows));
+    }
+  }
+}
+
+TEST_P(GramTest, ARoughLikelihoodIsNearTheExactOneHoweverLittleTheNoise) {
+  const Rows rows = WithRanks(RandomRows(67, 2, 3));
+  size_t in_floats = 0;
+  for (const Program& program : RandomRidgePrograms(40, 2, 1)) {
+    for (const double noise : {0.1, 1e-3, 1e-6}) {
+      std::vector<double> constants = HyperparametersOf(program);
+      constants.front() = noise;
+      std::vector<RowHints> hints(rows.count());
+      const LikelihoodValue exact =
+          MarginalLikelihood(program, constants, rows).value_or(LikelihoodValue{NAN});
+      const LikelihoodValue rough =
+          MarginalLikelihood(program, constants, rows, hints).value_or(LikelihoodValue{NAN});
+      in_floats += rough.loss != exact.loss ? 1 : 0;
+      ASSERT_NEAR(rough.loss, exact.loss, 0.02 + (1e-3 * std::abs(exact.loss)))
+          << PrintProgram(program);
+      // By each logarithm, as tuning takes them.
+      for (size_t place = 0; place < constants.size(); ++place)
+        ASSERT_NEAR(constants[place] * rough.gradient[place],
+                    constants[place] * exact.gradient[place], 0.05 + (1e-3 * std::abs(exact.loss)))
+            << PrintProgram(program);
+    }
+  }
+  EXPECT_GT(in_floats, 30U);
 }
 
 TEST(KernelLanguageTest, AZeroWeightIsTheSameAsNoFeature) {

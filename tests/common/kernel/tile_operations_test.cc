@@ -11,9 +11,11 @@ namespace {
 
 KGP_TEST_ON_EVERY_INSTRUCTION_SET(TileOperationsTest);
 
+using Tile = TileOf<double>;
+
 Tile Decayed(const Tile& distances) {
   Tile decayed{};
-  FindTileOperations().bend({Op::kDecay}, distances, decayed, Tile::kLeft);
+  FindTileOperations<double>().bend({Op::kDecay}, distances, decayed, TileShape::kLeft);
   return decayed;
 }
 

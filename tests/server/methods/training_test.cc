@@ -57,9 +57,10 @@ TEST(TrainingTest, NeitherAHeldOutRowNorItsDuplicateReachesTheSearchForKernels) 
   EXPECT_EQ(plan.partitioning.partitions.at(0).size(), 120U);
 }
 
-TEST(TrainingTest, ALargeTableIsTunedOnBoundedBlocksAndScoredByPartition) {
+TEST(TrainingTest, ALargeTableIsTunedOnBoundedBlocksAndASmootherScoredByPartition) {
   const auto training =
-      TrainingOf(SpecWith(R"({"preset": "auto", "exact_rows": 2000})"), RandomRows(9000, 2, 1));
+      TrainingOf(SpecWith(R"({"preset": "auto", "predictor": "average", "exact_rows": 2000})"),
+                 RandomRows(9000, 2, 1));
   const DataPlan& plan = training->context().plan;
   EXPECT_EQ(plan.final_sample.rows.size(), 9000U);
   EXPECT_EQ(plan.final_sample.block_rows, 800U);
@@ -99,22 +100,6 @@ TEST(TrainingTest, ALabelsEffectOwesNothingToTheRowsThatJudgeIt) {
   EXPECT_NE(effect(plan_of(changed).folds.at(1).selection), effect(plan.folds.at(1).selection));
 }
 
-// What a run has saved, after each step that saves a stage.
-struct History {
-  void operator()(Progress& progress) {
-    if (progress.snapshot) saved.checkpoint = std::move(*progress.snapshot).ToCheckpoint();
-    saved.archives.insert(saved.archives.end(), progress.archives.begin(), progress.archives.end());
-    for (const v1::Stage& stage : progress.stages) {
-      saved.stages.push_back(stage);
-      names.push_back(stage.name());
-      points.push_back(saved);
-    }
-  }
-  SavedProgress saved;
-  std::vector<std::string> names;
-  std::vector<SavedProgress> points;
-};
-
 TEST(TrainingTest, ACrashAfterAnyStageRepeatsNoneBeforeItAndChangesNoBit) {
   std::set<std::string> seen;
   for (const char* json :
@@ -127,7 +112,7 @@ TEST(TrainingTest, ACrashAfterAnyStageRepeatsNoneBeforeItAndChangesNoBit) {
     const Rows rows = Classifies(spec) ? InClasses(RandomRows(60, 2, 1), 3) : RandomRows(60, 2, 1);
     History calm;
     const std::string model = RunInProcess(*TrainingOf(spec, rows), std::ref(calm)).value();
-    seen.insert(calm.names.begin(), calm.names.end());
+    for (const std::string& name : calm.names) seen.insert(name.substr(0, name.find('/')));
     for (size_t done = 1; done <= calm.points.size(); ++done) {
       History rest;
       EXPECT_TRUE(
@@ -139,9 +124,8 @@ TEST(TrainingTest, ACrashAfterAnyStageRepeatsNoneBeforeItAndChangesNoBit) {
                       calm.names.begin() + static_cast<ptrdiff_t>(done), calm.names.end()));
     }
   }
-  EXPECT_THAT(seen,
-              testing::UnorderedElementsAre("tune", "validate", "vary", "assess", "retune", "fit",
-                                            "baseline", "score", "shorten", "diagonal", "full"));
+  EXPECT_THAT(seen, testing::UnorderedElementsAre("tune", "validate", "vary", "assess", "retune",
+                                                  "fit", "baseline", "score", "shorten"));
 }
 
 TEST(TrainingTest, TheFinalistWithTheLeastErrorAndNoUnansweredRowWins) {

@@ -113,14 +113,18 @@ TEST_F(RunKeeperTest, RunsPastTheLimitsWaitOrAreRefused) {
 TEST_F(RunKeeperTest, MetricsFollowATaskThroughAnExpiryAndALoss) {
   Restart({}, true);
   Coordinator& coordinator = server->coordinator;
-  Submit(Request(R"("generations": 3, "time_limit": 1000)"));
+  Submit(Request());
   ASSERT_THAT(server->keeper.ActivateNext(), IsOk());
+  server->DoBackgroundTasks();
+  // The baseline's folds come before the search's first task, and its scoring after.
+  for (int fold = 0; fold < 10; ++fold)
+    coordinator.Complete(worker,
+                         answers.To(server->NextTask(worker).value_or(v1::Task()), coordinator));
   const auto expect_tasks = [this](int queued, int leased) {
-    EXPECT_EQ(Metrics().at("kgp_server_queued_tasks"), queued);
+    EXPECT_EQ(Metrics().at("kgp_server_queued_tasks"), queued + 1);
     EXPECT_EQ(Metrics().at("kgp_server_leased_tasks"), leased);
   };
   server->DoBackgroundTasks();
-  // With a time limit, the baseline has no task yet.
   expect_tasks(1, 0);
 
   ASSERT_TRUE(server->NextTask(Join()));
@@ -269,20 +273,60 @@ TEST_F(RunKeeperTest, AStalledRunCanGoOnAndItsModelsSpecStillReplaysIt) {
   EXPECT_EQ(ModelOf(replayed), ModelOf(run));
 }
 
-TEST_F(RunKeeperTest, ATimeLimitCountsOnlySearchAndOutlivesARestart) {
-  const std::string run = Submit(Request(R"("generations": 100, "time_limit": 10)"));
+TEST_F(RunKeeperTest, ATimeLimitCountsOnlyTimeWithWorkersAndOutlivesARestart) {
+  const std::string run = Submit(Request(R"("generations": 100, "time_limit": 40)"));
   server->keeper.ActivateNext().IgnoreError();
   now += std::chrono::hours(1);
-  Work(3);
+  Work(12);
   server->coordinator.Disconnect(worker, std::nullopt);
   for (int hour = 0; hour < 2; ++hour, now += std::chrono::hours(1)) server->coordinator.Tick();
   worker = Join();
-  Work(3);
+  Work(12);
   Restart();
   now += std::chrono::hours(1);
   Work();
   EXPECT_EQ(InfoOf(run).stop_reason(), v1::STOP_REASON_TIME_LIMIT);
-  EXPECT_EQ(InfoOf(run).generation(), 10U);
+  // A generation is one task. The baseline takes eleven.
+  EXPECT_THAT(InfoOf(run).generation(), testing::AllOf(testing::Ge(13U), testing::Le(29U)));
+}
+
+TEST_F(RunKeeperTest, ARunThatNoWorkerHasRoomForGivesUpItsPlaceUntilOneHas) {
+  Restart({.active_runs = 1});
+  server->coordinator.Disconnect(worker, std::nullopt);
+  v1::WorkerHello small;
+  small.set_worker(++last_worker);
+  small.set_instruction_set("AVX2");
+  small.set_memory_bytes(size_t{12} << 20);
+  worker = server->coordinator.Join(small, "");
+  const std::string large = Submit(
+      Upload(*database, RandomRows(1000, 2, 1),
+             SpecWith(R"j({"preset": "auto", "measure": "(ridge 1 (each (dot value)))"})j")));
+  const std::string later = Submit(Request());
+  for (int second = 0; second < 6; ++second, now += std::chrono::seconds(1)) {
+    Work();
+    server->coordinator.Tick();
+    ASSERT_THAT(server->keeper.Save(), IsOk());
+  }
+  EXPECT_EQ(InfoOf(later).state(), v1::RUN_STATE_FINISHED);
+  EXPECT_THAT(server->coordinator.ActiveRuns(), testing::IsEmpty());
+  EXPECT_THAT(InfoOf(large).waiting_for(), HasSubstr("of memory for a task"));
+
+  worker = Join();
+  ASSERT_THAT(server->keeper.Save(), IsOk());
+  Work();
+  EXPECT_EQ(InfoOf(large).state(), v1::RUN_STATE_FINISHED);
+}
+
+TEST_F(RunKeeperTest, AWorkerIsToldToGiveUpATaskThatIsNoLongerWanted) {
+  const std::string run = Submit(Request());
+  server->keeper.ActivateNext().IgnoreError();
+  const uint64_t task = server->NextTask(worker).value_or(v1::Task()).id();
+  v1::RenewRequest renewal;
+  renewal.set_worker(worker);
+  EXPECT_THAT(server->coordinator.Renew(renewal).unwanted_tasks(), testing::IsEmpty());
+  ASSERT_THAT(server->keeper.Stop(run), IsOk());
+  server->DoBackgroundTasks();
+  EXPECT_THAT(server->coordinator.Renew(renewal).unwanted_tasks(), testing::ElementsAre(task));
 }
 
 TEST_F(RunKeeperTest, AFullDiskPausesARunAndRefusesANewOne) {

@@ -42,7 +42,7 @@ class RunTest : public testing::Test {
     }
     const std::optional<v1::Task> task = queue.Lease();
     if (!task) return false;
-    const auto fetch = [this](const std::string& address) { return *run->blobs().Find(address); };
+    const auto fetch = [this](const std::string& address) { return *run->blobs()->Find(address); };
     queue.Complete(ExecuteFrom(*task, fetch), worker_class);
     return true;
   }
@@ -154,10 +154,10 @@ TEST_F(RunTest, AStopWithinTheFirstGenerationStillGivesAModelThatCanBeReplayed) 
   for (const std::string preset : {R"("preset": "kernelgp1")", R"("preset": "auto")"}) {
     Start(preset);
     Work();
-    run->Stop(v1::STOP_REASON_TIME_LIMIT);
+    run->Stop();
     const v1::RunResult result = Finish();
     EXPECT_EQ(result.generations(), 0U);
-    EXPECT_EQ(result.stop_reason(), v1::STOP_REASON_TIME_LIMIT);
+    EXPECT_EQ(result.stop_reason(), v1::STOP_REASON_STOPPED);
     EXPECT_LT(result.summary().fit().nmse(), result.summary().mean_nmse() / 2);
 
     const std::string stopped = model;
