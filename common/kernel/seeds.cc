@@ -100,6 +100,7 @@ constexpr auto kClassSeeds = std::to_array<Seed>({
     SmoothAndRough,
     AdditiveAndMatern,
     [](From at) { return Decay(Tied(at, Scaled(at.even, Sum(SquaredGap(Value()))))); },
+    [](From at) { return Decay(Tied(at, Scaled(at.even, Sum(Gap(Value()))))); },
 });
 
 constexpr auto kDistanceSeeds = std::to_array<Seed>({

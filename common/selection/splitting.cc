@@ -130,7 +130,10 @@ std::vector<SearchFold> SearchFolds(const v1::RunSpec& spec, const v1::Schema& s
   // A classifier costs several factorisations.
   const size_t selection_rows = std::min({(has_classes ? 5 : 6) * block_rows, kSelectionRows,
                                           RowsThatFit(kMaxShardBytes, 2 * training.features())});
-  const size_t fitness_rows = std::min(selection_rows, block_rows * 5 / 2);
+  // A class tells little, so the detail that many rows allow shows only in large blocks.
+  const bool needs_detail = has_classes && plan.searched.size() > 5 * block_rows;
+  const size_t rough_rows = needs_detail ? block_rows : ((5 * block_rows) + 7) / 8;
+  const size_t fitness_rows = std::min(selection_rows, (needs_detail ? 3 : 4) * rough_rows);
 
   Random random(spec.seed(), Purpose::kTuningRows);
   FoldedSample sample;
@@ -150,7 +153,7 @@ std::vector<SearchFold> SearchFolds(const v1::RunSpec& spec, const v1::Schema& s
     SearchFold& own = folds.emplace_back();
     own.sample = SampleToTuneOn(RowsToTuneOn(schema, training, split.kept, block_rows, random),
                                 block_rows, ranks);
-    own.rough_sample = SampleToTuneOn(own.sample.rows, ((5 * block_rows) + 7) / 8, ranks);
+    own.rough_sample = SampleToTuneOn(own.sample.rows, rough_rows, ranks);
     own.fitness = ValidationOf(schema, training, split, fitness_rows, ranks, random);
     own.selection = ValidationOf(schema, training, split, selection_rows, ranks, random);
   }

@@ -142,7 +142,7 @@ absl::StatusOr<v1::RunSpec> PresetSpec(std::string_view name) {
 absl::StatusOr<v1::RunSpec> ClassesSpec() { return SpecFromJson(kClasses); }
 
 double SolveBudgetOf(std::string_view effort) {
-  if (effort == "quick") return 15;
+  if (effort == "quick") return 8;
   return effort == "thorough" ? 10'000 : 200;
 }
 

@@ -131,7 +131,7 @@ v1::RunForecast ForecastToProto(const Context& run, uint32_t generation) {
   return message;
 }
 
-size_t MostFounders(const v1::RunSpec& spec) { return std::max(2U, spec.tuning().blend() - 1); }
+size_t MostFounders(const v1::RunSpec& spec) { return std::max(5U, spec.tuning().blend()) - 1; }
 
 // Each member of a large table's ensemble is dear.
 size_t MostMembers(const Context& run) {

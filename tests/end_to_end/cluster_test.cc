@@ -42,6 +42,20 @@ TEST_F(ClusterTest, OneWorkerAndThreeGiveTheSameModel) {
             together.Result()["measure"]);
 }
 
+TEST_F(ClusterTest, ARefitOnAServerSolvesALargeTableAsOneLocalThreadDoes) {
+  const Words written = {"--measure", "(ridge 0.01 (decay (sum (gap value))))"};
+  ASSERT_THAT(Client(Words{"submit", "t.csv", "--out", "old.kgp"} + written), ExitsWith(0));
+  folder.Write("many.csv", AsCsv(WithNoise(RandomRows(5000, rows.features(), 2), 1, 0.1, 3)));
+  const Words refit = {"refit", "old.kgp", "many.csv", "--out"};
+  ASSERT_THAT(Client(refit + Words{"local.kgp", "--threads", "1"}), ExitsWith(0));
+
+  TestCluster cluster;
+  for (const int threads : {2, 1}) cluster.AddWorker(threads);
+  ASSERT_THAT(Client(refit + Words{"remote.kgp"} + cluster.Flag()), ExitsWith(0));
+  EXPECT_TRUE(folder.Read("remote.kgp") == folder.Read("local.kgp"));
+  EXPECT_EQ(Client(Words{"list", "--json"} + cluster.Flag()).Lines("run").at(0)["rows"], 5000);
+}
+
 TEST_F(ClusterTest, ElitesMigrate) {
   TestCluster cluster;
   cluster.AddWorker(2);
