@@ -76,9 +76,9 @@ constexpr std::string_view kQuick = R"({
 // Wide more than deep, so that many cores have work in every generation.
 constexpr std::string_view kThorough = R"({
   "islands": 12,
-  "population": 7,
+  "population": 10,
   "generations": 30,
-  "tuning": {"rows": 500, "evaluations": 40, "full_evaluations": 100, "stall": 4, "blend": 12}
+  "tuning": {"rows": 500, "evaluations": 40, "full_evaluations": 100, "stall": 6, "blend": 8}
 })";
 
 constexpr std::string_view kPlainKernel = R"({

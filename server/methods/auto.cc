@@ -44,8 +44,10 @@ Async<Population> ScoreOnFold(Context& run, Trial trial) {
   }
 
   Async short_tuning = Tune(run, std::move(children), fold.rough_sample, tuning.evaluations(), 0);
+  // Islands that share a fold would otherwise all start from the same programs.
+  const auto bag = static_cast<uint32_t>(trial.island / run.plan.folds.size());
   Async full_tuning =
-      Tune(run, std::move(newcomers), fold.rough_sample, tuning.full_evaluations(), 0);
+      Tune(run, std::move(newcomers), fold.rough_sample, tuning.full_evaluations(), 0, bag);
   std::vector<Program> tuned = ProgramsOf(co_await short_tuning);
   for (Candidate& newcomer : co_await full_tuning) tuned.push_back(std::move(newcomer.program));
 

@@ -7,6 +7,18 @@
 namespace kgp {
 namespace {
 
+TEST(SpecTest, EachEffortResolvesAndAllowsALargerSolveThanTheLast) {
+  double last = 0;
+  for (const char* effort : {"quick", "normal", "thorough"}) {
+    v1::RunSpec partial;
+    partial.set_effort(effort);
+    const absl::StatusOr<v1::RunSpec> spec = ResolveSpec(partial);
+    ASSERT_THAT(spec, IsOk());
+    EXPECT_GT(SolveBudget(*spec, 1000), last);
+    last = SolveBudget(*spec, 1000);
+  }
+}
+
 TEST(SpecTest, KernelGp1IsTable4) {
   const v1::RunSpec spec = SpecWith("{}");
   EXPECT_EQ(spec.islands(), 1U);
