@@ -6,11 +6,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from harness import data_folder, holds, submit, write_split
 from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
-
-from harness import data_folder, holds, submit, write_split
 
 TABLES = ("data/more/california.csv", "suite/tables/kin40k.csv")
 # The first allows an exact solve of either table.

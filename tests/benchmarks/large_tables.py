@@ -9,10 +9,9 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-
 from cluster import cluster, cpu_seconds, memory_mib
 from harness import BIN, folder_parser, holds, output_of, require_files, submit, write_split
+from numpy.typing import NDArray
 from suite_fits import NATIVE_PEER, run_python
 
 DIAMONDS = "suite/tables/diamonds.csv"
@@ -25,7 +24,9 @@ Matrix = NDArray[np.float64]
 
 
 def smooth_signal(x: Matrix) -> Matrix:
-    signal: Matrix = np.sin(2 * x[:, 0] * x[:, 1]) + np.cos(x[:, 2] + x[:, 3]) * x[:, 4] + x[:, 5] ** 2 / 2
+    signal: Matrix = (
+        np.sin(2 * x[:, 0] * x[:, 1]) + np.cos(x[:, 2] + x[:, 3]) * x[:, 4] + x[:, 5] ** 2 / 2
+    )
     return signal
 
 
@@ -96,7 +97,9 @@ def time_limit(folder: Path, scratch: Path) -> list[bool]:
         "500 by 1,000": write_tables(scratch, 500, 1000, sparse_signal),
     }.items():
         run = submit(training, "--time-limit", "20s", "--threads", "2")
-        scores = output_of(BIN / "kgp-client", "score", training.with_suffix(".kgp"), test, "--json")
+        scores = output_of(
+            BIN / "kgp-client", "score", training.with_suffix(".kgp"), test, "--json"
+        )
         met.append(holds(f"{name}, seconds under a limit of 20", run["seconds"], 25))
         met.append(holds("its error", float(re.findall(r'"nmse":([^,]+)', scores)[0]), 0.05))
     return met
@@ -110,7 +113,10 @@ def growth(folder: Path, scratch: Path) -> list[bool]:
         part.write_text("".join(lines[: rows + 1]))
         run = submit(part, "--test", test)
         errors.append(run["test"]["rmse"] ** 2)
-        print(f"{rows:,} flights: MSE {errors[-1]:.4g} in {run['cpu_seconds']:.0f} s", *run["warnings"])
+        print(
+            f"{rows:,} flights: MSE {errors[-1]:.4g} in {run['cpu_seconds']:.0f} s",
+            *run["warnings"],
+        )
     rise = max(later / earlier for earlier, later in pairwise(errors))
     return [holds("an error over the one before", rise, 1.02)]
 
