@@ -47,7 +47,7 @@ std::string ForecastLine(const v1::RunStarted& run) {
   constexpr double kLongSeconds = 30;
   const v1::RunForecast& forecast = run.forecast();
   if (forecast.core_seconds() < kLongSeconds) return "";
-  const std::string line = fmt::format(
+  std::string line = fmt::format(
       "Expect about {} of one core's time, and up to {} for a task. It can keep {} busy",
       Duration(forecast.core_seconds()), Mebibytes(forecast.task_bytes()),
       Counted(forecast.cores(), "core"));

@@ -8,15 +8,17 @@ namespace kgp {
 // return means nothing.
 class CancellationScope {
  public:
-  explicit CancellationScope(const std::atomic<bool>& flag) { flag_ = &flag; }
+  explicit CancellationScope(const std::atomic<bool>& flag) { current = &flag; }
   CancellationScope(const CancellationScope&) = delete;
   CancellationScope& operator=(const CancellationScope&) = delete;
-  ~CancellationScope() { flag_ = nullptr; }
+  ~CancellationScope() { current = nullptr; }
 
-  static bool IsCancelled() { return flag_ != nullptr && flag_->load(std::memory_order_relaxed); }
+  static bool IsCancelled() {
+    return current != nullptr && current->load(std::memory_order_relaxed);
+  }
 
  private:
-  static inline thread_local const std::atomic<bool>* flag_ = nullptr;
+  static inline thread_local const std::atomic<bool>* current = nullptr;
 };
 
 inline bool IsCancelled() { return CancellationScope::IsCancelled(); }

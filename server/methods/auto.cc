@@ -104,8 +104,9 @@ Async<Selection> Fittest(Context& run, std::vector<Finalist> shapes, bool are_tu
   constexpr double kSureGain = 15;
   run.Skip("the validation of the finalists");
   const Finalist& evolved = *std::ranges::max_element(shapes, {}, &Finalist::gain);
-  std::vector<Program> best(1, evolved.gain >= kSureGain ? evolved.by_fold[*evolved.home_fold]
-                                                         : shapes.front().by_fold.front());
+  const std::optional<size_t> home = evolved.home_fold;
+  std::vector<Program> best(1, home && evolved.gain >= kSureGain ? evolved.by_fold[*home]
+                                                                 : shapes.front().by_fold.front());
   if (!are_tuned)
     best = ProgramsOf(co_await Tune(run, best, run.plan.folds.front().rough_sample,
                                     run.spec.tuning().evaluations(), 0));

@@ -63,7 +63,8 @@ Async<Finished> Directly(Context& run, std::string name, Candidate assessed, Can
 }
 
 // An SVM that there is no time for takes the baseline's few rows.
-Async<Finished> OnSample(Context& run, std::string name, Candidate assessed, Candidate fitted) {
+Async<Finished> OnSample(Context& run, const std::string& name, Candidate assessed,
+                         Candidate fitted) {
   const auto& small = std::get<GridBaseline>(run.plan.baseline);
   DirectPlan plan{small.assessment, {.partitions = {small.fitted}}};
   if (small.fitted.size() < run.data.training.count())
@@ -94,7 +95,9 @@ Async<Finished> Together(Context& run, size_t number, Candidate assessed, Candid
   if (std::optional<Finished> finished = co_await attempt) co_return *std::move(finished);
   if (!HasLinearFit(program)) co_return co_await OnSample(run, name, assessed, fitted);
   limits.direct_seconds = HUGE_VAL;
-  co_return *(co_await SolveLarge(run, name, assessed.program, program, limits));
+  std::optional<Finished> large = co_await SolveLarge(run, name, assessed.program, program, limits);
+  // It gives way only to a factorisation that costs less.
+  co_return std::move(large).value_or(Finished());
 }
 
 std::vector<Candidate> MembersAlone(const Candidate& ensemble) {

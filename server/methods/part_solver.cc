@@ -119,7 +119,7 @@ double PartSolver::ExpectedIterations() const {
 }
 
 Async<> PartSolver::Iterate(double tolerance, size_t most_iterations) {
-  gradients_.emplace(kernel_, fit_->system(), low_rank_);
+  gradients_ = std::make_unique<ConjugateGradients>(kernel_, fit_->system(), low_rank_);
   return gradients_->Run(run_.executor, fmt::format("{}/{}", name_, low_rank_.landmarks.size()),
                          tolerance, most_iterations);
 }

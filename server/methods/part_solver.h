@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "server/methods/conjugate_gradients.h"
 
 namespace kgp {
@@ -71,7 +69,7 @@ class PartSolver {
 
   LowRank low_rank_;
   LowRankPosterior posterior_;
-  std::optional<ConjugateGradients> gradients_;
+  std::unique_ptr<ConjugateGradients> gradients_;
   std::shared_ptr<const std::vector<SolvedPartition>> partitions_;
   // For each of those: the landmarks' coefficients, its rows', and its queries' sums.
   std::vector<Numbers> by_partition_;
