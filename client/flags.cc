@@ -90,12 +90,16 @@ void AddTableFlags(CLI::App& command, SpecFlags& spec) {
   flag("--task", "NAME", "task",
        "regression or classification; default: the second for a text target");
   flag("--class-weight", "LABEL=WEIGHT", "table.class_weights",
-       "How much a class counts, or balanced; repeats")
+       "How much a class counts in the decision, or balanced; repeats")
       ->take_all();
   flag("--weight", "COLUMN", "table.weight", "How much each row counts");
+  flag("--exposure", "COLUMN", "table.exposure",
+       "The target is in proportion to it, as to a duration");
   flag("--group", "COLUMN", "table.group", "Rows that stay together in every split");
   flag("--time", "COLUMN", "table.time", "An order: every split tests on later rows");
   flag("--target-transform", "NAME", "table.target_transform", "none (default), log or log1p");
+  flag("--target-range", "NAME", "table.target_range",
+       "auto (default), any, positive, non-negative, count, proportion or percentage");
   flag("--test-fraction", "SHARE", "table.test_fraction",
        "Keep this share of DATA to score at the end");
   flag("--split-seed", "N", "table.split_seed", "Picks that share; default 0");
@@ -154,7 +158,8 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
       "--single", [&spec] { spec.named.mutable_tuning()->set_blend(1); },
       "For auto: one program, never a blend");
   flag("--predictor", "NAME", "predictor",
-       "For auto, this one alone: ridge, warped-ridge, robust-ridge, average or local-linear; for "
+       "For auto, this one alone: ridge, warped-ridge, robust-ridge, tweedie-ridge, average or "
+       "local-linear; for "
        "classes, svm "
        "or gp-classifier");
   flag("--kernel", "NAME", "kernel",

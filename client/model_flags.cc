@@ -31,6 +31,14 @@ std::string RefuseAllButShares(const std::string& text) {
   return share > 0 && share < 1 ? "" : Quoted(text) + " is not between 0 and 1, as 0.9 is for 90%";
 }
 
+void AddThresholdFlag(CLI::App& command, ModelOptions& options) {
+  command
+      .add_option("--threshold", options.thresholds,
+                  "For classes: predict this one from this probability up; repeats")
+      ->type_name("LABEL=P")
+      ->allow_extra_args(false);
+}
+
 void AddPredictFlags(CLI::App& command, ModelOptions& options) {
   command.add_option("--keep", options.kept, "Copy this column to the output; repeats")
       ->type_name("COLUMN")
@@ -40,8 +48,14 @@ void AddPredictFlags(CLI::App& command, ModelOptions& options) {
                   "Add lower and upper, which cover this share of rows, and unusual")
       ->type_name("SHARE")
       ->check(RefuseAllButShares);
+  command.add_option("--quantiles", options.quantiles, "Add q0.1 and so on, for each of these")
+      ->type_name("0.1,0.5,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(RefuseAllButShares);
   command.add_flag("--probabilities", options.shows_probabilities,
                    "For classes: add p_LABEL for each");
+  AddThresholdFlag(command, options);
   AddThreadsFlag(command, options.threads);
   AddJsonFlag(command, options.json);
   AddData(command, options, "A table with the model's columns")->required();
@@ -81,6 +95,10 @@ std::map<const CLI::App*, ModelCommand> AddModelCommands(CLI::App& app, ModelOpt
 
   CLI::App& score =
       add("score", ScoreCommand, "Measure a model's error on rows with a target", {" test.csv"});
+  score.add_option("--interval", options.interval, "The level whose coverage to give; default 0.9")
+      ->type_name("SHARE")
+      ->check(RefuseAllButShares);
+  AddThresholdFlag(score, options);
   AddThreadsFlag(score, options.threads);
   AddJsonFlag(score, options.json);
   AddData(score, options, "A table with the model's columns and its target")->required();

@@ -39,7 +39,6 @@ absl::Status ForEachBlock(const Rows& rows, size_t others, const LoadedModel::Ch
 }
 
 void AddPredictions(const Predictions& predictions, size_t classes, Answer& answer) {
-  answer.rows += predictions.values.size();
   for (size_t row = 0; row < predictions.values.size(); ++row) {
     answer.values.push_back(predictions.values[row]);
     std::ranges::copy(std::span(predictions.probabilities).subspan(row * classes, classes),
@@ -47,18 +46,13 @@ void AddPredictions(const Predictions& predictions, size_t classes, Answer& answ
   }
 }
 
-void AddBounds(const std::vector<Interval>& bounds, Answer& answer) {
-  answer.rows += bounds.size();
-  for (const Interval& each : bounds)
-    answer.values.insert(answer.values.end(),
-                         {each.lower, each.upper, each.is_unusual ? 1.0 : 0.0});
-}
-
 // The training file's columns, but for those that Python's fit takes apart from X.
 std::vector<std::string> InputColumns(const v1::Model& model) {
   const v1::Schema& schema = model.schema();
   std::vector<std::string> used;
   for (const SourceColumn& column : SourceColumns(schema)) used.push_back(column.name);
+  if (schema.weight_is_exposure() && std::ranges::count(used, schema.weight()) == 0)
+    used.push_back(schema.weight());
   if (schema.columns().empty()) return used;
   const Header header({schema.columns().begin(), schema.columns().end()});
   std::vector<std::string> names = header.names();
@@ -89,6 +83,7 @@ Json ChoicesJson(const v1::Model& model) {
   add("id", table.id());
   if (!table.time().empty()) add("time", std::span(&table.time(), 1));
   if (choices.contains("time")) choices["time"] = Json(choices["time"].front());
+  if (model.schema().weight_is_exposure()) choices["exposure"] = model.schema().weight();
   return choices;
 }
 
@@ -148,54 +143,83 @@ absl::StatusOr<std::vector<Rows>> LoadedModel::ReadParts(const std::string& tabl
   return parts;
 }
 
-absl::StatusOr<Answer> LoadedModel::AnswerRows(const std::string& table, const Intervals* intervals,
+absl::StatusOr<Answer> LoadedModel::AnswerRows(const std::string& table,
+                                               const Calibrated* calibrated, const RowWriter& write,
                                                size_t threads, const CheckIn& check_in) const {
   const Predictor& predictor = open_.predictor;
-  const size_t classes = predictor.target().classes().size();
   Answer answer;
   Console console(Into(answer.warnings));
   DiagnosticTally tally;
   const auto answer_part = [&](const Examples& part) {
     Predictions predictions;
-    std::vector<Interval> bounds;
+    std::vector<RowUncertainty> uncertainties;
     const auto answer_block = [&](const Rows& rows) {
-      const Predictions block = predictor.PredictOnThreads(rows, threads);
+      const size_t first = predictions.values.size();
+      const std::vector<double> exposures =
+          Gather(part.exposures, IndicesIn({first, first + rows.count()}));
+      Predictions block = predictor.PredictOnThreads(rows, threads);
+      block.ApplyExposures(exposures);
       predictions.Append(block);
-      if (intervals != nullptr)
-        std::ranges::copy(intervals->For(rows, block, threads), std::back_inserter(bounds));
+      if (calibrated != nullptr)
+        std::ranges::copy(calibrated->uncertainty.For(rows, exposures, block, threads),
+                          std::back_inserter(uncertainties));
       return absl::OkStatus();
     };
     KGP_RETURN_IF_ERROR(
         ForEachBlock(part.rows, predictor.training().count(), check_in, answer_block));
     tally.Add(part, predictions);
-    intervals != nullptr ? AddBounds(FlagNovelties(std::move(bounds), part), answer)
-                         : AddPredictions(predictions, classes, answer);
+    answer.rows += part.rows.count();
+    if (calibrated == nullptr) {
+      AddPredictions(predictions, predictor.target().classes().size(), answer);
+    } else {
+      for (const RowUncertainty& row : FlagNovelties(std::move(uncertainties), part))
+        write(row, answer.values);
+    }
     return absl::OkStatus();
   };
   KGP_RETURN_IF_ERROR(Read(table, console, answer_part));
   tally.Warn(predictor, console);
+  if (calibrated != nullptr)
+    std::ranges::copy(calibrated->warnings, std::back_inserter(answer.warnings));
   return answer;
 }
 
 absl::StatusOr<Answer> LoadedModel::Predict(const std::string& table, size_t threads,
                                             const CheckIn& check_in) const {
-  return AnswerRows(table, nullptr, threads, check_in);
+  return AnswerRows(table, nullptr, nullptr, threads, check_in);
 }
 
-absl::StatusOr<Calibrated> LoadedModel::Calibrate(double level) const {
+absl::StatusOr<Calibrated> LoadedModel::Calibrate() const {
   if (HasClasses(open_.predictor.target()))
     return BadInput("the model predicts classes, which have no interval");
   Diagnostics warnings;
   Console console(Into(warnings));
-  KGP_ASSIGN_OR_RETURN(Intervals intervals, IntervalsOf(open_, level, console));
-  return Calibrated{std::move(intervals), std::move(warnings)};
+  KGP_ASSIGN_OR_RETURN(Uncertainty uncertainty, UncertaintyOf(open_, console));
+  return Calibrated{std::move(uncertainty), std::move(warnings)};
 }
 
 absl::StatusOr<Answer> LoadedModel::Bound(const std::string& table, const Calibrated& calibrated,
-                                          size_t threads, const CheckIn& check_in) const {
-  KGP_ASSIGN_OR_RETURN(Answer answer, AnswerRows(table, &calibrated.intervals, threads, check_in));
-  std::ranges::copy(calibrated.warnings, std::back_inserter(answer.warnings));
-  return answer;
+                                          double level, size_t threads,
+                                          const CheckIn& check_in) const {
+  KGP_RETURN_IF_ERROR(calibrated.uncertainty.CheckLevel(level));
+  const auto write = [level](const RowUncertainty& row, std::vector<double>& values) {
+    const auto [lower, upper] = row.distribution.Central(level);
+    values.insert(values.end(), {lower, upper, row.is_unusual ? 1.0 : 0.0});
+  };
+  return AnswerRows(table, &calibrated, write, threads, check_in);
+}
+
+absl::StatusOr<Answer> LoadedModel::Quantiles(const std::string& table,
+                                              const Calibrated& calibrated,
+                                              const std::vector<double>& probabilities,
+                                              size_t threads, const CheckIn& check_in) const {
+  for (const double probability : probabilities)
+    KGP_RETURN_IF_ERROR(calibrated.uncertainty.CheckQuantile(probability));
+  const auto write = [&probabilities](const RowUncertainty& row, std::vector<double>& values) {
+    for (const double probability : probabilities)
+      values.push_back(row.distribution.Quantile(probability));
+  };
+  return AnswerRows(table, &calibrated, write, threads, check_in);
 }
 
 absl::StatusOr<Answer> LoadedModel::Pair(Pairing pairing, const std::string& table,

@@ -20,9 +20,9 @@ struct Answer {
   Diagnostics warnings;
 };
 
-// Intervals at one level, which take a while to calibrate.
+// Distributions take a while to calibrate.
 struct Calibrated {
-  Intervals intervals;
+  Uncertainty uncertainty;
   Diagnostics warnings;
 };
 
@@ -37,15 +37,19 @@ class LoadedModel {
 
   static absl::StatusOr<std::unique_ptr<LoadedModel>> Decode(std::string_view bytes);
 
-  // Each row has its prediction or, for classes, the likeliest one's number and each probability.
+  // Each row has its prediction or, for classes, the predicted one's number and each probability.
   // Zero threads means one for each core.
   absl::StatusOr<Answer> Predict(const std::string& table, size_t threads,
                                  const CheckIn& check_in) const;
 
-  absl::StatusOr<Calibrated> Calibrate(double level) const;
+  absl::StatusOr<Calibrated> Calibrate() const;
   // Each row has its lower end, its upper end, and 1 if it is unusual.
-  absl::StatusOr<Answer> Bound(const std::string& table, const Calibrated& calibrated,
+  absl::StatusOr<Answer> Bound(const std::string& table, const Calibrated& calibrated, double level,
                                size_t threads, const CheckIn& check_in) const;
+  // Each row has these quantiles.
+  absl::StatusOr<Answer> Quantiles(const std::string& table, const Calibrated& calibrated,
+                                   const std::vector<double>& probabilities, size_t threads,
+                                   const CheckIn& check_in) const;
 
   // Each row has a value for each row of `others`.
   absl::StatusOr<Answer> Pair(Pairing pairing, const std::string& table, const std::string& others,
@@ -63,8 +67,11 @@ class LoadedModel {
                     const std::function<absl::Status(const Examples&)>& consume) const;
   absl::StatusOr<std::vector<Rows>> ReadParts(const std::string& table,
                                               Diagnostics& warnings) const;
-  absl::StatusOr<Answer> AnswerRows(const std::string& table, const Intervals* intervals,
-                                    size_t threads, const CheckIn& check_in) const;
+  // Without a calibration, it gives the predictions.
+  using RowWriter = std::function<void(const RowUncertainty&, std::vector<double>& values)>;
+  absl::StatusOr<Answer> AnswerRows(const std::string& table, const Calibrated* calibrated,
+                                    const RowWriter& write, size_t threads,
+                                    const CheckIn& check_in) const;
 
   OpenModel open_;
 };

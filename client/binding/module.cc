@@ -61,12 +61,17 @@ void DefineModel(py::module_& module) {
   model.def("predict", [](const LoadedModel& self, const std::string& table, size_t threads) {
     return AnswerOf([&] { return self.Predict(table, threads, CheckSignals); });
   });
-  model.def("calibrate", [](const LoadedModel& self, double level) {
-    return OrRaise(Unlocked([&] { return self.Calibrate(level); }));
+  model.def("calibrate", [](const LoadedModel& self) {
+    return OrRaise(Unlocked([&] { return self.Calibrate(); }));
   });
   model.def("bound", [](const LoadedModel& self, const std::string& table, const Calibrated& by,
-                        size_t threads) {
-    return AnswerOf([&] { return self.Bound(table, by, threads, CheckSignals); });
+                        double level, size_t threads) {
+    return AnswerOf([&] { return self.Bound(table, by, level, threads, CheckSignals); });
+  });
+  model.def("quantiles", [](const LoadedModel& self, const std::string& table, const Calibrated& by,
+                            const std::vector<double>& probabilities, size_t threads) {
+    return AnswerOf(
+        [&] { return self.Quantiles(table, by, probabilities, threads, CheckSignals); });
   });
   for (const auto& [name, pairing] : {std::pair{"kernel", LoadedModel::Pairing::kKernel},
                                       {"distance", LoadedModel::Pairing::kDistance}}) {

@@ -41,7 +41,7 @@ absl::Status ExplainRows(const ModelOptions& options, const OpenModel& open,
   if (!options.json) KGP_RETURN_IF_ERROR(output.Append(account.Heading()));
   DiagnosticTally tally;
   const auto explain = [&](const Examples& part) -> absl::Status {
-    const Predictions predictions = open.predictor.Predict(part.rows);
+    const Predictions predictions = PredictionsFor(open.predictor, part, 1);
     tally.Add(part, predictions);
     const auto write = [&](const RowAccount::Query& query) {
       if (std::isnan(query.prediction))
@@ -66,18 +66,18 @@ absl::Status ExplainRows(const ModelOptions& options, const OpenModel& open,
 
 absl::StatusOr<Evidence> EvidenceOutOfSample(const OpenModel& open) {
   KGP_ASSIGN_OR_RETURN(const OutOfSample sample, OutOfSampleOf(open.model, open.predictor));
-  const v1::Column& target = open.predictor.target();
-  Evidence evidence{ScoredRowsInWords(sample.kind, sample.rows.size())};
-  if (HasClasses(target)) {
-    evidence.outcomes = {sample.predictions, TargetsOf(open.predictor.training(), sample.rows)};
+  Evidence evidence{ScoredRowsInWords(sample.kind, sample.rows.size()),
+                    OutcomesOf(open.predictor, sample)};
+  if (HasClasses(open.predictor.target())) {
     evidence.weights = Gather(open.predictor.training().weights(), sample.rows);
     return evidence;
   }
-  for (size_t place = 0; place < sample.rows.size(); ++place) {
-    evidence.outcomes.predicted.push_back(Restore(target, sample.predictions[place]));
-    evidence.outcomes.actual.push_back(
-        Restore(target, open.predictor.training().targets()[sample.rows[place]]));
-  }
+  KGP_ASSIGN_OR_RETURN(const Uncertainty uncertainty,
+                       Uncertainty::Create(open.model, open.predictor));
+  if (!uncertainty.CheckLevel(kUsualLevel).ok()) return evidence;
+  for (const Distribution& own : uncertainty.OfSample())
+    evidence.judged.push_back(
+        Judge(own, uncertainty.sample_targets()[evidence.judged.size()], kUsualLevel));
   return evidence;
 }
 
@@ -87,15 +87,17 @@ absl::StatusOr<Evidence> EvidenceOfFile(const ModelOptions& options, const OpenM
   const Examples& examples = scored.examples;
   const v1::Column& target = open.predictor.target();
   const size_t count = examples.targets.size();
-  const Scores mean = Score(std::vector(count, OwnMean(target)), examples.targets,
-                            OwnDeviation(target), examples.weights);
+  Predictions of_the_mean{std::vector(count, OwnMean(target))};
+  of_the_mean.ApplyExposures(examples.exposures);
+  const Scores mean = ScoreNumbers(of_the_mean.values, examples, target);
   // The page may travel, and the folder is nobody else's business.
   const std::string name = std::filesystem::path(FileName(options.data_path)).filename();
   Evidence evidence{
       fmt::format("{} of {}", Counted(count, "row"), name),
       {HasClasses(target) ? scored.probabilities : scored.predictions, examples.targets},
       Evidence::Marks{scored.comparison, mean},
-      examples.weights};
+      examples.weights,
+      scored.judged};
   if (const size_t seen = scored.comparison.duplicate_rows; seen > 0)
     evidence.rows_in_words += fmt::format(", {} of which the model was trained on", Grouped(seen));
   if (const size_t others = scored.comparison.unanswered_rows; others > 0)

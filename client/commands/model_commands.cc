@@ -2,38 +2,76 @@
 
 #include "client/commands/diagnostic_tally.h"
 #include "client/commands/scoring.h"
+#include "client/io/numbers.h"
 #include "client/output/prediction_lines.h"
 #include "common/data/classes.h"
 
 namespace kgp {
 
-absl::Status PredictCommand(const ModelOptions& options, Console& console) {
-  KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
-  const std::vector<std::string> labels = LabelsOf(open.predictor.target());
-  if (options.interval && !labels.empty())
-    return BadInput("{} predicts classes, which have no interval. Use --probabilities",
-                    options.model_path);
-  if (options.shows_probabilities && labels.empty())
+namespace {
+
+absl::Status CheckQuestions(const ModelOptions& options, const v1::Column& target) {
+  if (HasClasses(target) && (options.interval || !options.quantiles.empty()))
+    return BadInput("{} predicts classes, which have no {}. Use --probabilities",
+                    options.model_path, options.interval ? "interval" : "quantiles");
+  if (options.shows_probabilities && !HasClasses(target))
     return BadInput("{} predicts numbers, which have no probabilities. Use --interval",
                     options.model_path);
-  std::optional<Intervals> intervals;
-  if (options.interval) {
-    KGP_ASSIGN_OR_RETURN(intervals,
-                         At(options.model_path, IntervalsOf(open, *options.interval, console)));
+  return absl::OkStatus();
+}
+
+// In the order in which they were asked for. The flag has checked each.
+absl::StatusOr<std::vector<double>> QuantilesAskedFor(const ModelOptions& options) {
+  std::vector<double> all;
+  for (const std::string& text : options.quantiles) {
+    const double probability = ParseNumber(text).value_or(0);
+    if (std::ranges::count(all, probability) > 0)
+      return BadInput("--quantiles has {} twice", probability);
+    all.push_back(probability);
   }
+  return all;
+}
+
+absl::StatusOr<Uncertainty> UncertaintyFor(const OpenModel& open, std::optional<double> level,
+                                           std::span<const double> quantiles, Console& console) {
+  KGP_ASSIGN_OR_RETURN(Uncertainty uncertainty, UncertaintyOf(open, console));
+  if (level) KGP_RETURN_IF_ERROR(uncertainty.CheckLevel(*level));
+  for (const double probability : quantiles)
+    KGP_RETURN_IF_ERROR(uncertainty.CheckQuantile(probability));
+  return uncertainty;
+}
+
+}  // namespace
+
+absl::Status PredictCommand(const ModelOptions& options, Console& console) {
+  KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
+  const v1::Column& target = open.predictor.target();
+  KGP_RETURN_IF_ERROR(CheckQuestions(options, target));
+  KGP_ASSIGN_OR_RETURN(const Decision decision, DecisionOf(target, options.thresholds));
+  KGP_ASSIGN_OR_RETURN(const std::vector<double> quantiles, QuantilesAskedFor(options));
+  std::optional<Uncertainty> uncertainty;
+  if (options.interval || !quantiles.empty()) {
+    KGP_ASSIGN_OR_RETURN(uncertainty, At(options.model_path, UncertaintyFor(open, options.interval,
+                                                                            quantiles, console)));
+  }
+
   // The output waits for the last row, so that a bad file leaves no half of it behind.
   Spool output;
   DiagnosticTally tally;
   const auto predict = [&](const Examples& part) {
-    const Predictions predictions = open.predictor.PredictOnThreads(part.rows, options.threads);
+    Predictions predictions = PredictionsFor(open.predictor, part, options.threads);
+    predictions.Decide(decision);
     tally.Add(part, predictions);
     PredictedRows rows{.examples = part,
                        .predictions = predictions.values,
-                       .labels = labels,
+                       .level = options.interval,
+                       .quantiles = quantiles,
+                       .labels = LabelsOf(target),
                        .probabilities = predictions.probabilities,
                        .shows_probabilities = options.shows_probabilities};
-    if (intervals)
-      rows.intervals = FlagNovelties(intervals->For(part.rows, predictions, options.threads), part);
+    if (uncertainty)
+      rows.uncertainties = FlagNovelties(
+          uncertainty->For(part.rows, part.exposures, predictions, options.threads), part);
     if (options.json) return output.Append(PredictionJson(rows));
     return output.Append((output.size() == 0 ? PredictionHeader(rows) : "") + PredictionCsv(rows));
   };
@@ -46,6 +84,8 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
 
 absl::Status ScoreCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
+  if (options.interval && HasClasses(open.predictor.target()))
+    return BadInput("{} predicts classes, which have no interval", options.model_path);
   KGP_ASSIGN_OR_RETURN(const ScoredFile scored, ScoreFile(options, open, console));
   MakeReporter(options.json, console)->ReportScores(scored.comparison);
   return absl::OkStatus();

@@ -8,8 +8,7 @@
 #include "client/commands/server_link.h"
 #include "client/io/spool.h"
 #include "client/output/reporter.h"
-#include "common/model/intervals.h"
-#include "common/model/predictor.h"
+#include "common/model/uncertainty.h"
 #include "kgp/v1/model.pb.h"
 
 namespace kgp {
@@ -23,9 +22,12 @@ struct ModelOptions {
   std::string out_path;
   bool force = false;
 
-  // For predict: the columns that it copies to its output, and the share that intervals cover.
+  // For predict: the columns that it copies to its output, and the quantiles as they were written.
   std::vector<std::string> kept;
+  std::vector<std::string> quantiles;
+  // For predict and score: the share that intervals cover, and entries such as "fraud=0.2".
   std::optional<double> interval;
+  std::vector<std::string> thresholds;
   // For explain.
   size_t neighbours = 5;
   // For export. If empty, the name of the file says.
@@ -50,11 +52,19 @@ struct OpenModel {
 // Errors name the file.
 absl::StatusOr<OpenModel> OpenModelOf(const ModelOptions& options);
 
-// For a model of numbers. Warns if they may be too narrow.
-absl::StatusOr<Intervals> IntervalsOf(const OpenModel& open, double level, Console& console);
+// With the examples' exposures.
+Predictions PredictionsFor(const Predictor& predictor, const Examples& examples, size_t threads);
+
+// For a model of numbers. Warns if its intervals may be too narrow.
+absl::StatusOr<Uncertainty> UncertaintyOf(const OpenModel& open, Console& console);
 
 // Also marks as unusual the rows that have a gap or a label which the training rows lack.
-std::vector<Interval> FlagNovelties(std::vector<Interval> intervals, const Examples& examples);
+std::vector<RowUncertainty> FlagNovelties(std::vector<RowUncertainty> rows,
+                                          const Examples& examples);
+
+// From the entries of --threshold.
+absl::StatusOr<Decision> DecisionOf(const v1::Column& target,
+                                    const std::vector<std::string>& thresholds);
 
 // Passes on what a command has gathered, once it is sure to succeed.
 absl::Status WriteResult(Spool& output, Console& console);

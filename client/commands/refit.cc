@@ -126,7 +126,7 @@ absl::Status RefitCommand(const ModelOptions& options, Console& console) {
   const auto reporter = MakeReporter(options.json, console);
   // That the old model answers none of the new rows is one more reason for a new one.
   const absl::StatusOr<ScoredFile> before =
-      Compare(old.model, old.predictor, examples, options.threads, console);
+      Compare(old.model, old.predictor, examples, {options.threads}, console);
   WarnOfLimits(options, old, before.ok() ? before->comparison : Comparison(), examples.rows.count(),
                console);
   if (absl::IsFailedPrecondition(before.status())) {

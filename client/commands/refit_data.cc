@@ -7,11 +7,13 @@
 #include "client/io/extreme_targets.h"
 #include "client/io/roles.h"
 #include "client/io/target_labels.h"
+#include "client/io/target_numbers.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
 #include "common/data/limits.h"
 #include "common/data/preprocessing.h"
 #include "common/data/schema.h"
+#include "common/data/target_range.h"
 
 namespace kgp {
 namespace {
@@ -33,7 +35,9 @@ Table WeightsAndTargets(const OpenModel& old, size_t kept, const Examples& examp
   Table table;
   for (size_t row = 0; row < kept; ++row) {
     weights.values.push_back(rows.weight(row) * old_mean);
-    targets.values.push_back(Restore(schema.target(), rows.targets()[row]));
+    targets.values.push_back(
+        RestoredTarget(schema.target(), rows.targets()[row],
+                       schema.weight_is_exposure() ? weights.values.back() : 1));
     table.lines.push_back(0);
   }
   for (const double weight : examples.weights)
@@ -108,7 +112,7 @@ absl::StatusOr<RefitData> RefitDataOf(const OpenModel& old, const std::string& p
   const bool has_classes = HasClasses(data.schema.target());
   KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(),
                        has_classes ? DescribeClasses(path, table, spec, /*may_lack_classes=*/true)
-                                   : DescribeTarget(path, table, spec.target_transform()));
+                                   : DescribeTarget(path, table, spec));
   if (std::vector<std::string> weightless; has_classes)
     table.columns.back().values =
         ClassNumbers(table.columns.back(), data.schema.target(), weightless);
@@ -130,7 +134,7 @@ absl::StatusOr<RefitData> RefitDataOf(const OpenModel& old, const std::string& p
   }
   data.training = Gather(joined, counted);
   std::ranges::transform(
-      table.columns.back().values, data.training.targets().begin(),
+      FittedTargets(table, spec), data.training.targets().begin(),
       [&data](double value) { return Standardise(data.schema.target(), value); });
   data.training.weights() = WeightsOf(table);
 

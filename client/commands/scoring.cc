@@ -30,9 +30,16 @@ void WarnOfUnseenClasses(const Examples& examples, const v1::Column& column, Con
                {.column = column.name()}));
 }
 
+std::vector<double> PerExposure(std::span<const double> values, const Examples& examples) {
+  std::vector<double> rates(values.begin(), values.end());
+  for (size_t row = 0; row < examples.exposures.size(); ++row)
+    rates[row] = examples.exposures[row] > 0 ? rates[row] / examples.exposures[row] : 0;
+  return rates;
+}
+
 size_t DuplicatesOf(const Examples& examples, const Rows& training, const v1::Column& target) {
   Rows rows = examples.rows;
-  std::ranges::transform(examples.targets, rows.targets().begin(),
+  std::ranges::transform(PerExposure(examples.targets, examples), rows.targets().begin(),
                          [&target](double value) { return Standardise(target, value); });
   return CountRowsAmong(rows, training);
 }
@@ -46,28 +53,62 @@ Predictions OfRows(const Predictions& all, const std::vector<uint32_t>& rows, si
 }
 
 Comparison ScoresOf(const Predictions& own, const Predictions& baseline, const Examples& examples,
-                    const v1::Column& target) {
-  if (HasClasses(target)) {
-    const auto score = [&](const Predictions& each) {
-      return ScoreClasses({static_cast<size_t>(target.classes_size()), each.probabilities,
-                           examples.targets, examples.weights});
-    };
-    return {.classes = {{score(own), score(baseline)}}};
-  }
-  const auto score = [&](const Predictions& each) {
-    return Score(each.values, examples.targets, OwnDeviation(target), examples.weights);
+                    const v1::Column& target, const Decision& decision) {
+  if (!HasClasses(target))
+    return {ScoreNumbers(own.values, examples, target),
+            ScoreNumbers(baseline.values, examples, target)};
+  const auto outcomes = [&](const Predictions& each) {
+    return ClassOutcomes{static_cast<size_t>(target.classes_size()), each.probabilities,
+                         examples.targets, examples.weights, decision};
   };
-  return {score(own), score(baseline)};
+  return {.classes = {{ScoreClasses(outcomes(own)), ScoreClasses(outcomes(baseline)),
+                       ScoreRanking(outcomes(own)), ScoreRanking(outcomes(baseline))}}};
+}
+
+absl::Status JudgeDistributions(const v1::Model& model, const Predictor& predictor,
+                                const ScoringOptions& options, ScoredFile& scored) {
+  // A distribution is far larger than its scores.
+  constexpr size_t kRowsAtOnce = 8192;
+  const double level = options.level.value_or(kUsualLevel);
+  const absl::StatusOr<Uncertainty> uncertainty = Uncertainty::Create(model, predictor);
+  const absl::Status status =
+      uncertainty.ok() ? uncertainty->CheckLevel(level) : uncertainty.status();
+  if (!status.ok()) return options.level ? status : absl::OkStatus();
+  const Examples& examples = scored.examples;
+  for (const Range& block : Blocks({0, examples.targets.size()}, kRowsAtOnce)) {
+    const std::vector<uint32_t> rows = IndicesIn(block);
+    for (const RowUncertainty& own :
+         uncertainty->For(Slice(examples.rows, block), Gather(examples.exposures, rows),
+                          {Gather(scored.predictions, rows)}, options.threads))
+      scored.judged.push_back(
+          Judge(own.distribution, examples.targets[scored.judged.size()], level));
+  }
+  scored.comparison.distribution = ScoreDistributions(
+      scored.judged, level, examples.exposures.empty() ? examples.weights : std::vector<double>());
+  return absl::OkStatus();
 }
 
 }  // namespace
 
+Scores ScoreNumbers(std::span<const double> predictions, const Examples& examples,
+                    const v1::Column& target) {
+  const Scores of_rates =
+      Score(PerExposure(predictions, examples), PerExposure(examples.targets, examples),
+            OwnDeviation(target), examples.weights);
+  if (examples.exposures.empty()) return of_rates;
+  Scores scores = Score(predictions, examples.targets, 0);
+  scores.nmse = of_rates.nmse;
+  return scores;
+}
+
 absl::StatusOr<ScoredFile> Compare(const v1::Model& model, const Predictor& own,
-                                   const Examples& examples, size_t threads, Console& console) {
+                                   const Examples& examples, const ScoringOptions& options,
+                                   Console& console) {
+  KGP_ASSIGN_OR_RETURN(const Decision decision, DecisionOf(own.target(), options.thresholds));
   KGP_ASSIGN_OR_RETURN(const Predictor baseline,
                        Predictor::Create(model, model.summary().baseline()));
-  const Predictions owns = own.PredictOnThreads(examples.rows, threads);
-  const Predictions baselines = baseline.PredictOnThreads(examples.rows, threads);
+  const Predictions owns = PredictionsFor(own, examples, options.threads);
+  const Predictions baselines = PredictionsFor(baseline, examples, options.threads);
   DiagnosticTally tally;
   tally.Add(examples, owns);
   tally.Warn(own, console);
@@ -78,7 +119,8 @@ absl::StatusOr<ScoredFile> Compare(const v1::Model& model, const Predictor& own,
       answered, [&](uint32_t row) { return std::isnan(owns.values[row] - baselines.values[row]); });
   ScoredFile scored{{.rows = Gather(examples.rows, answered),
                      .targets = Gather(examples.targets, answered),
-                     .weights = Gather(examples.weights, answered)}};
+                     .weights = Gather(examples.weights, answered),
+                     .exposures = Gather(examples.exposures, answered)}};
   const std::vector<double>& weights = scored.examples.weights;
   if (answered.empty() || (!weights.empty() && std::ranges::max(weights) == 0)) {
     return Error(absl::StatusCode::kFailedPrecondition,
@@ -88,11 +130,12 @@ absl::StatusOr<ScoredFile> Compare(const v1::Model& model, const Predictor& own,
   const size_t classes = own.target().classes().size();
   Predictions kept = OfRows(owns, answered, classes);
   scored.comparison =
-      ScoresOf(kept, OfRows(baselines, answered, classes), scored.examples, own.target());
+      ScoresOf(kept, OfRows(baselines, answered, classes), scored.examples, own.target(), decision);
   scored.comparison.duplicate_rows = DuplicatesOf(scored.examples, own.training(), own.target());
   scored.comparison.unanswered_rows = unanswered;
   scored.predictions = std::move(kept.values);
   scored.probabilities = std::move(kept.probabilities);
+  if (classes == 0) KGP_RETURN_IF_ERROR(JudgeDistributions(model, own, options, scored));
   return scored;
 }
 
@@ -101,7 +144,8 @@ absl::StatusOr<ScoredFile> ScoreFile(const ModelOptions& options, const OpenMode
   const ExampleFile file = FileFor(open.model.spec(), options.data_path, options.file, console);
   KGP_ASSIGN_OR_RETURN(const Examples examples, ReadExamples(file, open.model.schema()));
   return At(options.model_path,
-            Compare(open.model, open.predictor, examples, options.threads, console));
+            Compare(open.model, open.predictor, examples,
+                    {options.threads, options.interval, options.thresholds}, console));
 }
 
 void WarnOfTestRows(const TrainingData& data, Console& console) {

@@ -132,7 +132,8 @@ absl::Status RunToTheEnd(const Submission& submission, const SubmitOptions& opti
   if (data.test) {
     KGP_ASSIGN_OR_RETURN(const Predictor own,
                          Predictor::Create(file.model, file.model.summary().fit()));
-    const absl::StatusOr<ScoredFile> scored = Compare(file.model, own, *data.test, 1, console);
+    const absl::StatusOr<ScoredFile> scored =
+        Compare(file.model, own, *data.test, {.threads = 1}, console);
     if (scored.ok()) finished.test = scored->comparison;
     status.Update(At("the test rows", scored.status()));
   }

@@ -12,6 +12,8 @@
 #include "client/explain/own_units.h"
 #include "client/output/text_layout.h"
 #include "common/base/text.h"
+#include "common/data/classes.h"
+#include "common/data/target_range.h"
 #include "common/estimators/registry.h"
 #include "common/estimators/svm/one_vs_one.h"
 #include "common/estimators/svm/svm_fit.h"
@@ -91,7 +93,7 @@ class EquationWriter {
 
   Equations Write() && {
     equations_.lines.emplace_back();
-    Math right = RightSide();
+    Math right = Retransformed(RightSide());
     equations_.lines.front() = {Target(false), std::move(right)};
     AddKey();
     return std::move(equations_);
@@ -132,8 +134,24 @@ class EquationWriter {
 
   Math Mean() const { return MathAmount(FittedTarget(), schema_.target().mean()); }
 
+  Math Retransformed(Math fitted) {
+    if (!predictor_.summary().has_retransformation()) return fitted;
+    const v1::Retransformation& own = predictor_.summary().retransformation();
+    const v1::Column& target = schema_.target();
+    equations_.key.emplace_back(
+        "The first line takes the fitted logarithm to that of a mean, so that predictions add up.");
+    const Math symbol = MathSymbol("fitted");
+    equations_.lines.insert(equations_.lines.begin() + 1, {symbol, std::move(fitted)});
+    return SumOf(
+        {MathNumber(((1 - own.scale()) * target.mean()) + (own.offset() * target.deviation())),
+         ProductOf(own.scale(), {symbol})});
+  }
+
   Math Target(bool is_primed) const {
     Math name{Math::Kind::kFeature, -1, NameInFormula(schema_.target().name())};
+    if (schema_.weight_is_exposure())
+      name = MathOf(Math::Kind::kQuotient,
+                    {name, {Math::Kind::kFeature, -1, NameInFormula(schema_.weight())}});
     if (is_primed) name = MathOf(Math::Kind::kPrimed, {name});
     const v1::Transform::Kind kind = schema_.target().transform().kind();
     if (kind == v1::Transform::KIND_LOG1P) name = SumOf({MathNumber(1), name});
@@ -200,6 +218,7 @@ class EquationWriter {
                     "rows. The further a score is from 0, the better its class's odds, by a curve "
                     "that was fitted to rows left out in turn.",
                     traits_.origin, Figure(Estimator::SettingOf(predictor_.program()))));
+    if (HasClassWeights(target)) return MathWords("the class with the best weighted odds");
     if (!has_two) return MathWords("the class whose scores give it the best odds");
     return MathOf(
         Math::Kind::kPhrase,
@@ -280,6 +299,17 @@ class EquationWriter {
     if (std::ranges::any_of(schema_.features(), &v1::Column::marks_missing))
       key.emplace_back("A missing number counts as the training median.");
     equations_.key.insert(equations_.key.begin(), key.begin(), key.end());
+    if (const Bounds bounds = BoundsOf(schema_.target());
+        schema_.target().range() != v1::TARGET_RANGE_ANY) {
+      equations_.key.push_back(fmt::format(
+          "A result under {} is raised to that{}.", ValueInUnits(schema_.target(), bounds.lower),
+          std::isfinite(bounds.upper) ? fmt::format(", and one over {} is lowered",
+                                                    ValueInUnits(schema_.target(), bounds.upper))
+                                      : ""));
+    }
+    if (HasClassWeights(schema_.target()))
+      equations_.key.emplace_back(
+          "The predicted class is the one whose probability, times its weight, is greatest.");
     equations_.key.emplace_back(
         "The numbers are rounded. kgp-client export gives the exact program.");
   }

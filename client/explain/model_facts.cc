@@ -41,7 +41,18 @@ std::vector<TextRow> FactsOf(const v1::Model& model) {
                                            ? Figure(fit.log_loss_standard_error()) + " in log loss"
                                            : Figure(fit.nmse_standard_error()) + " in nmse"});
   }
+  if (const std::optional<BacktestWords> words = BacktestInWords(summary, model.schema())) {
+    const v1::Fit& later = summary.backtest().fit();
+    facts.push_back(
+        {"later rows", fmt::format("{}, after {}",
+                                   later.has_class_scores()
+                                       ? "log loss " + Figure(later.class_scores().log_loss())
+                                       : "nmse " + Figure(later.nmse()),
+                                   words->cut)});
+  }
+  if (model.schema().weight_is_exposure()) facts.push_back({"exposure", model.schema().weight()});
   if (!HasClasses(model.schema().target())) {
+    facts.push_back({"range", std::string(RangeInWords(model.schema().target().range()))});
     facts.push_back(
         {"nmse", fmt::format("{}, beside {} for Euclidean distance", Figure(summary.fit().nmse()),
                              Figure(summary.baseline().nmse()))});
@@ -80,6 +91,8 @@ std::string FactsJson(const v1::Model& model, unsigned format_version) {
                  {"rows", model.rows().count()},
                  {"data_hash", model.data_hash()}};
   fields.update(FitJson(summary, summary.fit()));
+  fields.update(BacktestJson(summary, model.schema()));
+  fields["target_range"] = RangeJson(model.schema().target());
   fields["baseline"] = FitJson(summary, summary.baseline());
   fields["baseline"]["width"] = summary.baseline_width();
   fields["mean_nmse"] = summary.mean_nmse();

@@ -8,6 +8,7 @@
 
 #include "client/output/text_layout.h"
 #include "common/data/classes.h"
+#include "common/data/cycles.h"
 #include "common/data/schema.h"
 
 namespace kgp {
@@ -57,6 +58,16 @@ std::string GapInUnits(const v1::Column& column, double gap) {
                             : WithUnit(column, Figure(gap * ScaleOf(column)));
 }
 
+std::string TickInUnits(const v1::Column& column, double value, double step) {
+  if (!HoldsDates(column))
+    return WithUnit(column, ShortFigure(value * ScaleOf(column), step * ScaleOf(column)));
+  std::string_view format = step < 1 ? "%m-%d %H:%M" : "%Y-%m-%d";
+  if (step >= 28 && std::isfinite(step)) format = step >= 365 ? "%Y" : "%Y-%m";
+  return absl::FormatTime(std::string(format),
+                          absl::UnixEpoch() + absl::Minutes(std::round(value * 24 * 60)),
+                          absl::UTCTimeZone());
+}
+
 std::string CellInUnits(const v1::Schema& schema, const SourceColumn& column, const Rows& rows,
                         size_t row) {
   const auto value = [&](int feature) {
@@ -71,6 +82,8 @@ std::string CellInUnits(const v1::Schema& schema, const SourceColumn& column, co
   }
   const v1::Column& first = schema.features(column.features.front());
   if (first.marks_missing()) return "present";
+  if (first.has_cycle())
+    return fmt::format("{} {:.2g}", CycleName(first.cycle()), value(column.features.front()));
   if (first.has_labels()) {
     const double code = value(column.features.front());
     return code >= 0 && code < first.labels().texts_size()

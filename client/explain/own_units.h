@@ -20,6 +20,9 @@ std::string ValueInUnits(const v1::Column& column, double value, double precisio
 // The same for a difference, as in "14 days".
 std::string GapInUnits(const v1::Column& column, double gap);
 
+// For an axis whose ticks are `step` apart, as in "$1.2M" or "2024-07".
+std::string TickInUnits(const v1::Column& column, double value, double step);
+
 // One row's cell in that column: a value, a label, "missing", or "other" for a rare label.
 std::string CellInUnits(const v1::Schema& schema, const SourceColumn& column, const Rows& rows,
                         size_t row);

@@ -9,6 +9,7 @@
 #include "client/explain/own_units.h"
 #include "client/output/json_line.h"
 #include "client/output/text_layout.h"
+#include "common/base/text.h"
 #include "common/data/classes.h"
 #include "common/data/schema.h"
 
@@ -63,11 +64,16 @@ std::string RowAccount::Heading() const {
                {"Each training row pulls toward the predicted class (above 0) or toward the next "
                 "likeliest (below 0). The pulls and the bias sum to the score between those two."});
   }
+  const v1::Schema& schema = model_.schema();
+  const bool is_adjusted =
+      model_.summary().fit().has_retransformation() || schema.weight_is_exposure();
   return "\nRows\n\n" +
          Wrapped({fmt::format(
-             "Each prediction is the sum of the training rows' targets{}, each times its share. "
+             "Each prediction {} the sum of the training rows' targets{}{}, each times its share. "
              "Where the model follows a trend, a share may be below 0% or above 100%.",
-             model_.schema().target().has_transform() ? " as logarithms" : "")});
+             is_adjusted ? "comes from" : "is",
+             schema.weight_is_exposure() ? " per unit of " + Quoted(schema.weight()) : "",
+             schema.target().has_transform() ? " as logarithms" : "")});
 }
 
 std::vector<TextRow> RowAccount::RestOf(const Query& query) const {

@@ -468,18 +468,36 @@ def predict_proba(table: Any) -> Array:
         return with_gaps(in_parts(probabilities_for, table, len(CLASSES)))
 
 
+def decided(probabilities: Array) -> Any:
+    return (probabilities * MODEL["class_weights"]).argmax(axis=-1)
+
+
+def exposures_of(table: Any) -> Array:
+    plain = {"form": "FORM_UNSPECIFIED", "unit": ""}
+    values = np.array([number_of(cell, plain) for cell in column_of(table, MODEL["exposure"])])
+    if not (values >= 0).all():
+        raise ValueError(f"column {MODEL['exposure']!a}: an exposure is missing, or below zero")
+    return values
+
+
 def predict(table: Any) -> Array:
     """A label for each row, or a number in the target's units. With no answer, None or NaN."""
     if CLASSES:
         probabilities = predict_proba(table)
-        labels = np.array(CLASSES)[probabilities.argmax(axis=1)]
+        labels = np.array(CLASSES)[decided(probabilities)]
         gaps = np.isnan(probabilities).any(axis=1)
         return np.asarray(np.where(gaps, np.array(None), labels) if gaps.any() else labels)
+    table = columns_of(table)
     with np.errstate(all="ignore"):
-        answers = in_parts(answers_for, table)
+        scale, offset = MODEL["retransformation"]
+        answers = scale * in_parts(answers_for, table) + offset
         values = MODEL["target"]["mean"] + answers * MODEL["target"]["deviation"]
         if MODEL["transform"] != "KIND_UNSPECIFIED":
             values = np.exp(values) if MODEL["transform"] == "KIND_LOG" else np.expm1(values)
+        if MODEL["bounds"][0] is not None:
+            values = np.clip(values, *MODEL["bounds"])
+        if MODEL["exposure"]:
+            values = values * exposures_of(table)
     return with_gaps(np.where(np.isfinite(answers), values, np.nan))
 
 
@@ -582,7 +600,7 @@ def output_rows(path: str, with_probabilities: bool) -> list[list[Any]]:
     rows: list[list[Any]] = [[""] * len(header) for _ in are_rows]
     for place, answer in zip(np.flatnonzero(are_rows), answers):  # noqa: B905
         if not np.isnan(answer).any():
-            cells = [csv_cell(labels[answer.argmax()])] if CLASSES else []
+            cells = [csv_cell(labels[decided(answer)])] if CLASSES else []
             rows[place] = (cells + answer.tolist())[: len(header)]
     return [header, *rows]
 
@@ -623,7 +641,8 @@ def as_pandas_reads(labels: list[str]) -> list[Any]:
 MODEL_JSON = ""
 MODEL = json.loads(MODEL_JSON)
 CLASSES = as_pandas_reads(MODEL["classes"])
-COLUMNS = list(dict.fromkeys(feature["name"] for feature in MODEL["features"]))
+_names = [feature["name"] for feature in MODEL["features"]] + [MODEL["exposure"]]
+COLUMNS = list(dict.fromkeys(_names if MODEL["exposure"] else _names[:-1]))
 # By column, each label's code.
 LABELS: dict[str, dict[str, int]] = {name: {} for name in COLUMNS}
 for _feature in MODEL["features"]:

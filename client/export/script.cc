@@ -10,6 +10,7 @@
 #include "common/data/classes.h"
 #include "common/data/cycles.h"
 #include "common/data/schema.h"
+#include "common/data/target_range.h"
 #include "common/estimators/registry.h"
 #include "common/expr/ensemble.h"
 #include "common/measure/head.h"
@@ -164,11 +165,26 @@ Json MachinesJson(const v1::Classifier& classifier) {
   return machines;
 }
 
+Json RetransformationJson(const v1::Fit& fit) {
+  if (!fit.has_retransformation()) return {1, 0};
+  return {fit.retransformation().scale(), fit.retransformation().offset()};
+}
+
+// One that is infinite is written as null.
+Json BoundsJson(const v1::Column& target) {
+  const Bounds bounds = target.range() == v1::TARGET_RANGE_ANY ? Bounds() : BoundsOf(target);
+  return {bounds.lower, bounds.upper};
+}
+
 Json ModelJson(const v1::Model& model, const Predictor& predictor) {
   const v1::Column& target = model.schema().target();
   Json json = {{"target", ColumnJson(target)},
                {"transform", v1::Transform::Kind_Name(target.transform().kind())},
 
+               {"retransformation", RetransformationJson(predictor.summary())},
+               {"bounds", BoundsJson(target)},
+               {"exposure", model.schema().weight_is_exposure() ? model.schema().weight() : ""},
+               {"class_weights", Json::array()},
                {"header", model.schema().columns()},
                {"na", model.spec().table().na()},
                {"decimal_mark", model.schema().notation().decimal_mark()},
@@ -178,6 +194,7 @@ Json ModelJson(const v1::Model& model, const Predictor& predictor) {
                {"classes", LabelsOf(target)},
                {"cuts", Json::array()},
                {"cells", Json::array()}};
+  for (const v1::Class& each : target.classes()) json["class_weights"].push_back(each.weight());
   for (const v1::Column& feature : model.schema().features())
     json["features"].push_back(ColumnJson(feature));
   if (IsDirect(predictor.program())) return json;

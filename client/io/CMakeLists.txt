@@ -1,5 +1,5 @@
 kgp_library(kgp_io
-  SOURCES cells.cc target_labels.cc column_builder.cc columns.cc csv.cc dates.cc table_diagnostics.cc
+  SOURCES cells.cc target_labels.cc target_numbers.cc column_builder.cc columns.cc csv.cc dates.cc table_diagnostics.cc
           examples.cc extreme_targets.cc header.cc inference.cc layout.cc leaks.cc line_sorter.cc notation.cc numbers.cc
           roles.cc header_detector.cc sample.cc sheet.cc sparse.cc spool.cc summary.cc table.cc text_source.cc
           training_data.cc value_reader.cc

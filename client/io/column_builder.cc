@@ -67,10 +67,11 @@ absl::StatusOr<double> ColumnBuilder::ValueOf(const std::string& cell, size_t li
   if (!value.ok()) return Fault(line, value.status());
   if (std::isnan(*value) && (reading_ == Reading::kWeight || reading_ == Reading::kTime)) {
     return Fault(line, BadInput("the row's {} is missing. Correct it",
-                                reading_ == Reading::kTime ? "time" : "weight"));
+                                reading_ == Reading::kTime ? "time" : "weight or exposure"));
   }
   if (reading_ == Reading::kWeight && *value < 0)
-    return Fault(line, BadInput("the weight {} is below zero. Correct it", Quoted(cell)));
+    return Fault(line,
+                 BadInput("the weight or exposure {} is below zero. Correct it", Quoted(cell)));
   return value;
 }
 

@@ -42,6 +42,7 @@ absl::StatusOr<std::vector<Choice>> RoleColumns(const Header& header,
                                                 const v1::RunSpec::Table& spec, size_t target) {
   std::vector<Choice> roles;
   for (const auto& [name, reading] : {std::pair{spec.weight(), Reading::kWeight},
+                                      {spec.exposure(), Reading::kWeight},
                                       {spec.group(), Reading::kGroup},
                                       {spec.time(), Reading::kTime}}) {
     if (name.empty()) continue;
@@ -120,7 +121,10 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
         Quoted(header.names()[target]),
         categorical.contains(target) ? ". If it has classes, pass --task classification" : "");
   }
-  KGP_ASSIGN_OR_RETURN(const std::vector<Choice> roles, RoleColumns(header, spec, target));
+  KGP_ASSIGN_OR_RETURN(std::vector<Choice> roles, RoleColumns(header, spec, target));
+  for (Choice& role : roles)
+    role.gives_cycles = role.reading == Reading::kTime && spec.preprocessing() == "typed" &&
+                        chosen.empty() && !ignored.contains(role.column);
 
   std::vector<Choice> choices;
   for (size_t column = 0; column < header.size(); ++column) {
@@ -139,7 +143,8 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
       choice.reason = ids.contains(column) || column == 0 ? "id" : "unnamed";
     }
   }
-  KGP_RETURN_IF_ERROR(CheckFeatureColumns(choices, header, target));
+  if (!choices.empty() || std::ranges::none_of(roles, &Choice::gives_cycles))
+    KGP_RETURN_IF_ERROR(CheckFeatureColumns(choices, header, target));
   choices.insert(choices.end(), roles.begin(), roles.end());
   for (const size_t id : ids) choices.push_back({id, Reading::kText, header.names()[id]});
   if (use == Target::kRead) choices.push_back({target, Reading::kTarget, header.names()[target]});
@@ -154,9 +159,10 @@ absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1:
       choices.push_back(
           ChoiceFor(feature, ReadsLabels(feature) ? Reading::kCategory : Reading::kNumber));
   }
+  if (schema.weight_is_exposure() || (target == Target::kRead && !schema.weight().empty() &&
+                                      !absl::IsNotFound(header.Find(schema.weight()).status())))
+    choices.push_back({0, Reading::kWeight, schema.weight()});
   if (target == Target::kRead) {
-    if (!schema.weight().empty() && !absl::IsNotFound(header.Find(schema.weight()).status()))
-      choices.push_back({0, Reading::kWeight, schema.weight()});
     choices.push_back(ChoiceFor(schema.target(),
                                 HasClasses(schema.target()) ? Reading::kClass : Reading::kTarget));
   }

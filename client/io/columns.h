@@ -60,6 +60,8 @@ struct Choice {
   std::string reason;
   // Whether a category gets codes, so that even its rare labels can count.
   bool takes_codes = false;
+  // For kTime: whether a date's hour, weekday and season are features.
+  bool gives_cycles = false;
 };
 
 enum class Target : uint8_t { kSkip, kRead };
@@ -71,8 +73,8 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
                                                     const v1::RunSpec::Table& spec,
                                                     Target use = Target::kRead);
 
-// One for each column that the schema's features come from. With the target, then the weight if the
-// file has it, and last the target.
+// One for each column that the schema's features come from. Then the exposure or, with the target,
+// the weight if the file has it. Last the target.
 absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1::Schema& schema,
                                                  Target target);
 

@@ -91,6 +91,9 @@ Examples Encode(const Table& table, const v1::Schema& schema, Target target) {
                     .keys = KeysOf(table),
                     .rows_with_new_gaps = RowsWithNewGaps(table, schema),
                     .rows_with_new_labels = RowsWithNewLabels(table, schema)};
+  if (const TableColumn* column = table.Find(Reading::kWeight);
+      column != nullptr && schema.weight_is_exposure())
+    examples.exposures = column->values;
   if (target == Target::kRead) {
     examples.targets = table.columns.back().values;
     if (HasClasses(schema.target()))

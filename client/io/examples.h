@@ -27,6 +27,8 @@ struct Examples {
   std::vector<double> weights;
   // What they were divided by.
   double mean_weight = 0;
+  // In the file's units. Empty unless the model has an exposure.
+  std::vector<double> exposures;
   // The line of the file on which each row starts.
   std::vector<size_t> lines;
   // Empty unless they were asked for, and the file has them.

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "common/base/hash.h"
-#include "common/base/text.h"
 #include "common/data/limits.h"
 #include "common/data/schema.h"
 
@@ -90,31 +89,6 @@ std::vector<uint32_t> GroupsOf(const Table& table) {
     numbers.push_back(
         static_cast<uint32_t>(std::ranges::lower_bound(sorted, key) - sorted.begin()));
   return numbers;
-}
-
-absl::StatusOr<v1::Column> DescribeTarget(const std::string& path, const Table& table,
-                                          const std::string& transform) {
-  const TableColumn& column = table.columns.back();
-  const std::vector<double> weights = WeightsOf(table);
-  v1::Column own = DescribeColumn(column.name, column.values, weights);
-  own.set_unit(column.form.unit);
-  if (transform != "log" && transform != "log1p") return own;
-
-  const auto kind = transform == "log" ? v1::Transform::KIND_LOG : v1::Transform::KIND_LOG1P;
-  std::vector<double> values(table.rows());
-  for (size_t row = 0; row < values.size(); ++row) {
-    values[row] = Transformed(kind, column.values[row]);
-    if (std::isfinite(values[row])) continue;
-    return BadInput("{}, column {}: the target is {}, and --target-transform {} needs it above {}",
-                    LineOf(path, table.lines[row]), Quoted(column.name), column.values[row],
-                    transform, transform == "log" ? "0. Try log1p" : "-1");
-  }
-  v1::Column target = DescribeColumn(column.name, values, weights);
-  target.set_unit(own.unit());
-  target.mutable_transform()->set_kind(kind);
-  target.mutable_transform()->set_mean(own.mean());
-  target.mutable_transform()->set_deviation(own.deviation());
-  return target;
 }
 
 }  // namespace kgp

@@ -1,4 +1,4 @@
-// The columns that are not features: the weight, the group, the time and the target.
+// The columns that are not features: the weight, the group and the time.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,6 @@
 #include <vector>
 
 #include "client/io/table.h"
-#include "common/base/status.h"
-#include "kgp/v1/data.pb.h"
 
 namespace kgp {
 
@@ -31,9 +29,5 @@ GroupKeys KeysOf(const Table& table);
 // time. Empty if there is neither.
 std::vector<uint32_t> GroupsOf(const GroupKeys& keys);
 std::vector<uint32_t> GroupsOf(const Table& table);
-
-// The scale of the table's last column. Refuses a value that the transform cannot take.
-absl::StatusOr<v1::Column> DescribeTarget(const std::string& path, const Table& table,
-                                          const std::string& transform);
 
 }  // namespace kgp

@@ -136,7 +136,8 @@ TypedColumn TableColumn::Typed() const {
 std::vector<TypedColumn> Table::TypedColumns() const {
   std::vector<TypedColumn> typed;
   for (const TableColumn& column : columns) {
-    if (column.reading == Reading::kNumber || column.reading == Reading::kCategory)
+    if (column.reading == Reading::kNumber || column.reading == Reading::kCategory ||
+        column.reading == Reading::kTime)
       typed.push_back(column.Typed());
   }
   return typed;

@@ -28,7 +28,7 @@ struct TableColumn {
   std::string reason;
 
   size_t Missing() const;
-  // For one that was read as numbers or as a category. It refers to this.
+  // For one that was read as numbers, a category or a time. It refers to this.
   TypedColumn Typed() const;
 };
 

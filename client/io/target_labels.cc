@@ -26,17 +26,6 @@ std::optional<double> ValueOfLabel(const std::string& label) {
   return amount && amount->unit.empty() ? std::optional(amount->number) : std::nullopt;
 }
 
-std::optional<size_t> FindClass(const std::vector<std::string>& classes, const std::string& label) {
-  const auto only = [&](auto key) -> std::optional<size_t> {
-    const auto& own = key(label);
-    if (std::ranges::count(classes, own, key) != 1) return std::nullopt;
-    return std::ranges::find(classes, own, key) - classes.begin();
-  };
-  if (const auto exact = only(std::identity())) return exact;
-  if (const auto equal = IsNumeral(label) ? only(ParseNumber) : std::nullopt) return equal;
-  return ValueOfLabel(label) ? only(ValueOfLabel) : only(Folded);
-}
-
 // The first of each set of equal numbers, or of spellings of one boolean word.
 std::vector<std::string> WithoutRespellings(std::vector<std::string> labels) {
   std::set<double> numbers;
@@ -107,6 +96,17 @@ absl::Status ApplyClassWeight(const std::string& entry, v1::Column& target,
 }
 
 }  // namespace
+
+std::optional<size_t> FindClass(const std::vector<std::string>& classes, const std::string& label) {
+  const auto only = [&](auto key) -> std::optional<size_t> {
+    const auto& own = key(label);
+    if (std::ranges::count(classes, own, key) != 1) return std::nullopt;
+    return std::ranges::find(classes, own, key) - classes.begin();
+  };
+  if (const auto exact = only(std::identity())) return exact;
+  if (const auto equal = IsNumeral(label) ? only(ParseNumber) : std::nullopt) return equal;
+  return ValueOfLabel(label) ? only(ValueOfLabel) : only(Folded);
+}
 
 absl::StatusOr<v1::Column> DescribeClasses(const std::string& path, const Table& table,
                                            const v1::RunSpec::Table& spec, bool may_lack_classes) {

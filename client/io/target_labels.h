@@ -13,6 +13,9 @@
 
 namespace kgp {
 
+// The place of the label's class. It may differ in letter case, if no other class matches too.
+std::optional<size_t> FindClass(const std::vector<std::string>& classes, const std::string& label);
+
 // The classes that the rows of the table's last column have, with the weights that the spec asks
 // for.
 // A weight for a class that the file lacks is an error, unless the rows may lack classes.
@@ -20,8 +23,7 @@ absl::StatusOr<v1::Column> DescribeClasses(const std::string& path, const Table&
                                            const v1::RunSpec::Table& spec,
                                            bool may_lack_classes = false);
 
-// Each row's class. A label may differ from its class's in letter case, if no other class matches
-// too. One that has no class joins `unseen`, and is numbered after the classes.
+// Each row's class. A label that has none joins `unseen`, and is numbered after the classes.
 std::vector<double> ClassNumbers(const TableColumn& column, const v1::Column& target,
                                  std::vector<std::string>& unseen);
 

@@ -13,6 +13,7 @@
 #include "client/io/roles.h"
 #include "client/io/table_diagnostics.h"
 #include "client/io/target_labels.h"
+#include "client/io/target_numbers.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
 #include "common/data/limits.h"
@@ -62,8 +63,18 @@ absl::Status CheckFeatureLimit(const v1::Schema& schema) {
       Counted(schema.features_size(), "feature"), Grouped(kMaxFeatures), fmt::join(named, ", "));
 }
 
+// A later row's date lies beyond all the training rows', but its hour and weekday do not.
+void AddCyclesOfTime(const Table& training, TrainingData& data) {
+  const TableColumn* time = training.Find(Reading::kTime);
+  if (time == nullptr) return;
+  for (const v1::Column& feature : FitPreprocessing(time->Typed(), Preprocessing::kTyped)) {
+    if (feature.has_cycle()) *data.schema.add_features() = feature;
+  }
+}
+
 absl::Status DescribeFeatures(const std::string& path, const Table& training,
-                              const v1::RunSpec::Table& spec, TrainingData& data) {
+                              const v1::RunSpec::Table& spec, bool time_gives_cycles,
+                              TrainingData& data) {
   const bool standardises = !spec.has_standardise() || spec.standardise();
   Preprocessing preprocessing =
       standardises ? Preprocessing::kIndicators : Preprocessing::kUnscaled;
@@ -77,6 +88,7 @@ absl::Status DescribeFeatures(const std::string& path, const Table& training,
     data.columns.push_back(SummaryOf(column, features));
     data.schema.mutable_features()->Add(features.begin(), features.end());
   }
+  if (time_gives_cycles) AddCyclesOfTime(training, data);
   if (data.schema.features().empty()) {
     return BadInput(
         "{}: every feature is constant, or is an id or free text, so there is nothing to learn "
@@ -94,8 +106,9 @@ absl::Status DescribeFeatures(const std::string& path, const Table& training,
   return At(FileName(path), CheckSchema(data.schema));
 }
 
-void EncodeTraining(const Table& table, TrainingData& data) {
+void EncodeTraining(const Table& table, const v1::RunSpec::Table& spec, TrainingData& data) {
   Examples examples = Encode(table, data.schema, Target::kRead);
+  if (!HasClasses(data.schema.target())) examples.targets = FittedTargets(table, spec);
   std::ranges::transform(examples.targets, examples.rows.targets().begin(), [&data](double value) {
     return Standardise(data.schema.target(), value);
   });
@@ -131,9 +144,12 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
                                               const v1::RunSpec::Table& spec,
                                               const FileOptions& options, Reading target) {
   TrainingData data;
+  bool time_gives_cycles = false;
   const auto choose = [&](const Layout& layout) {
     absl::StatusOr<std::vector<Choice>> choices = TrainingColumns(Header(layout.names), spec);
-    if (choices.ok()) choices->back().reading = target;
+    if (!choices.ok()) return choices;
+    choices->back().reading = target;
+    time_gives_cycles = std::ranges::any_of(*choices, &Choice::gives_cycles);
     return choices;
   };
   KGP_ASSIGN_OR_RETURN(Table training,
@@ -151,24 +167,27 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
   const Table test = SelectRows(training, split.held_out);
   if (test.rows() > 0) training = SelectRows(training, split.kept);
 
-  const absl::StatusOr<v1::Column> described =
-      training.columns.back().reading == Reading::kClass
-          ? DescribeClasses(path, training, spec)
-          : DescribeTarget(path, training, spec.target_transform());
+  const absl::StatusOr<v1::Column> described = training.columns.back().reading == Reading::kClass
+                                                   ? DescribeClasses(path, training, spec)
+                                                   : DescribeTarget(path, training, spec);
   if (!described.ok() && data.file.rows_without_target > 0) {
     return BadInput("{}. Left out, since a target such as NA or null means missing: {}",
                     MessageOf(described.status()), Counted(data.file.rows_without_target, "row"));
   }
   KGP_ASSIGN_OR_RETURN(*data.schema.mutable_target(), described);
   data.schema.set_weight(NameOf(training, Reading::kWeight));
-  KGP_RETURN_IF_ERROR(DescribeFeatures(path, training, spec, data));
+  data.schema.set_weight_is_exposure(!spec.exposure().empty());
+  KGP_RETURN_IF_ERROR(DescribeFeatures(path, training, spec, time_gives_cycles, data));
   // Before the categories take their room as features.
   KGP_RETURN_IF_ERROR(At(FileName(path), CheckDatasetSize(std::max(training.rows(), test.rows()),
                                                           data.schema.features().size())));
-  EncodeTraining(training, data);
+  EncodeTraining(training, spec, data);
+  const Diagnostics unasked =
+      target == Reading::kAnyTarget ? MayBeClasses(training.columns.back()) : Diagnostics();
   for (const Diagnostics& some :
        {BlurredColumns(path, training, data.schema), LookAlikeLabels(training),
-        LeakingColumns(training), ClassWarnings(training.columns.back(), data.schema.target())}) {
+        LeakingColumns(training), ClassWarnings(training.columns.back(), data.schema.target()),
+        unasked}) {
     for (const v1::Diagnostic& diagnostic : some)
       data.diagnostics.emplace_back(diagnostic).mutable_place()->set_file(FileName(path));
   }
@@ -192,7 +211,7 @@ absl::StatusOr<v1::Schema> ReadFeatureSchema(const std::string& path,
   KGP_ASSIGN_OR_RETURN(const Table table,
                        ReadWhole(path, WithMissing(options, spec), choose, data.file));
   if (table.rows() == 0) return BadInput("{} has no rows", FileName(path));
-  KGP_RETURN_IF_ERROR(DescribeFeatures(path, table, spec, data));
+  KGP_RETURN_IF_ERROR(DescribeFeatures(path, table, spec, /*time_gives_cycles=*/false, data));
   return data.schema;
 }
 

@@ -7,6 +7,7 @@
 
 #include "client/output/diagnostics.h"
 #include "client/output/formula.h"
+#include "client/output/scores_json.h"
 #include "client/output/text_layout.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
@@ -75,6 +76,12 @@ std::string ClassesLine(const TrainingData& data) {
   return fmt::format("Classes: {}", fmt::join(parts, ", "));
 }
 
+std::string RangeLine(const v1::Column& target) {
+  if (target.range() == v1::TARGET_RANGE_ANY) return std::string(RangeInWords(target.range()));
+  return fmt::format("{} ({}), which --target-range can overrule", RangeName(target.range()),
+                     RangeInWords(target.range()));
+}
+
 Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 }  // namespace
@@ -87,9 +94,12 @@ std::vector<std::string> DataLines(const TrainingData& data) {
   lines.push_back(fmt::format("Target: {}{}{}", target.name(),
                               unit.empty() ? "" : " (" + unit + ")",
                               target.has_transform() ? ", fitted on a log scale" : ""));
-  if (HasClasses(target)) lines.push_back(ClassesLine(data));
+  lines.push_back(HasClasses(target) ? ClassesLine(data)
+                                     : fmt::format("Range: {}", RangeLine(target)));
   for (const auto& [role, name] :
-       {std::pair{"Weight", data.schema.weight()}, {"Group", data.group}, {"Time", data.time}}) {
+       {std::pair{data.schema.weight_is_exposure() ? "Exposure" : "Weight", data.schema.weight()},
+        {"Group", data.group},
+        {"Time", data.time}}) {
     if (!name.empty()) lines.push_back(fmt::format("{}: {}", role, name));
   }
   AddColumnLines(data, lines);
@@ -113,6 +123,7 @@ Json DataJson(const TrainingData& data) {
                {"test_rows", data.test ? data.test->rows.count() : 0},
                {"target", data.schema.target().name()},
                {"classes", LabelsOf(data.schema.target())},
+               {"target_range", RangeJson(data.schema.target())},
                {"features", FeatureNames(data.schema)},
                {"constant_features", constant},
                {"weightless_rows", data.weightless_rows},

@@ -95,6 +95,7 @@ class JsonReporter : public Reporter {
                    {"generations", result.generations()},
                    {"stop_reason", StopReasonName(result.stop_reason())}};
     fields.update(FitJson(summary, summary.fit()));
+    fields.update(BacktestJson(summary, result.schema()));
     Json baseline = FitJson(summary, summary.baseline());
     baseline["width"] = summary.baseline_width();
     if (finished.test) {

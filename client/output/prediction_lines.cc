@@ -42,17 +42,22 @@ Json AnswerJson(const PredictedRows& rows, size_t row) {
   for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
     fields["probabilities"][rows.labels[each]] =
         rows.probabilities[(row * rows.labels.size()) + each];
-  if (rows.intervals) {
-    const auto& [lower, upper, is_unusual] = (*rows.intervals)[row];
+  if (rows.level) {
+    const auto& [distribution, is_unusual] = rows.uncertainties[row];
+    const auto [lower, upper] = distribution.Central(*rows.level);
     fields.update({{"lower", lower}, {"upper", upper}, {"unusual", is_unusual}});
   }
+  for (const double probability : rows.quantiles)
+    fields["quantiles"][fmt::to_string(probability)] =
+        rows.uncertainties[row].distribution.Quantile(probability);
   return fields;
 }
 
 Json NoAnswerJson(const PredictedRows& rows) {
   Json fields = {{"prediction", nullptr}};
   if (rows.shows_probabilities) fields["probabilities"] = nullptr;
-  if (rows.intervals) fields.update({{"lower", nullptr}, {"upper", nullptr}, {"unusual", nullptr}});
+  if (rows.level) fields.update({{"lower", nullptr}, {"upper", nullptr}, {"unusual", nullptr}});
+  if (!rows.quantiles.empty()) fields["quantiles"] = nullptr;
   return fields;
 }
 
@@ -77,7 +82,8 @@ std::string EmptyLine(size_t columns, const InputLine& line) {
 
 std::string PredictionHeader(const PredictedRows& rows) {
   std::vector<std::string> names = {"prediction"};
-  if (rows.intervals) names.insert(names.end(), {"lower", "upper", "unusual"});
+  if (rows.level) names.insert(names.end(), {"lower", "upper", "unusual"});
+  for (const double probability : rows.quantiles) names.push_back(fmt::format("q{}", probability));
   for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
     names.push_back("p_" + rows.labels[each]);
   return CsvHeader(std::move(names), rows.examples.kept);
@@ -87,16 +93,21 @@ std::string PredictionCsv(const PredictedRows& rows) {
   std::string text;
   for (const InputLine& line : InputLines(rows.examples)) {
     if (!HasPrediction(rows, line)) {
-      text += EmptyLine((rows.intervals ? 4 : 1) + ProbabilityColumns(rows), line);
+      text +=
+          EmptyLine((rows.level ? 4 : 1) + rows.quantiles.size() + ProbabilityColumns(rows), line);
       continue;
     }
     const size_t row = line.row.value_or(0);
     text += rows.labels.empty() ? fmt::to_string(rows.predictions[row])
                                 : CsvCell(PredictedLabel(rows, row));
-    if (rows.intervals) {
-      const auto& [lower, upper, is_unusual] = (*rows.intervals)[row];
+    if (rows.level) {
+      const auto& [distribution, is_unusual] = rows.uncertainties[row];
+      const auto [lower, upper] = distribution.Central(*rows.level);
       fmt::format_to(std::back_inserter(text), ",{},{},{:d}", lower, upper, is_unusual);
     }
+    for (const double probability : rows.quantiles)
+      fmt::format_to(std::back_inserter(text), ",{}",
+                     rows.uncertainties[row].distribution.Quantile(probability));
     for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
       fmt::format_to(std::back_inserter(text), ",{}",
                      rows.probabilities[(row * rows.labels.size()) + each]);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "client/io/examples.h"
-#include "common/model/intervals.h"
+#include "common/model/uncertainty.h"
 
 namespace kgp {
 
@@ -16,8 +16,10 @@ struct PredictedRows {
   const Examples& examples;
   // NaN for a row that has none.
   std::span<const double> predictions;
-  // Absent unless they were asked for.
-  std::optional<std::vector<Interval>> intervals;
+  // What was asked of each row's distribution and, if anything was, those.
+  std::optional<double> level;
+  std::span<const double> quantiles;
+  std::vector<RowUncertainty> uncertainties;
   // For classes: their labels and, if they were asked for, each row's probabilities.
   std::vector<std::string> labels;
   std::span<const double> probabilities;

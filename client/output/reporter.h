@@ -7,7 +7,8 @@
 
 #include "client/io/examples.h"
 #include "client/output/console.h"
-#include "common/selection/metrics.h"
+#include "common/model/distribution_scores.h"
+#include "common/selection/ranking.h"
 #include "kgp/v1/run.pb.h"
 
 namespace kgp {
@@ -20,8 +21,12 @@ struct Comparison {
   struct OfClasses {
     ClassScores model;
     ClassScores baseline;
+    RankingScores model_ranking;
+    RankingScores baseline_ranking;
   };
   std::optional<OfClasses> classes;
+  // The model's, for numbers, if it has errors enough to vouch for the level.
+  std::optional<DistributionScores> distribution;
   // Scored rows that equal a training row, in every feature and in the target.
   size_t duplicate_rows = 0;
   // Further rows, which one of the two had no prediction for.

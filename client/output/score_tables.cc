@@ -35,6 +35,16 @@ class ScoreLines {
     AddStandardError(summary.fit().log_loss_standard_error());
   }
 
+  void AddBacktest(const v1::Fit& later) {
+    if (later.has_class_scores()) {
+      AddOwn("later accuracy", later.class_scores().accuracy());
+      AddOwn("later log_loss", later.class_scores().log_loss());
+      return AddStandardError(later.log_loss_standard_error());
+    }
+    AddOwn("later nmse", later.nmse());
+    AddStandardError(later.nmse_standard_error());
+  }
+
   void AddComparison(const std::string& prefix, const Comparison& scores) {
     const auto add = [&](const char* name, const auto& both, auto field) {
       Add(prefix + name, Figure(both.model.*field), Figure(both.baseline.*field));
@@ -43,6 +53,13 @@ class ScoreLines {
       add("accuracy", *scores.classes, &ClassScores::accuracy);
       add("balanced_accuracy", *scores.classes, &ClassScores::balanced_accuracy);
       add("log_loss", *scores.classes, &ClassScores::log_loss);
+      const struct {
+        RankingScores model;
+        RankingScores baseline;
+      } rankings{scores.classes->model_ranking, scores.classes->baseline_ranking};
+      add("auc", rankings, &RankingScores::auc);
+      add("average_precision", rankings, &RankingScores::average_precision);
+      add("brier", rankings, &RankingScores::brier);
       return;
     }
     add("nmse", scores, &Scores::nmse);
@@ -50,14 +67,22 @@ class ScoreLines {
     add("mae", scores, &Scores::mae);
     add("r2", scores, &Scores::r2);
     add("bias", scores, &Scores::bias);
+    if (!scores.distribution) return;
+    AddOwn(fmt::format("{}coverage {:g}%", prefix, 100 * scores.distribution->level),
+           scores.distribution->coverage);
+    AddOwn(prefix + "crps", scores.distribution->crps);
+    AddOwn(prefix + "log_density", scores.distribution->log_density);
   }
 
   const std::string& text() const { return text_; }
 
  private:
+  void AddOwn(std::string_view label, double score) {
+    text_ += fmt::format("{:<{}}{:>12}\n", label, label_width_, Figure(score));
+  }
+
   void AddStandardError(double error) {
-    if (error > 0)
-      text_ += fmt::format("{:<{}}{:>12}\n", "  standard error", label_width_, Figure(error));
+    if (error > 0) AddOwn("  standard error", error);
   }
   void Add(std::string_view label, std::string_view model, std::string_view baseline,
            std::string_view blind = "") {
@@ -91,6 +116,7 @@ std::string CautionsOf(const Comparison& scores) {
 std::string ResultTable(const v1::Summary& summary, const std::optional<Comparison>& test) {
   ScoreLines lines(summary.has_shares(), "", true);
   lines.AddAnnounced(summary);
+  if (summary.has_backtest()) lines.AddBacktest(summary.backtest().fit());
   if (!test) return lines.text();
   lines.AddComparison("test ", *test);
   return lines.text() + CautionsOf(*test);

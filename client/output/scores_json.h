@@ -1,8 +1,10 @@
 #pragma once
 
+#include "client/output/backtest_words.h"
 #include "client/output/json_line.h"
 #include "client/output/reporter.h"
 #include "common/data/classes.h"
+#include "common/data/target_range.h"
 
 namespace kgp {
 
@@ -11,11 +13,14 @@ inline Json ScoresJson(const Scores& scores) {
           {"mae", scores.mae},   {"r2", JsonOrNull(scores.r2)},     {"bias", scores.bias}};
 }
 
-inline Json ScoresJson(const ClassScores& scores) {
+inline Json ScoresJson(const ClassScores& scores, const RankingScores& ranking) {
   return {{"rows", scores.rows},
           {"accuracy", scores.accuracy},
           {"log_loss", JsonOrNull(scores.log_loss)},
-          {"balanced_accuracy", scores.balanced_accuracy}};
+          {"balanced_accuracy", scores.balanced_accuracy},
+          {"auc", JsonOrNull(ranking.auc)},
+          {"average_precision", JsonOrNull(ranking.average_precision)},
+          {"brier", ranking.brier}};
 }
 
 inline Json ScoresJson(const v1::ClassScores& scores) {
@@ -24,24 +29,55 @@ inline Json ScoresJson(const v1::ClassScores& scores) {
           {"balanced_accuracy", scores.balanced_accuracy()}};
 }
 
+inline Json ScoresJson(const std::optional<DistributionScores>& scores) {
+  const auto field = [&scores](double DistributionScores::* member) {
+    return scores ? Json(*scores.*member) : Json();
+  };
+  return {{"interval", field(&DistributionScores::level)},
+          {"coverage", field(&DistributionScores::coverage)},
+          {"crps", field(&DistributionScores::crps)},
+          {"log_density", field(&DistributionScores::log_density)}};
+}
+
 inline Json ModelScoresJson(const Comparison& scores) {
-  Json json = scores.classes ? ScoresJson(scores.classes->model) : ScoresJson(scores.model);
+  Json json = scores.classes ? ScoresJson(scores.classes->model, scores.classes->model_ranking)
+                             : ScoresJson(scores.model);
+  if (!scores.classes) json.update(ScoresJson(scores.distribution));
   json.update(
       {{"duplicate_rows", scores.duplicate_rows}, {"unanswered_rows", scores.unanswered_rows}});
   return json;
 }
 
 inline Json BaselineScoresJson(const Comparison& scores) {
-  return scores.classes ? ScoresJson(scores.classes->baseline) : ScoresJson(scores.baseline);
+  return scores.classes ? ScoresJson(scores.classes->baseline, scores.classes->baseline_ranking)
+                        : ScoresJson(scores.baseline);
 }
 
-inline Json FitJson(const v1::Summary& summary, const v1::Fit& fit) {
-  Json scores = {{"rows", summary.scored_rows()}, {"nmse", fit.nmse()}};
+inline Json ScoresJson(const v1::Fit& fit, size_t rows) {
+  Json scores = {{"rows", rows}, {"nmse", fit.nmse()}};
   if (fit.nmse_standard_error() > 0) scores["nmse_standard_error"] = fit.nmse_standard_error();
   if (fit.log_loss_standard_error() > 0)
     scores["log_loss_standard_error"] = fit.log_loss_standard_error();
   if (fit.has_class_scores()) scores.update(ScoresJson(fit.class_scores()));
-  return {{"measure", fit.measure()}, {ErrorKindName(summary.error_kind()), scores}};
+  return scores;
+}
+
+inline Json FitJson(const v1::Summary& summary, const v1::Fit& fit) {
+  return {{"measure", fit.measure()},
+          {ErrorKindName(summary.error_kind()), ScoresJson(fit, summary.scored_rows())}};
+}
+
+// Empty unless there was a backtest.
+inline Json BacktestJson(const v1::Summary& summary, const v1::Schema& schema) {
+  const std::optional<BacktestWords> words = BacktestInWords(summary, schema);
+  if (!words) return Json::object();
+  Json later = ScoresJson(summary.backtest().fit(), summary.backtest().scored_rows());
+  later.update({{"column", words->column}, {"after", words->cut}, {"until", words->end}});
+  return {{"later", later}};
+}
+
+inline Json RangeJson(const v1::Column& target) {
+  return HasClasses(target) ? Json() : Json(RangeName(target.range()));
 }
 
 inline Json FrontJson(const v1::Summary& summary) {

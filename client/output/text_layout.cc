@@ -22,6 +22,24 @@ std::string Figure(std::optional<double> value) {
   return is_large ? fmt::format("{:.0f}", *value) : fmt::format("{:.4g}", *value);
 }
 
+std::string ShortFigure(double value, double step) {
+  const double size = std::abs(value);
+  if (size < 1e-9 * step && std::isfinite(step)) return "0";
+  const double least = std::isfinite(step) ? step : std::max(size / 10, 1e-300);
+  const auto digits = std::clamp(static_cast<int>(std::floor(std::log10(std::max(size, least))) -
+                                                  std::floor(std::log10(least) + 1e-6)) +
+                                     1,
+                                 1, 15);
+  if (size >= 1e15 || size < 1e-4) return fmt::format("{:.{}g}", value, digits);
+  // Years and the like read better in full.
+  constexpr double kLeastShortened = 1e4;
+  for (const auto& [unit, letter] : {std::pair{1e12, 'T'}, {1e9, 'B'}, {1e6, 'M'}, {1e3, 'k'}}) {
+    if (size >= unit && (size >= kLeastShortened || least >= unit))
+      return fmt::format("{:.{}g}{}", value / unit, std::max(digits, 3), letter);
+  }
+  return fmt::format("{:.{}g}", value, std::max(digits, 4));
+}
+
 std::string Shortened(std::string_view text, size_t width) {
   const std::string whole = Printable(text);
   return Characters(whole) <= width ? whole : fmt::format("{:.{}}…", whole, width - 1);

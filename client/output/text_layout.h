@@ -16,6 +16,9 @@ size_t Characters(std::string_view text);
 // To four digits, and with no exponent from 0.0001 up to a billion. "n/a" if it is absent.
 std::string Figure(std::optional<double> value);
 
+// As in 1.2M or 350k, with the digits that tell apart values which differ by `step`.
+std::string ShortFigure(double value, double step);
+
 // Printable, and cut with "…" to at most `width` characters.
 std::string Shortened(std::string_view text, size_t width);
 

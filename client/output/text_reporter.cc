@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "client/output/backtest_words.h"
 #include "client/output/data_report.h"
 #include "client/output/formula.h"
 #include "client/output/progress.h"
@@ -83,7 +84,10 @@ class TextReporter : public Reporter {
   void ReportResult(const FinishedRun& finished) override {
     const v1::Summary& summary = finished.result.summary();
     std::string text = MeasureSection(finished.result) + FrontSection(summary) + '\n' +
-                       ResultTable(summary, finished.test) + '\n' + FitNotes(summary);
+                       ResultTable(summary, finished.test) + '\n';
+    if (const auto words = BacktestInWords(summary, finished.result.schema()))
+      text += Wrapped({words->advice});
+    text += FitNotes(summary);
     if (!finished.model_path.empty()) {
       text += fmt::format(
           "Saved the model to {}\nkgp-client explain and report put it in plain terms.\n",

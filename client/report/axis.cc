@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/time/civil_time.h>
+
 namespace kgp {
 namespace {
 
@@ -23,6 +25,30 @@ std::vector<double> Multiples(double step, double least, double most) {
   for (int more = 0; more <= kMostSteps && (first + more) * step <= most; ++more)
     multiples.push_back((first + more) * step);
   return multiples;
+}
+
+// Whole hours, days, months or years.
+std::vector<double> DateTicks(double least, double most) {
+  constexpr double kDaysInMonth = 30.44;
+  constexpr double kFarthest = 1e7;
+  const double wanted = (most - least) / kMostSteps;
+  for (const double hours : {1, 2, 3, 6, 12, 24, 48, 7 * 24, 14 * 24}) {
+    if (hours / 24 >= wanted) return Multiples(hours / 24, least, most);
+  }
+  if (std::max(-least, most) > kFarthest) return {};
+  double months = 12 * RoundStep(wanted / kDaysInMonth / 12);
+  for (const double few : {12, 6, 3, 2, 1}) {
+    if (few * kDaysInMonth >= wanted) months = few;
+  }
+  const absl::CivilDay epoch(1970);
+  const auto month_of = [&epoch](double days) {
+    return static_cast<double>(absl::CivilMonth(epoch + std::llround(days)) - absl::CivilMonth(0));
+  };
+  std::vector<double> ticks;
+  for (const double month : Multiples(months, month_of(least - 1) + 1, month_of(most - 0.5)))
+    ticks.push_back(
+        static_cast<double>(absl::CivilDay(absl::CivilMonth(0) + std::llround(month)) - epoch));
+  return ticks;
 }
 
 }  // namespace
@@ -57,6 +83,7 @@ double Axis::PlaceOf(double value) const { return (Scaled(value) - least_) / (mo
 
 std::vector<double> Axis::Ticks() const {
   const double step = RoundStep((most_ - least_) / kMostSteps);
+  if (scale_ == Scale::kDates) return DateTicks(least_, most_);
   if (scale_ == Scale::kLinear) return Multiples(step, least_, most_);
   std::vector<double> whole = Multiples(std::max(step, 1.0), least_, most_);
   if (scale_ == Scale::kWholeNumbers) return whole;

@@ -9,7 +9,8 @@ namespace kgp {
 // Maps values to places from 0 to 1, and picks round ones to mark.
 class Axis {
  public:
-  enum class Scale : uint8_t { kLinear, kWholeNumbers, kLogarithmic };
+  // Dates are days since 1970 began.
+  enum class Scale : uint8_t { kLinear, kWholeNumbers, kLogarithmic, kDates };
 
   // It spans those of the values that it can show, with a margin.
   Axis(const std::vector<double>& values, Scale scale);

@@ -1,5 +1,8 @@
 #include "client/report/chart.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "client/output/escapes.h"
@@ -37,10 +40,17 @@ std::vector<Tick> TicksOf(const Axis& axis, const ChartSide& side) {
   for (const std::string& name : side.names)
     ticks.push_back({static_cast<double>(ticks.size()), Shortened(name, 11)});
   if (!side.names.empty()) return ticks;
-  for (const double value : axis.Ticks())
-    ticks.push_back({value, side.label ? side.label(value) : Figure(value + 0.0)});
+  const std::vector<double> values = axis.Ticks();
+  double step = HUGE_VAL;
+  for (size_t place = 1; place < values.size(); ++place)
+    step = std::min(step, values[place] - values[place - 1]);
+  for (const double value : values)
+    ticks.push_back({value, side.label ? side.label(value, step) : ShortFigure(value, step)});
   return ticks;
 }
+
+// At least that of a tick's text, whose widest letters are digits.
+double WidthOf(const std::string& label) { return 8.5 * static_cast<double>(Characters(label)); }
 
 std::string SvgText(double x, double y, std::string_view text, std::string_view attributes) {
   return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes,
@@ -56,15 +66,14 @@ class Canvas {
 
   std::string Frame() const {
     constexpr size_t kTitleWidth = 36;
-    constexpr size_t kLongLabel = 8;
     std::string svg;
     const std::vector<Tick> across = TicksOf(x_, chart_.x);
+    const size_t stride = StrideOf(across);
     for (size_t place = 0; place < across.size(); ++place) {
       const auto& [value, label] = across[place];
       svg += fmt::format("<path class=\"grid\" d=\"M{:.1f},{}V{}\"/>\n", X(value), kPlotTop,
                          kPlotBottom);
-      if (across.size() > 4 && Characters(across.back().label) > kLongLabel && place % 2 == 1)
-        continue;
+      if (place % stride != 0 || X(value) + (WidthOf(label) / 2) > kChartWidth) continue;
       svg += SvgText(X(value), kPlotBottom + 17, label, R"(class="tick")");
     }
     for (const auto& [value, label] : TicksOf(y_, chart_.y)) {
@@ -106,6 +115,21 @@ class Canvas {
   }
 
  private:
+  // Every so manyth tick gets its label, so that none touch.
+  size_t StrideOf(const std::vector<Tick>& ticks) const {
+    constexpr double kLeastGap = 8;
+    size_t stride = 1;
+    for (size_t place = 0; place + stride < ticks.size();) {
+      const Tick& own = ticks[place];
+      const Tick& next = ticks[place + stride];
+      const bool fits = X(next.value) - X(own.value) >=
+                        kLeastGap + ((WidthOf(own.label) + WidthOf(next.label)) / 2);
+      place = fits ? place + stride : 0;
+      if (!fits) ++stride;
+    }
+    return stride;
+  }
+
   double X(double value) const {
     return kPlotLeft + ((kPlotRight - kPlotLeft) * x_.PlaceOf(value));
   }

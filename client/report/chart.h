@@ -25,8 +25,8 @@ struct ChartSide {
   Axis::Scale scale = Axis::Scale::kLinear;
   // The axis spans these too.
   std::vector<double> also;
-  // Writes a tick. By default, as a plain number.
-  std::function<std::string(double)> label;
+  // Writes a tick, given the least step between two. By default, as a plain number.
+  std::function<std::string(double value, double step)> label;
   // If there are any, the places 0, 1, ... have these for ticks.
   std::vector<std::string> names;
 };

@@ -7,6 +7,7 @@
 #include "client/explain/model_facts.h"
 #include "client/output/text_layout.h"
 #include "client/report/html.h"
+#include "client/report/threshold_section.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
 
@@ -19,8 +20,8 @@ ClassScores ClassScoresFromProto(const v1::ClassScores& message) {
           .log_loss = message.log_loss()};
 }
 
-std::string ClassScoreTable(const std::string& rows_in_words,
-                            const std::array<ClassScores, 3>& all) {
+std::string ClassScoreTable(const std::string& rows_in_words, const std::array<ClassScores, 3>& all,
+                            const std::string& more_rows = "") {
   const auto row = [&all](const std::string& name, auto cell) {
     return HtmlRow({name, cell(all[0]), cell(all[1]), cell(all[2])});
   };
@@ -30,7 +31,16 @@ std::string ClassScoreTable(const std::string& rows_in_words,
          row("Balanced accuracy",
              [](const ClassScores& each) { return Percentage(each.balanced_accuracy); }) +
          row("Log loss", [](const ClassScores& each) { return Figure(each.log_loss); }) +
-         "</table>\n";
+         more_rows + "</table>\n";
+}
+
+std::string RankingRows(const std::array<RankingScores, 3>& all) {
+  const auto row = [&all](const std::string& name, auto field) {
+    return HtmlRow({name, Figure(all[0].*field), Figure(all[1].*field), Figure(all[2].*field)});
+  };
+  return row("AUC", &RankingScores::auc) +
+         row("Average precision", &RankingScores::average_precision) +
+         row("Brier score", &RankingScores::brier);
 }
 
 std::string ClassScoreTables(const v1::Summary& summary, const Rows& training,
@@ -40,8 +50,10 @@ std::string ClassScoreTables(const v1::Summary& summary, const Rows& training,
     const std::vector<double> shares =
         ForEveryRow(ClassPriors(training, outcomes.classes), outcomes.actual.size());
     outcomes.probabilities = shares;
-    const auto& [own, baseline] = *evidence.marks->comparison.classes;
-    html += ClassScoreTable(evidence.rows_in_words, {own, baseline, ScoreClasses(outcomes)});
+    const Comparison::OfClasses& both = *evidence.marks->comparison.classes;
+    html += ClassScoreTable(
+        evidence.rows_in_words, {both.model, both.baseline, ScoreClasses(outcomes)},
+        RankingRows({both.model_ranking, both.baseline_ranking, ScoreRanking(outcomes)}));
   }
   return html +
          ClassScoreTable(ScoredRowsInWords(summary.error_kind(), summary.scored_rows()),
@@ -62,7 +74,7 @@ std::string ConfusionMatrix(const ClassOutcomes& outcomes, const v1::Column& tar
   for (size_t row = 0; row < outcomes.actual.size(); ++row) {
     if (outcomes.weight(row) > 0)
       ++counts[std::min(static_cast<size_t>(outcomes.actual[row]), outcomes.classes)]
-              [Likeliest(outcomes.Of(row))];
+              [outcomes.Predicted(row)];
   }
   TextRow labels = LabelsOf(target);
   for (std::string& label : labels) label = Shortened(label, kLabelWidth);
@@ -97,23 +109,20 @@ std::string ClassSections(const v1::Model& model, const Predictor& predictor,
   const v1::Column& target = predictor.target();
   const ClassOutcomes outcomes{static_cast<size_t>(target.classes_size()),
                                evidence.outcomes.predicted, evidence.outcomes.actual,
-                               evidence.weights};
-  const bool has_class_weights = HasClassWeights(target);
+                               evidence.weights, Decision(target)};
   return Section("scores", "Scores",
-                 ClassScoreTables(model.summary(), predictor.training(), evidence, outcomes)) +
+                 ClassScoreTables(model.summary(), predictor.training(), evidence, outcomes) +
+                     BacktestHtml(model)) +
          Section("confusion", "Confusion matrix",
                  Element("p", fmt::format("It counts {}.", evidence.rows_in_words)) +
                      ConfusionMatrix(outcomes, target)) +
+         ThresholdSection(outcomes, target) +
          Section("calibration", "Calibration",
                  "<div class=\"pair\">" +
                      Captioned(CalibrationChart(outcomes, target),
-                               fmt::format("The same rows, in bands of probability. If the "
-                                           "probabilities mean what they say, the dots lie on the "
-                                           "line. A band with few rows may stray by chance.{}",
-                                           has_class_weights
-                                               ? " This model has class weights, which raise the "
-                                                 "heavier classes' probabilities on purpose."
-                                               : "")) +
+                               "The same rows, in bands of probability. If the probabilities mean "
+                               "what they say, the dots lie on the line. A band with few rows may "
+                               "stray by chance.") +
                      "</div>\n");
 }
 

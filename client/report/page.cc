@@ -8,8 +8,10 @@
 #include "client/explain/model_facts.h"
 #include "client/explain/own_units.h"
 #include "client/explain/typesetting.h"
+#include "client/output/backtest_words.h"
 #include "client/output/escapes.h"
 #include "client/report/classifier_sections.h"
+#include "client/report/coverage_section.h"
 #include "client/report/html.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
@@ -156,6 +158,20 @@ std::string FactsHtml(const v1::Model& model) {
 
 }  // namespace
 
+std::string BacktestHtml(const v1::Model& model) {
+  const std::optional<BacktestWords> words = BacktestInWords(model.summary(), model.schema());
+  if (!words) return "";
+  const v1::Fit& own = model.summary().fit();
+  const v1::Fit& later = model.summary().backtest().fit();
+  const auto cell = [](const v1::Fit& fit) {
+    return Figure(fit.has_class_scores() ? fit.class_scores().log_loss() : fit.nmse());
+  };
+  return Element("p", words->advice) + "<table>" +
+         HtmlRow({"", "within the training period", "later rows"}, "th") +
+         HtmlRow({own.has_class_scores() ? "Log loss" : "NMSE", cell(own), cell(later)}) +
+         "</table>\n";
+}
+
 std::string ReportPage(const v1::Model& model, const Predictor& predictor,
                        const Evidence& evidence) {
   const v1::Schema& schema = model.schema();
@@ -178,10 +194,12 @@ std::string ReportPage(const v1::Model& model, const Predictor& predictor,
          Element("p",
                  fmt::format("kgp learned it from {} and {}.", Counted(model.rows().count(), "row"),
                              Counted(importances.size(), "column"))) +
-         (HasClasses(schema.target()) ? ClassSections(model, predictor, evidence)
-                                      : Section("scores", "Scores", ScoreTable(model, evidence)) +
-                                            Section("fit", "Predictions and residuals",
-                                                    FitCharts(evidence, schema.target()))) +
+         (HasClasses(schema.target())
+              ? ClassSections(model, predictor, evidence)
+              : Section("scores", "Scores", ScoreTable(model, evidence) + BacktestHtml(model)) +
+                    Section("fit", "Predictions and residuals",
+                            FitCharts(evidence, schema.target())) +
+                    CoverageSection(evidence, schema.target())) +
          Section("importance", "Importance", ImportanceTable(importances, schema)) +
          Section("effects", "Each feature's effect",
                  EffectsHtml(importances, sensitivity, schema)) +

@@ -22,7 +22,13 @@ struct Evidence {
   std::optional<Marks> marks;
   // Empty if the rows count alike.
   std::vector<double> weights;
+  // For numbers, at the usual level. Without marks, they are the rows that calibrated the
+  // intervals. Empty if those are too few.
+  std::vector<JudgedRow> judged;
 };
+
+// The error on later rows, and which error holds when. Empty if there was no backtest.
+std::string BacktestHtml(const v1::Model& model);
 
 // One HTML page, which has no script and loads nothing.
 std::string ReportPage(const v1::Model& model, const Predictor& predictor,

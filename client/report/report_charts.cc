@@ -13,20 +13,9 @@
 namespace kgp {
 namespace {
 
-ChartSide SideFor(const std::string& prefix, const v1::Column& column) {
-  return {.title = prefix + column.name(),
-          .label = [column](double value) { return ValueInUnits(column, value); }};
-}
-
 std::vector<double> EndsOf(const std::vector<double>& values) {
   const auto [least, most] = std::ranges::minmax(values);
   return {least, most};
-}
-
-ChartSide ShareSide(std::string title) {
-  return {.title = std::move(title), .also = {0, 1}, .label = [](double share) {
-            return fmt::format("{:.0f}%", 100 * share);
-          }};
 }
 
 // Of two classes, the second says it all. Of many, a legend has room for those that move most.
@@ -83,6 +72,19 @@ std::vector<Series> EffectLines(const std::vector<EffectPoint>& points, const v1
 
 }  // namespace
 
+ChartSide SideFor(const std::string& prefix, const v1::Column& column) {
+  return {
+      .title = prefix + column.name(),
+      .scale = HoldsDates(column) ? Axis::Scale::kDates : Axis::Scale::kLinear,
+      .label = [column](double value, double step) { return TickInUnits(column, value, step); }};
+}
+
+ChartSide ShareSide(std::string title) {
+  return {.title = std::move(title), .also = {0, 1}, .label = [](double share, double /*step*/) {
+            return fmt::format("{:.0f}%", 100 * share);
+          }};
+}
+
 Chart FitChart(const Outcomes& outcomes, const v1::Column& target) {
   std::vector<double> both = outcomes.predicted;
   both.insert(both.end(), outcomes.actual.begin(), outcomes.actual.end());
@@ -98,8 +100,7 @@ Chart ResidualChart(const Outcomes& outcomes, const v1::Column& target) {
   std::ranges::transform(residuals, outcomes.predicted, residuals.begin(), std::minus());
   return {"Residuals against predicted",
           SideFor("predicted ", target),
-          {.title = "actual − predicted",
-           .label = [target](double gap) { return GapInUnits(target, gap + 0.0); }},
+          {.title = "actual − predicted", .label = SideFor("", target).label},
           {{Series::Look::kGuide, EndsOf(outcomes.predicted), {0, 0}},
            {Series::Look::kDots, outcomes.predicted, residuals}}};
 }

@@ -4,17 +4,17 @@
 #include <vector>
 
 #include "client/report/chart.h"
+#include "common/model/out_of_sample.h"
 #include "common/model/sensitivity.h"
 #include "common/selection/metrics.h"
 #include "kgp/v1/model.pb.h"
 
 namespace kgp {
 
-// In the target's units. For classes, each row has its probabilities and its class's number.
-struct Outcomes {
-  std::vector<double> predicted;
-  std::vector<double> actual;
-};
+// An axis in the column's units.
+ChartSide SideFor(const std::string& prefix, const v1::Column& column);
+// One from 0% to 100%.
+ChartSide ShareSide(std::string title);
 
 Chart FitChart(const Outcomes& outcomes, const v1::Column& target);
 Chart ResidualChart(const Outcomes& outcomes, const v1::Column& target);

@@ -97,15 +97,6 @@ bool HasClassWeights(const v1::Column& target) {
                              [](const v1::Class& each) { return each.weight() != 1; });
 }
 
-Rows WithClassWeights(Rows rows, const v1::Column& target) {
-  rows.weights().resize(rows.count(), 1);
-  for (size_t row = 0; row < rows.count(); ++row) {
-    const double factor = target.classes(static_cast<int>(ClassOf(rows, row))).weight();
-    rows.weights()[row] = std::clamp(rows.weight(row) * factor, kLeastWeight, 1 / kLeastWeight);
-  }
-  return rows;
-}
-
 Split StratifiedSplit(std::span<const double> targets, double fraction, Random& random) {
   const auto has_rows = [](const std::vector<uint32_t>& rows) { return !rows.empty(); };
   const size_t kept = std::max<size_t>(targets.size() - HeldOutCount(targets.size(), fraction),

@@ -39,9 +39,6 @@ std::vector<double> ClassPriors(const Rows& rows, size_t classes);
 
 bool HasClassWeights(const v1::Column& target);
 
-// The rows as a fit sees them: each weight is multiplied by its class's.
-Rows WithClassWeights(Rows rows, const v1::Column& target);
-
 // Holds out `fraction` of each class, as nearly as whole rows allow, but no class's last row.
 Split StratifiedSplit(std::span<const double> targets, double fraction, Random& random);
 

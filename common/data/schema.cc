@@ -17,10 +17,11 @@ namespace {
 using Wide = long double;
 
 bool IsScaled(const v1::Column& column) {
-  return v1::Transform::Kind_IsValid(column.transform().kind()) && std::isfinite(column.mean()) &&
-         std::isfinite(column.deviation()) && column.deviation() >= 0 &&
-         std::isfinite(column.fill()) && std::isfinite(OwnMean(column)) &&
-         std::isfinite(OwnDeviation(column)) &&
+  return v1::Transform::Kind_IsValid(column.transform().kind()) &&
+         v1::TargetRange_IsValid(column.range()) && std::isfinite(column.floor()) &&
+         column.floor() >= 0 && std::isfinite(column.mean()) && std::isfinite(column.deviation()) &&
+         column.deviation() >= 0 && std::isfinite(column.fill()) &&
+         std::isfinite(OwnMean(column)) && std::isfinite(OwnDeviation(column)) &&
          (OwnDeviation(column) > 0 || column.deviation() == 0);
 }
 

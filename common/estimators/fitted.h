@@ -30,7 +30,7 @@ struct Wanted {
   double error_variance = 1;
 };
 
-// Two classes, of which a query is likelier to have the first.
+// A query's predicted class, and another.
 struct Contest {
   uint32_t winner = 0;
   uint32_t runner_up = 0;

@@ -37,6 +37,8 @@ struct Likelihood {
   double ard_deviation = 1.5;
   // How many matrices of all the rows it holds at once.
   size_t matrices = 2;
+  // Of a hyperparameter that tuning leaves as it is.
+  std::optional<size_t> fixed_place;
 };
 
 // Tuning moves a factor in this unit, so that a step changes it about as much as it does a scale.

@@ -18,6 +18,9 @@ std::vector<Program> SeedsWithRelatives(const Estimator& estimator, const Settin
   if (estimator.traits().classifies) return GpClassifierEstimator().Seeds(setting, random);
   if (!HasKernel(estimator.traits().rule)) return estimator.Seeds(setting, random);
   std::vector<Program> seeds = RidgeEstimator().Seeds(setting, random);
+  if (setting.has_counts_or_claims)
+    std::ranges::move(TweedieRidgeEstimator().Seeds(setting, random), std::back_inserter(seeds));
+  if (setting.has_rare_events) return seeds;
   if (setting.has_skewed_target)
     std::ranges::move(WarpedRidgeEstimator().Seeds(setting, random), std::back_inserter(seeds));
   // Among more rows, wild ones average out, and a robust fit is dear.

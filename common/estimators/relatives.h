@@ -6,8 +6,8 @@
 
 namespace kgp {
 
-// Estimators that take the same kernels compete in one search: warped-ridge and robust-ridge with
-// ridge, and gp-classifier with svm.
+// Estimators that take the same kernels compete in one search: warped-ridge, robust-ridge and
+// tweedie-ridge with ridge, and gp-classifier with svm.
 
 // Whether the two may stand in one ensemble.
 bool AreRelatives(const Estimator& first, const Estimator& second);

@@ -13,5 +13,6 @@
   X(BalancedSvm, 64, "svm-balanced", kPredictorOfKernel,             true)  \
   X(WarpedRidge, 71, "warped-ridge", kPredictorOfWarpAndKernel,      false) \
   X(GpClassifier, 72, "gp-classifier", kPredictorOfKernel,           true)  \
-  X(RobustRidge, 73, "robust-ridge", kPredictorOfWarpAndKernel,      false)
+  X(RobustRidge, 73, "robust-ridge", kPredictorOfWarpAndKernel,      false) \
+  X(TweedieRidge, 74, "tweedie-ridge", kPredictorOfWarpAndKernel,    false)
 // clang-format on

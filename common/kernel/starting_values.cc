@@ -60,6 +60,15 @@ Setting SettingFor(const v1::Schema& schema, const Rows& rows) {
   for (const double target : rows.targets()) skewness += target * target * target;
   setting.has_skewed_target =
       setting.is_for_numbers && skewness > 0.3 * static_cast<double>(rows.count());
+  setting.least_target = std::ranges::min(rows.targets());
+  const v1::Column& target = schema.target();
+  const ptrdiff_t at_least = std::ranges::count(rows.targets(), setting.least_target);
+  const bool is_often_zero =
+      target.range() == v1::TARGET_RANGE_NON_NEGATIVE && 20 * at_least > std::ssize(rows.targets());
+  setting.has_counts_or_claims = setting.has_skewed_target && !target.has_transform() &&
+                                 (target.range() == v1::TARGET_RANGE_COUNT || is_often_zero);
+  setting.has_rare_events =
+      setting.has_counts_or_claims && 2 * at_least > std::ssize(rows.targets());
   for (int index = 0; index < schema.features_size(); ++index) {
     const v1::Column& feature = schema.features(index);
     if (CodeCount(feature) > 0) setting.categories.push_back(index);

@@ -18,6 +18,12 @@ struct Setting {
   // classes have no noise to model.
   bool is_for_numbers = true;
   bool has_skewed_target = false;
+  // It is skewed, and a count or else often 0.
+  bool has_counts_or_claims = false;
+  // Most targets are 0. A fit that discounts the others as wild would miss the mean.
+  bool has_rare_events = false;
+  // Standardised.
+  double least_target = -1;
   size_t rows = 0;
   // The features that hold codes.
   std::vector<uint32_t> categories;

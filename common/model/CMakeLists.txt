@@ -1,4 +1,6 @@
 kgp_library(kgp_model
-  SOURCES contributions.cc cross_fits.cc intervals.cc model_file.cc out_of_sample.cc pair_matrix.cc
-          predictor.cc sensitivity.cc stored_fit.cc
-  PUBLIC kgp_selection)
+  SOURCES contributions.cc cross_fits.cc distribution.cc distribution_scores.cc error_bands.cc
+          error_basis.cc error_model.cc model_file.cc out_of_sample.cc pair_matrix.cc penalised_glm.cc predictor.cc sensitivity.cc
+          stored_fit.cc uncertainty.cc
+  PUBLIC kgp_selection
+  PRIVATE Eigen3::Eigen)

@@ -10,13 +10,15 @@
 namespace kgp {
 namespace {
 
-// Of each row's two likeliest classes.
-std::vector<Contest> ContestsOf(std::vector<double> probabilities, size_t classes) {
+// Of each row's predicted class, and the likeliest of the others.
+std::vector<Contest> ContestsOf(std::vector<double> probabilities, const v1::Column& target) {
+  const size_t classes = target.classes().size();
+  const Decision decision(target);
   std::vector<Contest> contests;
   for (size_t first = 0; first < probabilities.size(); first += classes) {
     const std::span<double> own = std::span(probabilities).subspan(first, classes);
     if (std::isnan(own.front())) std::ranges::fill(own, 0);
-    const auto winner = static_cast<uint32_t>(Likeliest(own));
+    const auto winner = static_cast<uint32_t>(decision.ClassFor(own));
     own[winner] = -1;
     contests.push_back({winner, static_cast<uint32_t>(Likeliest(own))});
   }
@@ -47,8 +49,7 @@ absl::StatusOr<std::vector<Support>> SupportOf(const Predictor& predictor, const
   std::vector<Support> supports(queries.count());
   const Predictions predictions =
       HasClasses(predictor.target()) ? predictor.Predict(queries) : Predictions();
-  const std::vector<Contest> contests =
-      ContestsOf(predictions.probabilities, predictor.target().classes().size());
+  const std::vector<Contest> contests = ContestsOf(predictions.probabilities, predictor.target());
   const auto keep = [&](size_t query, const Attribution& own) {
     if (!contests.empty() && std::isnan(predictions.values[query])) return;
     supports[query] = LargestOf(own, count);

@@ -23,6 +23,9 @@ void Upgrade(v1::Model& model) {
   if (model.schema().target().classes().empty() && !model.rows().groups().empty() &&
       model.summary().error_kind() == v1::ERROR_KIND_TRAINING && !model.exam().is_by_group())
     model.clear_exam();
+  // Before format 6, the weights of classes went into the fit, so the probabilities hold them.
+  for (v1::Class& each : *model.mutable_schema()->mutable_target()->mutable_classes())
+    each.set_weight(1);
 }
 
 }  // namespace

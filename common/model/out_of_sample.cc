@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
+#include <limits>
 #include <set>
 
+#include "common/data/classes.h"
 #include "common/data/limits.h"
 #include "common/data/sampling.h"
 #include "common/data/schema.h"
+#include "common/data/target_range.h"
 #include "common/estimators/registry.h"
 #include "common/expr/ensemble.h"
 #include "common/measure/smoother.h"
@@ -78,20 +82,39 @@ absl::StatusOr<OutOfSample> PredictNow(const Predictor& predictor) {
 
 }  // namespace
 
-absl::StatusOr<OutOfSample> OutOfSampleOf(const v1::Model& model, const Predictor& predictor) {
-  const v1::Exam& kept = model.exam();
+absl::StatusOr<OutOfSample> SampleIn(const v1::Exam& kept, const Predictor& predictor) {
   const int64_t each = std::max(1, predictor.target().classes_size());
-  if (each == 1 && kept.rows().empty()) return PredictNow(predictor);
   if (kept.rows().empty() || each * kept.rows_size() != kept.predictions_size() ||
       std::ranges::adjacent_find(kept.rows(), std::greater_equal()) != kept.rows().end() ||
       std::ranges::max(kept.rows()) >= predictor.training().count() ||
       !std::ranges::all_of(kept.predictions(), [](double value) { return std::isfinite(value); })) {
     return BadInput("the model's exam does not match its rows");
   }
-  return OutOfSample{{kept.rows().begin(), kept.rows().end()},
-                     {kept.predictions().begin(), kept.predictions().end()},
-                     model.summary().error_kind(),
-                     kept.is_by_group()};
+  return OutOfSample{.rows = {kept.rows().begin(), kept.rows().end()},
+                     .predictions = {kept.predictions().begin(), kept.predictions().end()},
+                     .is_by_group = kept.is_by_group()};
+}
+
+Outcomes OutcomesOf(const Predictor& predictor, const OutOfSample& sample) {
+  constexpr double kLargest = std::numeric_limits<double>::max();
+  Outcomes outcomes{sample.predictions, TargetsOf(predictor.training(), sample.rows)};
+  if (HasClasses(predictor.target())) return outcomes;
+  const std::vector<double> exposures = Gather(predictor.TrainingExposures(), sample.rows);
+  for (size_t place = 0; place < sample.rows.size(); ++place) {
+    const double exposure = exposures.empty() ? 1 : exposures[place];
+    const double predicted =
+        exposure * RestoredWithin(predictor.target(), outcomes.predicted[place]);
+    outcomes.predicted[place] = std::clamp(predicted, -kLargest, kLargest);
+    outcomes.actual[place] = RestoredTarget(predictor.target(), outcomes.actual[place], exposure);
+  }
+  return outcomes;
+}
+
+absl::StatusOr<OutOfSample> OutOfSampleOf(const v1::Model& model, const Predictor& predictor) {
+  if (!HasClasses(predictor.target()) && model.exam().rows().empty()) return PredictNow(predictor);
+  KGP_ASSIGN_OR_RETURN(OutOfSample sample, SampleIn(model.exam(), predictor));
+  sample.kind = model.summary().error_kind();
+  return sample;
 }
 
 absl::StatusOr<OutOfSample> OutOfSampleForIntervals(const v1::Model& model,
@@ -100,6 +123,11 @@ absl::StatusOr<OutOfSample> OutOfSampleForIntervals(const v1::Model& model,
   // latest times say most of those to come.
   constexpr size_t kEnoughGroups = 50;
   KGP_ASSIGN_OR_RETURN(OutOfSample kept, OutOfSampleOf(model, predictor));
+  if (!model.out_of_fold().rows().empty()) {
+    KGP_ASSIGN_OR_RETURN(const OutOfSample more, SampleIn(model.out_of_fold(), predictor));
+    std::ranges::copy(more.rows, std::back_inserter(kept.rows));
+    std::ranges::copy(more.predictions, std::back_inserter(kept.predictions));
+  }
   const std::vector<uint32_t> groups = Gather(predictor.training().groups(), kept.rows);
   if (groups.empty() || kept.is_by_group || predictor.is_in_time() ||
       std::set(groups.begin(), groups.end()).size() >= kEnoughGroups || !IsQuickToFit(predictor)) {

@@ -18,11 +18,24 @@ struct OutOfSample {
   bool is_by_group = false;
 };
 
+// Checks what a model keeps.
+absl::StatusOr<OutOfSample> SampleIn(const v1::Exam& kept, const Predictor& predictor);
+
+// In the target's units, with any exposure. For classes, each row has its probabilities and its
+// class's number.
+struct Outcomes {
+  std::vector<double> predicted;
+  std::vector<double> actual;
+};
+
+Outcomes OutcomesOf(const Predictor& predictor, const OutOfSample& sample);
+
 // Those behind the model's reported error. If it keeps none, its rows are predicted now, which for
 // ridge costs a few fits.
 absl::StatusOr<OutOfSample> OutOfSampleOf(const v1::Model& model, const Predictor& predictor);
 
-// The same, unless they have few held-out groups. Then it leaves out all in turn, if that is quick.
+// The same, with the searched rows if the model keeps their predictions. If there are few held-out
+// groups, it leaves out all in turn instead, if that is quick.
 absl::StatusOr<OutOfSample> OutOfSampleForIntervals(const v1::Model& model,
                                                     const Predictor& predictor);
 

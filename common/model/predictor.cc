@@ -7,12 +7,13 @@
 #include "common/data/classes.h"
 #include "common/data/schema.h"
 #include "common/data/shard.h"
+#include "common/data/target_range.h"
 #include "common/estimators/registry.h"
 #include "common/expr/ensemble.h"
 #include "common/expr/parse.h"
 #include "common/model/parallel.h"
 #include "common/model/stored_fit.h"
-#include "common/selection/metrics.h"
+#include "common/selection/retransformation.h"
 
 namespace kgp {
 
@@ -44,6 +45,24 @@ void Predictions::Append(const Predictions& later) {
   probabilities.insert(probabilities.end(), later.probabilities.begin(), later.probabilities.end());
 }
 
+void Predictions::ApplyExposures(std::span<const double> exposures) {
+  for (size_t row = 0; row < exposures.size(); ++row) {
+    if (std::isnan(values[row])) continue;
+    values[row] *= exposures[row];
+    if (std::isfinite(values[row])) continue;
+    values[row] = NAN;
+    unanswered_rows.insert(std::ranges::upper_bound(unanswered_rows, row), row);
+  }
+}
+
+void Predictions::Decide(const Decision& decision) {
+  const size_t classes = values.empty() ? 0 : probabilities.size() / values.size();
+  for (size_t row = 0; row < values.size() && classes > 0; ++row) {
+    const std::span<const double> own = std::span(probabilities).subspan(row * classes, classes);
+    values[row] = std::isnan(own.front()) ? NAN : static_cast<double>(decision.ClassFor(own));
+  }
+}
+
 absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fit& fit) {
   KGP_RETURN_IF_ERROR(At("the model's schema", CheckSchema(model.schema())));
   KGP_ASSIGN_OR_RETURN(Program measure, At("the model's measure", ParseProgram(fit.measure())));
@@ -63,6 +82,8 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
   Predictor predictor;
   predictor.program_ = measure;
   predictor.target_ = model.schema().target();
+  predictor.summary_ = fit;
+  if (model.schema().weight_is_exposure()) predictor.mean_exposure_ = model.schema().mean_weight();
   predictor.is_in_time_ = !model.spec().table().time().empty() && !training.groups().empty();
   predictor.solver_ = model.spec().svm();
   predictor.ranges_ = FeatureRanges(training);
@@ -89,8 +110,7 @@ absl::StatusOr<Predictor> Predictor::Without(const std::vector<uint32_t>& rows) 
   for (std::vector<uint32_t>& partition : rest.partitions) {
     std::erase_if(partition, [&](uint32_t row) { return is_left_out[row]; });
     if (partition.empty()) return BadInput("no training row is left");
-    Rows own = Gather(training(), partition);
-    if (HasClasses(target_)) own = WithClassWeights(std::move(own), target_);
+    const Rows own = Gather(training(), partition);
     std::vector<v1::Solution>& found = solutions.emplace_back();
     for (const Member& member : MembersOf(program_)) {
       *options.mutable_calibrations() = solution(found.size()).classifier().calibrations();
@@ -102,6 +122,13 @@ absl::StatusOr<Predictor> Predictor::Without(const std::vector<uint32_t>& rows) 
   predictor.fit_ = std::make_shared<const PartitionedFit>(program_, fit_->training(),
                                                           std::move(rest), std::move(solutions));
   return predictor;
+}
+
+std::vector<double> Predictor::TrainingExposures() const {
+  std::vector<double> exposures(mean_exposure_ > 0 ? training().count() : 0);
+  for (size_t row = 0; row < exposures.size(); ++row)
+    exposures[row] = mean_exposure_ * training().weight(row);
+  return exposures;
 }
 
 Predictions Predictor::PredictOnThreads(const Rows& rows, size_t threads) const {
@@ -116,21 +143,19 @@ Predictions Predictor::Predict(const Rows& rows) const {
   std::vector<double> means = fit_->Predict(Prepared(rows), {}).means;
   Predictions predictions{.values = std::vector<double>(rows.count(), NAN),
                           .far_rows = ranges_.FarRows(rows)};
-  const ClassOutcomes outcomes{static_cast<size_t>(target_.classes_size()), means};
-  for (size_t row = 0; row < rows.count(); ++row) {
-    double value = NAN;
-    if (!HasClasses(target_)) {
-      value = Restore(target_, means[row]);
-    } else if (!std::isnan(outcomes.Of(row).front())) {
-      value = static_cast<double>(Likeliest(outcomes.Of(row)));
-    }
-    if (std::isfinite(value)) {
-      predictions.values[row] = value;
-    } else {
-      predictions.unanswered_rows.push_back(row);
-    }
+  if (HasClasses(target_)) {
+    predictions.probabilities = std::move(means);
+    predictions.Decide(Decision(target_));
+  } else {
+    std::ranges::transform(means, predictions.values.begin(), [this](double value) {
+      return RestoredWithin(target_, PredictionFor(target_, summary_, value));
+    });
   }
-  if (HasClasses(target_)) predictions.probabilities = std::move(means);
+  for (size_t row = 0; row < rows.count(); ++row) {
+    if (std::isfinite(predictions.values[row])) continue;
+    predictions.values[row] = NAN;
+    predictions.unanswered_rows.push_back(row);
+  }
   return predictions;
 }
 

@@ -10,12 +10,14 @@
 #include "common/data/ranks.h"
 #include "common/estimators/partitioned_fit.h"
 #include "common/expr/program.h"
+#include "common/selection/decision.h"
 #include "kgp/v1/model.pb.h"
 
 namespace kgp {
 
 struct Predictions {
-  // In the target's units. For classes, the number of the likeliest.
+  // Means, in the target's units and per unit of any exposure. For classes, the predicted one's
+  // number.
   std::vector<double> values;
   // Rows for which the program had no finite answer. Their values and probabilities are NaN.
   std::vector<size_t> unanswered_rows;
@@ -26,6 +28,10 @@ struct Predictions {
 
   // Takes in those of the rows that follow.
   void Append(const Predictions& later);
+  // Takes one for each row, or none.
+  void ApplyExposures(std::span<const double> exposures);
+  // For classes.
+  void Decide(const Decision& decision);
 };
 
 // The range of each feature in the training rows.
@@ -59,6 +65,9 @@ class Predictor {
   const Program& program() const { return program_; }
   const Rows& training() const { return *fit_->training(); }
   const v1::Column& target() const { return target_; }
+  const v1::Fit& summary() const { return summary_; }
+  // Empty if the model has no exposure.
+  std::vector<double> TrainingExposures() const;
   // Whether the training rows' groups are times.
   bool is_in_time() const { return is_in_time_; }
   const Ranks& ranks() const { return *ranks_; }
@@ -81,6 +90,9 @@ class Predictor {
 
   Program program_;
   v1::Column target_;
+  v1::Fit summary_;
+  // Zero if there is no exposure.
+  double mean_exposure_ = 0;
   bool is_in_time_ = false;
   v1::RunSpec::Svm solver_;
   FeatureRanges ranges_;

@@ -69,7 +69,7 @@ Program Descend(const Program& program, BlockSource& source, Range steps, size_t
   constexpr double kRate = 0.2;
   constexpr double kSlopeMemory = 0.8;
   constexpr double kSquareMemory = 0.95;
-  const HyperparameterSpace space(program, LikelihoodOf(program).ard_deviation);
+  const HyperparameterSpace space(program, LikelihoodOf(program));
   std::vector<double> positions = space.Start();
   std::vector<double> sound = positions;
   std::vector<double> means(positions.size());

@@ -16,12 +16,10 @@
 namespace kgp {
 namespace {
 
-ClassOutcomes OutcomesOf(const Rows& rows, const std::vector<double>& probabilities) {
-  return {probabilities.size() / rows.count(), probabilities, rows.targets(), rows.weights()};
-}
-
-ClassScores ScoresOf(const Rows& rows, const std::vector<double>& probabilities) {
-  return ScoreClasses(OutcomesOf(rows, probabilities));
+ClassOutcomes OutcomesOf(const Rows& rows, const std::vector<double>& probabilities,
+                         const v1::Column& target) {
+  return {probabilities.size() / rows.count(), probabilities, rows.targets(), rows.weights(),
+          Decision(target)};
 }
 
 v1::ClassScores ScoresToProto(const ClassScores& scores) {
@@ -32,19 +30,16 @@ v1::ClassScores ScoresToProto(const ClassScores& scores) {
   return message;
 }
 
-ClassScores ScoresOfThePriors(const Rows& training, const DataPlan& plan, size_t classes) {
-  const Rows targets = training.WithFeatures(0);
-  const std::vector<double> priors = ClassPriors(Gather(targets, plan.distinct), classes);
-  return ScoresOf(Gather(targets, plan.assessment.rows),
-                  ForEveryRow(priors, plan.assessment.rows.size()));
+std::vector<double> PriorsOf(const Rows& training, const DataPlan& plan, const v1::Column& target) {
+  return ClassPriors(Gather(training.WithFeatures(0), plan.distinct), target.classes().size());
 }
 
 // The quoted labels of the classes that have scored rows, of which none was recognised.
 std::vector<std::string> MissedClasses(const v1::Column& target, const Rows& scored,
                                        const std::vector<double>& probabilities) {
-  const ClassOutcomes outcomes = OutcomesOf(scored, probabilities);
+  const ClassOutcomes outcomes = OutcomesOf(scored, probabilities, target);
   const auto is_right = [&](uint32_t row) {
-    return Likeliest(outcomes.Of(row)) == ClassOf(scored, row);
+    return outcomes.Predicted(row) == ClassOf(scored, row);
   };
   std::vector<std::string> missed;
   for (const std::vector<uint32_t>& rows : RowsByClass(outcomes.actual)) {
@@ -55,8 +50,6 @@ std::vector<std::string> MissedClasses(const v1::Column& target, const Rows& sco
 }
 
 }  // namespace
-
-Rows Classification::Weigh(Rows rows) const { return WithClassWeights(std::move(rows), target()); }
 
 std::vector<double> Classification::Outcomes(const std::vector<double>& predictions,
                                              const Rows& rows) const {
@@ -76,34 +69,46 @@ double Classification::RelativeError(const std::vector<double>& predictions,
                                      const Rows& rows) const {
   double of_the_priors = 1;
   for (const double prior : ClassPriors(rows, classes())) of_the_priors -= prior * prior;
-  return ScoresOf(rows, predictions).brier / std::max(of_the_priors, 1e-12);
+  return ScoreClasses(OutcomesOf(rows, predictions, target())).brier /
+         std::max(of_the_priors, 1e-12);
+}
+
+v1::Fit Classification::Scored(const DataPlan& plan, const std::vector<double>& predictions,
+                               const Rows& rows) const {
+  const ClassOutcomes outcomes = OutcomesOf(rows, predictions, target());
+  const std::vector<double> priors =
+      ForEveryRow(PriorsOf(training(), plan, target()), rows.count());
+  const double of_the_priors =
+      std::max(ScoreClasses(OutcomesOf(rows, priors, target())).brier, 1e-30);
+  std::vector<double> briers = BrierScores(outcomes);
+  for (size_t row = 0; row < briers.size(); ++row) briers[row] *= rows.weight(row) / of_the_priors;
+
+  const ClassScores scores = ScoreClasses(outcomes);
+  v1::Fit fit;
+  fit.set_nmse(scores.brier / of_the_priors);
+  *fit.mutable_class_scores() = ScoresToProto(scores);
+  fit.set_nmse_standard_error(StandardError(briers, rows));
+  fit.set_log_loss_standard_error(StandardError(Losses(predictions, rows), rows));
+  return fit;
 }
 
 double Classification::Nmse(const DataPlan& plan, const Candidate& assessed) const {
-  const Rows scored = Gather(training(), plan.assessment.rows);
-  const double brier = ScoresOf(scored, assessed.predictions).brier;
-  return brier / std::max(ScoresOfThePriors(training(), plan, classes()).brier, 1e-30);
+  return Scored(plan, assessed.predictions, TargetsAt(plan.assessment.rows)).nmse();
 }
 
 Diagnostics Classification::Summarise(const DataPlan& plan, const Candidate& result,
                                       const Candidate& baseline, v1::Summary& summary) const {
-  const Rows scored = Gather(training(), plan.assessment.rows);
-  const auto describe = [&](const Candidate& candidate, v1::Fit& fit) {
-    fit.set_nmse(Nmse(plan, candidate));
-    *fit.mutable_class_scores() = ScoresToProto(ScoresOf(scored, candidate.predictions));
-  };
-  describe(result, *summary.mutable_fit());
-  describe(baseline.program == result.program ? result : baseline, *summary.mutable_baseline());
-  std::vector<double> briers = BrierScores(OutcomesOf(scored, result.predictions));
-  const double of_the_priors =
-      std::max(ScoresOfThePriors(training(), plan, classes()).brier, 1e-30);
-  for (size_t row = 0; row < briers.size(); ++row)
-    briers[row] *= scored.weight(row) / of_the_priors;
-  summary.mutable_fit()->set_nmse_standard_error(StandardError(briers, scored));
-  summary.mutable_fit()->set_log_loss_standard_error(
-      StandardError(Losses(result.predictions, scored), scored));
+  const Rows scored = TargetsAt(plan.assessment.rows);
+  const std::vector<double> priors =
+      ForEveryRow(PriorsOf(training(), plan, target()), scored.count());
+  summary.mutable_fit()->MergeFrom(Scored(plan, result.predictions, scored));
+  const v1::Fit plain =
+      Scored(plan, (baseline.program == result.program ? result : baseline).predictions, scored);
+  summary.mutable_baseline()->set_nmse(plain.nmse());
+  *summary.mutable_baseline()->mutable_class_scores() = plain.class_scores();
   summary.set_mean_nmse(1);
-  *summary.mutable_shares() = ScoresToProto(ScoresOfThePriors(training(), plan, classes()));
+  *summary.mutable_shares() = Scored(plan, priors, scored).class_scores();
+
   v1::Classifier classifier = result.fit.classifier();
   for (const v1::Classifier& later : result.fit.later_classifiers()) classifier.MergeFrom(later);
   summary.set_fitted_rows(result.fit.summary().fitted_rows());
@@ -112,16 +117,11 @@ Diagnostics Classification::Summarise(const DataPlan& plan, const Candidate& res
     summary.set_dual_objective(summary.dual_objective() + machine.objective());
 
   Diagnostics found;
-  // Under the classes' weights, which are what the model was asked to serve.
-  const Rows weighted = Weighted(plan.assessment.rows);
-  const std::vector<double> priors = ClassPriors(
-      WithClassWeights(Gather(training().WithFeatures(0), plan.distinct), target()), classes());
-  if (!ClearlyBeats(Losses(result.predictions, weighted),
-                    Losses(ForEveryRow(priors, weighted.count()), weighted))) {
+  if (!ClearlyBeats(Losses(result.predictions, scored), Losses(priors, scored))) {
     found.push_back(
         Diagnose("no-signal", fmt::format("on {}, the model does no better than the classes' "
                                           "shares, or only by what may be chance",
-                                          Counted(weighted.count(), "row"))));
+                                          Counted(scored.count(), "row"))));
   }
   if (const std::vector<std::string> missed = MissedClasses(target(), scored, result.predictions);
       !missed.empty()) {

@@ -6,6 +6,7 @@
 #include "common/data/limits.h"
 #include "common/data/shard.h"
 #include "common/estimators/plain_grids.h"
+#include "common/selection/backtest.h"
 #include "common/selection/classification.h"
 #include "common/selection/splitting.h"
 #include "common/spec/spec.h"
@@ -124,6 +125,7 @@ absl::StatusOr<DataPlan> Classification::Plan() const {
     plan.error_kind = v1::ERROR_KIND_VALIDATION;
   }
   plan.assessment_splits = SplitsOf(plan.assessment, unscored);
+  plan.backtest = PlanBacktest(spec(), schema(), training(), plan.distinct);
   PlanRanks(schema(), training(), plan);
   if (SearchesKernels(spec())) plan.folds = SearchFolds(spec(), schema(), training(), plan);
   if (SearchesKernels(spec()) || spec().retune())

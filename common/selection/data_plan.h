@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -75,6 +76,16 @@ struct GridBaseline {
   RowNumbers fitted;
 };
 
+// The latest rows by a date that is a feature, each predicted from earlier ones.
+struct BacktestPlan {
+  // Without its scores.
+  v1::Backtest dates;
+  // One for each cut.
+  std::vector<Validation> periods;
+  // Theirs, by date.
+  RowNumbers rows;
+};
+
 // Which training rows play which part in a run. The spec and the rows fix all of it. A part that
 // the run's method has no use for is empty.
 struct DataPlan {
@@ -102,6 +113,7 @@ struct DataPlan {
 
   Partitioning partitioning;
 
+  std::optional<BacktestPlan> backtest;
   MeasurePlan measures;
   std::variant<EuclideanBaseline, GridBaseline> baseline;
 };

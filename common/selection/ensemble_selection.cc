@@ -32,8 +32,7 @@ class Panel {
       knee_ = std::min(
           knee_, kKnee * Total(problem.Losses(candidate.predictions, rows)) / rows.TotalWeight());
     }
-    // Log loss grows slowly enough.
-    if (problem.classes() > 0) knee_ = HUGE_VAL;
+    if (!problem.MayHaveWildRows()) knee_ = HUGE_VAL;
   }
 
   size_t size() const { return outcomes_.size(); }

@@ -23,7 +23,7 @@ class Selector {
  public:
   // The problem must outlive this.
   Selector(const Problem& problem, const RowNumbers& rows)
-      : problem_(problem), rows_(problem.Weighted(rows)) {}
+      : problem_(problem), rows_(problem.RowsAt(rows)) {}
 
   // The first of those with the least error.
   const Candidate& Best(const Candidates& candidates) const;

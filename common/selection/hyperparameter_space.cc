@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/estimators/likelihood.h"
 #include "common/expr/hyperparameters.h"
 
 namespace kgp {
@@ -32,14 +31,14 @@ double ConstantAt(double position, Type domain) {
 
 }  // namespace
 
-HyperparameterSpace::HyperparameterSpace(const Program& program, double ard_deviation)
+HyperparameterSpace::HyperparameterSpace(const Program& program, const Likelihood& likelihood)
     : hyperparameters_(HyperparametersOf(program)) {
   for (const Parameter& parameter : ParametersOf(program)) {
-    if (parameter.domain == Type::kDegree) continue;
+    if (parameter.domain == Type::kDegree || parameter.first == likelihood.fixed_place) continue;
     const size_t first = axes_.size();
     for (size_t place = parameter.first; place < parameter.first + parameter.count; ++place) {
       if (hyperparameters_[place] != 0 || parameter.shape == ParameterShape::kScalar)
-        axes_.push_back({place, parameter.domain, std::pow(ard_deviation, -2)});
+        axes_.push_back({place, parameter.domain, std::pow(likelihood.ard_deviation, -2)});
     }
     if (axes_.size() == first) continue;
     const Range& group = groups_.emplace_back(Range{first, axes_.size()});

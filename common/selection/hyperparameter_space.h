@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/data/rows.h"
+#include "common/estimators/likelihood.h"
 #include "common/expr/program.h"
 
 namespace kgp {
@@ -23,8 +24,7 @@ class HyperparameterSpace {
     double prior_precision;
   };
 
-  // `ard_deviation` is as in Likelihood.
-  HyperparameterSpace(const Program& program, double ard_deviation);
+  HyperparameterSpace(const Program& program, const Likelihood& likelihood);
 
   const std::vector<Axis>& axes() const { return axes_; }
 

@@ -76,7 +76,7 @@ ClassScores ScoreClasses(const ClassOutcomes& outcomes) {
     const double weight = outcomes.weight(row);
     if (weight == 0) continue;
     const auto actual = static_cast<size_t>(outcomes.actual[row]);
-    const double hit = Likeliest(outcomes.Of(row)) == actual ? 1 : 0;
+    const double hit = outcomes.Predicted(row) == actual ? 1 : 0;
     accuracy.Add(hit, weight);
     recalls[actual].Add(hit, weight);
     brier.Add(briers[row], weight);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/data/rows.h"
+#include "common/selection/decision.h"
 
 namespace kgp {
 
@@ -35,10 +36,12 @@ struct ClassOutcomes {
   std::span<const double> actual;
   // Empty if the rows count alike.
   std::span<const double> weights;
+  Decision decision;
 
   std::span<const double> Of(size_t row) const {
     return probabilities.subspan(row * classes, classes);
   }
+  size_t Predicted(size_t row) const { return decision.ClassFor(Of(row)); }
   double weight(size_t row) const { return weights.empty() ? 1 : weights[row]; }
 };
 

@@ -30,12 +30,9 @@ class Problem {
   // The splitter, and the baseline. Refuses rows that are too few to split.
   virtual absl::StatusOr<DataPlan> Plan() const = 0;
 
-  // These training rows as a fit and a choice see them.
-  Rows Weighted(const RowNumbers& rows) const { return Weigh(Gather(training_, rows)); }
+  Rows RowsAt(const RowNumbers& rows) const { return Gather(training_, rows); }
   // The same without their features.
-  Rows WeightedTargets(const RowNumbers& rows) const {
-    return Weigh(Gather(training_.WithFeatures(0), rows));
-  }
+  Rows TargetsAt(const RowNumbers& rows) const { return Gather(training_.WithFeatures(0), rows); }
 
   // For each of such rows, the one number of a prediction that its loss depends on: its error, or
   // the probability of its class. An ensemble's is the mean of its members'.
@@ -43,6 +40,8 @@ class Problem {
                                        const Rows& rows) const = 0;
   // The loss by which choices are made: squared error, or log loss.
   virtual double LossOf(double outcome) const = 0;
+  // Whether a few rows with a huge loss may be slips, which should not decide a choice.
+  virtual bool MayHaveWildRows() const = 0;
   // That of each row, times its weight.
   std::vector<double> Losses(const std::vector<double>& predictions, const Rows& rows) const;
   // The negative log likelihood, up to a constant, of rows whose losses have this mean.
@@ -50,6 +49,9 @@ class Problem {
   // What users are shown: about 1 for knowing nothing.
   virtual double RelativeError(const std::vector<double>& predictions, const Rows& rows) const = 0;
 
+  // The scores of predictions for such rows. A row with no answer is charged as the mean is.
+  virtual v1::Fit Scored(const DataPlan& plan, const std::vector<double>& predictions,
+                         const Rows& rows) const = 0;
   // The reported error of a candidate that has been assessed.
   virtual double Nmse(const DataPlan& plan, const Candidate& assessed) const = 0;
   // Fills in the scores of the result, of the baseline and of knowing nothing, and says what the
@@ -67,8 +69,6 @@ class Problem {
   const Rows& training() const { return training_; }
 
  private:
-  virtual Rows Weigh(Rows rows) const = 0;
-
   const v1::RunSpec& spec_;
   const v1::Schema& schema_;
   const Rows& training_;

@@ -14,11 +14,14 @@
 namespace kgp {
 namespace {
 
+// A row with no answer is charged as the mean is.
 std::vector<double> SquaredErrors(const v1::Column& target, const Rows& rows,
                                   const std::vector<double>& predictions) {
+  const double mean = Standardise(target, OwnMean(target));
   std::vector<double> squares(rows.count());
   for (size_t row = 0; row < squares.size(); ++row)
-    squares[row] = SquaredError(target, rows, row, predictions[row]);
+    squares[row] =
+        SquaredError(target, rows, row, std::isnan(predictions[row]) ? mean : predictions[row]);
   return squares;
 }
 
@@ -46,25 +49,27 @@ double Regression::RelativeError(const std::vector<double>& predictions, const R
   return WeightedMean(Losses(predictions, rows), rows);
 }
 
+v1::Fit Regression::Scored(const DataPlan& /*plan*/, const std::vector<double>& predictions,
+                           const Rows& rows) const {
+  const std::vector<double> errors = SquaredErrors(target(), rows, predictions);
+  v1::Fit fit;
+  fit.set_nmse(WeightedMean(errors, rows));
+  fit.set_nmse_standard_error(StandardError(errors, rows));
+  return fit;
+}
+
 double Regression::Nmse(const DataPlan& plan, const Candidate& assessed) const {
-  if (!IsPredictor(assessed.program)) return assessed.loss.nmse;
-  const Rows scored = Weighted(plan.assessment.rows);
-  return WeightedMean(SquaredErrors(target(), scored, assessed.predictions), scored);
+  return Scored(plan, assessed.predictions, TargetsAt(plan.assessment.rows)).nmse();
 }
 
 Diagnostics Regression::Summarise(const DataPlan& plan, const Candidate& result,
                                   const Candidate& baseline, v1::Summary& summary) const {
-  const Rows scored = Weighted(plan.assessment.rows);
-  const std::vector<double> of_the_mean = SquaredErrors(
-      target(), scored, std::vector(scored.count(), Standardise(target(), OwnMean(target()))));
-  const double nmse = Nmse(plan, result);
-  summary.mutable_fit()->set_nmse(nmse);
-  // A row with no answer is charged as the mean is.
-  std::vector<double> errors = SquaredErrors(target(), scored, result.predictions);
-  for (size_t row = 0; row < errors.size(); ++row) {
-    if (std::isnan(result.predictions[row])) errors[row] = of_the_mean[row];
-  }
-  summary.mutable_fit()->set_nmse_standard_error(StandardError(errors, scored));
+  const Rows scored = TargetsAt(plan.assessment.rows);
+  const std::vector<double> errors = SquaredErrors(target(), scored, result.predictions);
+  const std::vector<double> of_the_mean =
+      SquaredErrors(target(), scored, std::vector<double>(scored.count(), NAN));
+  summary.mutable_fit()->MergeFrom(Scored(plan, result.predictions, scored));
+  const double nmse = summary.fit().nmse();
   summary.mutable_baseline()->set_nmse(Nmse(plan, baseline));
   summary.set_mean_nmse(WeightedMean(of_the_mean, scored));
   summary.set_cells(static_cast<uint32_t>(result.fit.cells_size()));

@@ -13,15 +13,19 @@ class Regression : public Problem {
   std::vector<double> Outcomes(const std::vector<double>& predictions,
                                const Rows& rows) const override;
   double LossOf(double outcome) const override;
+  // Where most targets are 0, the huge ones make the mean.
+  bool MayHaveWildRows() const override { return !has_rare_events_; }
   double NegativeLogLikelihood(double mean_loss, size_t rows) const override;
   double RelativeError(const std::vector<double>& predictions, const Rows& rows) const override;
+  v1::Fit Scored(const DataPlan& plan, const std::vector<double>& predictions,
+                 const Rows& rows) const override;
   double Nmse(const DataPlan& plan, const Candidate& assessed) const override;
   Diagnostics Summarise(const DataPlan& plan, const Candidate& result, const Candidate& baseline,
                         v1::Summary& summary) const override;
   Diagnostics InputDiagnostics() const override;
 
  private:
-  Rows Weigh(Rows rows) const override { return rows; }
+  bool has_rare_events_ = SettingFor(schema(), training()).has_rare_events;
 };
 
 }  // namespace kgp

@@ -3,6 +3,7 @@
 
 #include "common/data/duplicates.h"
 #include "common/data/limits.h"
+#include "common/selection/backtest.h"
 #include "common/selection/regression.h"
 #include "common/selection/splitting.h"
 #include "common/spec/spec.h"
@@ -160,6 +161,7 @@ absl::StatusOr<DataPlan> Regression::Plan() const {
   PlanRanks(schema(), training(), plan);
   plan.assessment.ranks = plan.searched_ranks;
   plan.assessment_splits = AssessmentSplits(roles);
+  plan.backtest = PlanBacktest(spec(), schema(), training(), distinct);
   if (training().count() <= exact_rows || !HasLinearFit(spec())) {
     plan.partitioning = MakePartitioning(training(), exact_rows);
     if (roles.splits.empty())

@@ -45,7 +45,7 @@ class Objective {
  public:
   Objective(const Program& program, std::span<const Rows> samples,
             std::span<const double> curvatures, size_t budget)
-      : space_(program, LikelihoodOf(program).ard_deviation),
+      : space_(program, LikelihoodOf(program)),
         start_(space_.Start()),
         samples_(samples),
         budget_(budget),

@@ -46,7 +46,12 @@ constexpr std::string_view kTable4 = R"({
 })";
 
 constexpr std::string_view kKernelGp = R"({"kernel": "logistic", "breeding": {"max_depth": 6}})";
-constexpr std::string_view kStdGp = R"({"predictor": "direct", "breeding": {"max_depth": 10}})";
+// As in the paper, nothing holds a formula within the targets' range.
+constexpr std::string_view kStdGp = R"({
+  "predictor": "direct",
+  "table": {"target_range": "any"},
+  "breeding": {"max_depth": 10}
+})";
 
 constexpr std::string_view kAuto = R"({
   "effort": "normal",

@@ -152,6 +152,8 @@ absl::StatusOr<v1::RunSpec> ResolveSpec(const v1::RunSpec& partial) {
     spec.mutable_tuning()->set_relatives(!partial.has_predictor());
     if (TakesTypedColumns(partial)) spec.mutable_table()->set_preprocessing("typed");
   }
+  if (partial.table().has_target_range()) spec.mutable_table()->set_target_range("auto");
+  if (partial.table().has_exposure()) spec.mutable_table()->set_exposure("");
   if (partial.table().has_keep_extreme_targets())
     spec.mutable_table()->set_keep_extreme_targets(false);
   if (partial.has_retune()) spec.set_retune(false);

@@ -11,6 +11,7 @@
 #include "common/base/bounds.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
+#include "common/data/target_range.h"
 #include "common/estimators/plain_grids.h"
 #include "common/estimators/registry.h"
 #include "common/expr/ensemble.h"
@@ -183,8 +184,23 @@ void CheckTask(const v1::RunSpec& spec, Rules& rules) {
   }
   if (spec.table().target_transform() != "none")
     rules.Require(BadInput("classes have no use for table.target_transform"));
+  if (spec.table().has_target_range() && spec.table().target_range() != "auto")
+    rules.Require(BadInput("classes have no use for table.target_range"));
+  if (!spec.table().exposure().empty())
+    rules.Require(BadInput("classes have no use for table.exposure"));
   rules.Within("svm.tolerance", spec.svm().tolerance(), kLeastTolerance, 1);
   rules.Within("svm.cache_mib", spec.svm().cache_mib(), 1, kMaxCacheMib);
+}
+
+void CheckTarget(const v1::RunSpec::Table& table, Rules& rules) {
+  rules.OneOf("table.target_transform", table.target_transform(), {"none", "log", "log1p"});
+  if (table.has_target_range() && table.target_range() != "auto" &&
+      !RangeNamed(table.target_range())) {
+    rules.Require(BadInput("table.target_range is {}, but must be one of: auto, {}",
+                           Quoted(table.target_range()), fmt::join(RangeNames(), ", ")));
+  }
+  if (!table.exposure().empty() && !table.weight().empty())
+    rules.Require(BadInput("an exposure weighs its row, so table.weight cannot go with it"));
 }
 
 void CheckPlainKernel(const v1::RunSpec& spec, Rules& rules) {
@@ -303,7 +319,7 @@ absl::Status CheckSpec(const v1::RunSpec& spec) {
   rules.Within("exact_rows", spec.exact_rows(), kLeastExactRows,
                Classifies(spec) ? double{kMaxSvmRows} : double{kMaxExactRows});
   CheckTask(spec, rules);
-  rules.OneOf("table.target_transform", spec.table().target_transform(), {"none", "log", "log1p"});
+  CheckTarget(spec.table(), rules);
   CheckPreprocessing(spec, rules);
   if (spec.has_population()) CheckSearch(spec, rules);
   CheckFixedMeasures(spec, rules);

@@ -156,8 +156,11 @@ absl::Status RunValidate(const v1::ValidateTask& task, const Rows& rows,
   KGP_ASSIGN_OR_RETURN(const Program program, PredictorFor(task.program(), rows));
   KGP_RETURN_IF_ERROR(CheckOptions(task.options(), program, rows));
   KGP_ASSIGN_OR_RETURN(const std::vector<Fold> folds, FoldsFor(task.folds(), rows));
-  KGP_ASSIGN_OR_RETURN(result,
-                       EstimatorOf(program).CrossValidate(program, rows, folds, task.options()));
+  absl::StatusOr<v1::ValidateResult> validated =
+      EstimatorOf(program).CrossValidate(program, rows, folds, task.options());
+  // A program that cannot be solved has no predictions, and its rivals go on.
+  if (absl::IsFailedPrecondition(validated.status())) return absl::OkStatus();
+  KGP_ASSIGN_OR_RETURN(result, std::move(validated));
   return absl::OkStatus();
 }
 

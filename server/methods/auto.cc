@@ -125,6 +125,7 @@ Async<Outcome> Auto(Context& run) {
   const SearchResult search = co_await Evolve(run, score);
 
   const std::vector<Finalist> shapes = FinalistsOf(run, search);
+  run.forecast = ForecastAfterSearch(run, shapes);
   const double later = forecast.retune.seconds + forecast.solve.seconds;
   executor.progress().outlook = {"validate", forecast.validate.seconds, later};
   std::optional<Selection> selection = co_await IfAffordable(
@@ -139,7 +140,8 @@ Async<Outcome> Auto(Context& run) {
   // The choice is assessed as it was before its hyperparameters had seen the held-out rows.
   Finished finished =
       co_await AssessAndFit(run, choice.Rescaled(choice.program), choice.Rescaled(retuned));
-  Outcome outcome{std::move(finished.result), selection->front, search, finished.diagnostics};
+  Outcome outcome{std::move(finished.result), selection->front, search, finished.diagnostics,
+                  choice.predictions};
   co_return outcome;
 }
 

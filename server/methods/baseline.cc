@@ -15,7 +15,7 @@ Async<Candidates> BaselineBy(Context& run, const EuclideanBaseline& plan) {
 Async<Candidates> BaselineBy(Context& run, const GridBaseline& plan) {
   const std::vector<Program> grid =
       EstimatorOf(plan.grid.front())
-          .AdaptedTo(plan.grid, run.problem->Weighted(plan.selection.rows), run.problem->classes());
+          .AdaptedTo(plan.grid, run.problem->RowsAt(plan.selection.rows), run.problem->classes());
   const Candidates picked = co_await Pick(run, grid, plan.selection);
   Async assessed = Assess(run, picked.front(), plan.assessment);
   const Partitioning whole{.partitions = {plan.fitted}};

@@ -23,7 +23,7 @@ void Context::EndSearch(v1::StopReason reason) {
 RankedShard Context::PublishForFit(RowNumbers rows, std::shared_ptr<const Ranks> ranks) {
   const size_t count = rows.size();
   return {executor.Publish([this, rows = std::move(rows), ranks = std::move(ranks)] {
-            return EncodeShard(ranks->Apply(problem->Weighted(rows)));
+            return EncodeShard(ranks->Apply(problem->RowsAt(rows)));
           }),
           count};
 }

@@ -14,7 +14,7 @@ EnsembleSolver::EnsembleSolver(Context& run, const std::string& name, const Prog
   const std::vector<Member> members = MembersOf(program);
   const Estimator& first = EstimatorOf(members.front().program);
   const size_t classes = run.problem->classes();
-  const Rows targets = run.problem->WeightedTargets(split_.kept);
+  const Rows targets = run.problem->TargetsAt(split_.kept);
   const RankedShard queries =
       split_.held_out.empty() ? RankedShard() : run.PublishForFit(split_.held_out, ranks_);
   part_count_ = first.PartCount(classes);

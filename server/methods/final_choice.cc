@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/estimators/ensemble_fit.h"
 #include "common/estimators/registry.h"
 #include "common/estimators/relatives.h"
 #include "common/estimators/svm/calibration.h"
@@ -22,7 +23,7 @@ std::vector<Program> Entries(const Context& run, const Program& kernel) {
   if (run.spec.tuning().relatives())
     entries = WithRelatives(kernel, run.data.training.count(), run.problem->classes(),
                             ExactRows(run.spec, run.data.training.features()));
-  const Rows targets = run.problem->Weighted(SelectionRows(run.plan));
+  const Rows targets = run.problem->RowsAt(SelectionRows(run.plan));
   for (Program& entry : entries)
     entry = EstimatorOf(entry).AdaptedTo({entry}, targets, run.problem->classes()).front();
   return entries;
@@ -203,6 +204,8 @@ ChosenEnsemble Choose(const Context& run, const Selector& selector, const Candid
   ChosenEnsemble ensemble;
   std::vector<Member> members;
   for (const uint32_t index : order) {
+    if (copies[index] > 0)
+      AddMultiple(weights[index], finalists[index].predictions, ensemble.predictions);
     for (size_t copy = 0; copy < copies[index]; ++copy) {
       // In time, the last fold's version has seen the most rows.
       const size_t fold = run.plan.folds.size() - 1 - (members.size() % run.plan.folds.size());

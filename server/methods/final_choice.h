@@ -38,6 +38,8 @@ struct ChosenEnsemble {
   // Member after member.
   std::vector<double> sharpnesses;
   Calibrations calibrations;
+  // For the selection rows.
+  std::vector<double> predictions;
 };
 
 // The heaviest members come first, and take their hyperparameters from the folds in turn.

@@ -131,6 +131,21 @@ Async<Finished> MemberByMember(Context& run, Candidate assessed, Candidate fitte
   co_return whole;
 }
 
+// With no predictions if a period has none.
+Async<Candidates> OverPeriods(Context& run, Candidate candidate,
+                              const std::vector<Validation>& periods) {
+  std::vector<Async<Candidates>> attempts;
+  attempts.reserve(periods.size());
+  for (const Validation& period : periods) attempts.push_back(TryToAssess(run, candidate, period));
+  bool has_failed = false;
+  for (const Candidates& own : co_await WhenAll(std::move(attempts))) {
+    has_failed |= own.front().predictions.empty();
+    std::ranges::copy(own.front().predictions, std::back_inserter(candidate.predictions));
+  }
+  if (has_failed) candidate.predictions.clear();
+  co_return Candidates(1, candidate);
+}
+
 }  // namespace
 
 Async<Program> Retune(Context& run, Program program, uint32_t evaluations,
@@ -153,6 +168,27 @@ Async<Program> Retune(Context& run, Program program, uint32_t evaluations,
   for (size_t index = 0; tuned && index < members.size(); ++index)
     members[index].program = (*tuned)[index].program;
   co_return EnsembleOf(members);
+}
+
+Async<std::vector<double>> Backtest(Context& run, const Candidate& fitted) {
+  std::vector<double> none;
+  if (!run.plan.backtest || !IsPredictor(fitted.program)) co_return none;
+  const std::vector<Validation>& periods = run.plan.backtest->periods;
+  Candidate candidate{.program = fitted.program,
+                      .calibrations = fitted.fit.classifier().calibrations()};
+  for (const v1::Classifier& later : fitted.fit.later_classifiers())
+    candidate.calibrations.MergeFrom(later.calibrations());
+  double seconds = 0;
+  for (const Member& member : MembersOf(fitted.program)) {
+    for (const Validation& period : periods)
+      seconds += ValidationSeconds(run, member.program, period);
+  }
+  Async assessing = run.executor.Stage(StageName("backtest", fitted.program),
+                                       [&] { return OverPeriods(run, candidate, periods); });
+  const std::optional<Candidates> assessed =
+      co_await IfAffordable(run.executor, seconds, 0, std::move(assessing));
+  if (!assessed) run.Skip("the error on later rows");
+  co_return assessed ? assessed->front().predictions : none;
 }
 
 bool IsFinishedDirectly(const Context& run, const Program& program) {

@@ -1,5 +1,6 @@
 // The methods that fit a predictor program of a given shape.
 
+#include "common/data/classes.h"
 #include "common/estimators/local/mahalanobis.h"
 #include "common/estimators/plain_grids.h"
 #include "common/estimators/registry.h"
@@ -39,11 +40,15 @@ Async<Outcome> Mahalanobis(Context& run) {
 
 Async<Outcome> PlainKernelGrid(Context& run) {
   std::vector<Program> grid = PlainGrid(run.spec, run.data.training);
+  // Weights act on the probabilities, which a plain SVM of uneven classes may leave flat.
+  if (const v1::Column& target = run.data.schema.target(); HasClassWeights(target))
+    grid = EstimatorOf(grid.front())
+               .AdaptedTo(grid, run.problem->TargetsAt(run.plan.distinct), run.problem->classes());
   if (grid.size() > 1) {
     const Validation& selection = run.plan.selection;
     const std::vector<Program> adapted =
         EstimatorOf(grid.front())
-            .AdaptedTo(grid, run.problem->Weighted(selection.rows), run.problem->classes());
+            .AdaptedTo(grid, run.problem->RowsAt(selection.rows), run.problem->classes());
     // A given C is the plain form's.
     if (adapted != grid && run.spec.svm().cost() == 0)
       grid.insert(grid.end(), adapted.begin(), adapted.end());

@@ -49,6 +49,12 @@ void ForecastFinishing(const Context& run, const Program& ensemble, bool retunes
                 : LargeSolveBytes(run);
 }
 
+// Of the usual size.
+Program EnsembleLike(const Context& run, const Program& member) {
+  const size_t members = MostMembers(run) - (MostMembers(run) / 4);
+  return EnsembleOf(std::vector<Member>(members, {1 / static_cast<double>(members), member}));
+}
+
 void ForecastKernelSearch(const Context& run, Forecast& forecast) {
   // The simple founders, and an island's best. Classes have variants too.
   const double others = run.problem->classes() > 0 ? 10 : 4;
@@ -74,9 +80,7 @@ void ForecastKernelSearch(const Context& run, Forecast& forecast) {
                                 (static_cast<double>(MostFounders(run.spec)) + others),
                             0.7 * (TuningSeconds(run, usual, fold.sample, tuning.evaluations()) +
                                    ValidationSeconds(run, usual, fold.selection)));
-  const size_t members = MostMembers(run) - (MostMembers(run) / 4);
-  const std::vector<Member> ensemble(members, {1 / static_cast<double>(members), usual});
-  ForecastFinishing(run, EnsembleOf(ensemble), true, forecast);
+  ForecastFinishing(run, EnsembleLike(run, usual), true, forecast);
 }
 
 void ForecastPaperSearch(const Context& run, Forecast& forecast) {
@@ -108,6 +112,23 @@ Forecast ForecastOf(const Context& run) {
   } else {
     forecast.validate = Scoring(run, 2, run.plan.assessment.rows.size());
   }
+  return forecast;
+}
+
+Forecast ForecastAfterSearch(const Context& run, const std::vector<Finalist>& finalists) {
+  const SearchFold& fold = run.plan.folds.front();
+  Forecast forecast = run.forecast;
+  double each = 0;
+  for (const Finalist& finalist : finalists) {
+    const Program& program = finalist.by_fold.front();
+    each += (TuningSeconds(run, program, fold.sample, run.spec.tuning().evaluations()) +
+             ValidationSeconds(run, program, fold.selection)) /
+            static_cast<double>(finalists.size());
+  }
+  forecast.validate.seconds = forecast.validate.tasks * each;
+  const Program fittest = AsIfScreened(finalists.front().by_fold.front(), fold.sample.rows.size());
+  ForecastFinishing(run, EnsembleLike(run, fittest), true, forecast);
+  forecast.task_bytes = run.forecast.task_bytes;
   return forecast;
 }
 

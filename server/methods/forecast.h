@@ -1,11 +1,14 @@
 #pragma once
 
 #include "server/methods/context.h"
+#include "server/search/finalists.h"
 
 namespace kgp {
 
 // From the spec and the plan alone.
 Forecast ForecastOf(const Context& run);
+// Once it is known what kinds of program lead. The fittest comes first.
+Forecast ForecastAfterSearch(const Context& run, const std::vector<Finalist>& finalists);
 
 // As watchers get it, for a run that has finished this generation.
 v1::RunForecast ForecastToProto(const Context& run, uint32_t generation);

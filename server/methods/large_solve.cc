@@ -196,9 +196,9 @@ class LargeSolve {
     result.fit.mutable_summary()->set_fitted_rows(static_cast<uint32_t>(rows()));
     for (size_t member = 0; member < members.size(); ++member) {
       const Program& program = members[member].program;
-      const v1::ValidateResult own = EstimatorOf(program).FromScores(
-          program, scores[member], run_.problem->WeightedTargets(scored),
-          FitOptionsOf(run_, v1::FitOptions::PRECISION_FINAL));
+      const v1::ValidateResult own =
+          EstimatorOf(program).FromScores(program, scores[member], run_.problem->TargetsAt(scored),
+                                          FitOptionsOf(run_, v1::FitOptions::PRECISION_FINAL));
       AddMultiple(members[member].weight,
                   {own.predictions().data(), static_cast<size_t>(own.predictions_size())},
                   result.predictions);

@@ -12,6 +12,10 @@ struct Outcome {
   std::vector<FrontPoint> front;
   SearchResult search;
   Diagnostics diagnostics;
+  // The result's predictions for the folds' selection rows, and for the backtest's. Either may be
+  // empty.
+  std::vector<double> out_of_fold;
+  std::vector<double> backtest;
 };
 
 // Evolves kernels or distances, and fits the best ensemble of them.

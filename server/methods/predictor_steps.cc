@@ -92,18 +92,24 @@ Async<Candidates> Pick(Context& run, std::vector<Program> programs, const Valida
   co_return Candidates(1, Selector(*run.problem, validation.rows).Best(validated));
 }
 
-Async<Candidates> Assess(Context& run, Candidate candidate, const Validation& validation) {
+Async<Candidates> TryToAssess(Context& run, Candidate candidate, const Validation& validation) {
   const std::vector<Member> members = MembersOf(candidate.program);
   const Candidates validated =
       co_await Attempt(run, ProgramsOf(members), validation,
                        FitOptionsOf(run, v1::FitOptions::PRECISION_ROUGH, candidate.calibrations));
-  if (std::ranges::any_of(validated, HasFailed)) co_await Unvalidated(run, candidate.program);
+  candidate.predictions.clear();
+  if (std::ranges::any_of(validated, HasFailed)) co_return Candidates(1, candidate);
   candidate.calibrations.Clear();
   for (const Candidate& member : validated) candidate.calibrations.MergeFrom(member.calibrations);
-  candidate.predictions.clear();
   for (size_t member = 0; member < members.size(); ++member)
     AddMultiple(members[member].weight, validated[member].predictions, candidate.predictions);
   co_return Candidates(1, candidate);
+}
+
+Async<Candidates> Assess(Context& run, Candidate candidate, const Validation& validation) {
+  Candidates assessed = co_await TryToAssess(run, std::move(candidate), validation);
+  if (HasFailed(assessed.front())) co_await Unvalidated(run, assessed.front().program);
+  co_return assessed;
 }
 
 Async<Candidates> Fit(Context& run, Candidate candidate, Partitioning partitioning,

@@ -33,6 +33,9 @@ Async<Candidates> Pick(Context& run, std::vector<Program> programs, const Valida
 // calibrations and has none, they come from those too.
 Async<Candidates> Assess(Context& run, Candidate candidate, const Validation& validation);
 
+// The same, but with no predictions if a member has none.
+Async<Candidates> TryToAssess(Context& run, Candidate candidate, const Validation& validation);
+
 // The candidate, which may be an ensemble, with its solution.
 Async<Candidates> Fit(Context& run, Candidate candidate, Partitioning partitioning,
                       v1::FitOptions::Precision precision = v1::FitOptions::PRECISION_FINAL);

@@ -48,13 +48,40 @@ Diagnostics DiagnosticsOfTheRun(const Context& run) {
   return found;
 }
 
-v1::Exam OutOfSampleToProto(const Context& run, std::span<const double> predictions) {
-  const RowNumbers& rows = run.plan.assessment.rows;
+Diagnostics SummariseBacktest(const Context& run, const Answers& answers, v1::Summary& summary) {
+  if (!run.plan.backtest || answers.backtest.empty()) return {};
+  // Rows that are close in time err together, so the standard error is that of a few spells.
+  constexpr size_t kSpells = 12;
+  Rows rows = run.problem->TargetsAt(run.plan.backtest->rows);
+  rows.groups().resize(rows.count());
+  for (size_t row = 0; row < rows.count(); ++row)
+    rows.groups()[row] = static_cast<uint32_t>(kSpells * row / rows.count());
+  v1::Backtest& backtest = *summary.mutable_backtest() = run.plan.backtest->dates;
+  backtest.set_scored_rows(static_cast<uint32_t>(rows.count()));
+  *backtest.mutable_fit() = run.problem->Scored(run.plan, answers.backtest, rows);
+  const v1::Fit& later = backtest.fit();
+  if (later.nmse() - later.nmse_standard_error() <= 2 * summary.fit().nmse()) return {};
+  const std::string& date = run.data.schema.features(static_cast<int>(backtest.feature())).name();
+  return {Diagnose("worse-on-later-rows",
+                   fmt::format("on the latest rows by {}, predicted from earlier ones, the nmse is "
+                               "{:.3g} and not {:.3g}. Expect that of a forecast, or pass --time "
+                               "to search for one",
+                               Quoted(date), later.nmse(), summary.fit().nmse()),
+                   {.column = date})};
+}
+
+Candidate Answering(const Candidate& candidate, const Answers& answers) {
+  Candidate answering = candidate;
+  answering.predictions = answers.assessment;
+  return answering;
+}
+
+v1::Exam ExamOf(const RowNumbers& rows, std::span<const double> predictions) {
   v1::Exam message;
-  message.set_is_by_group(run.plan.error_kind == v1::ERROR_KIND_TRAINING &&
-                          !run.data.training.groups().empty());
   const size_t each = predictions.size() / rows.size();
-  for (size_t place = 0; place < rows.size(); ++place) {
+  std::vector<uint32_t> order = IndicesIn({0, rows.size()});
+  std::ranges::sort(order, {}, [&rows](uint32_t place) { return rows[place]; });
+  for (const uint32_t place : order) {
     const std::span<const double> own = predictions.subspan(place * each, each);
     if (std::isnan(own.front())) continue;
     message.add_rows(rows[place]);
@@ -65,13 +92,16 @@ v1::Exam OutOfSampleToProto(const Context& run, std::span<const double> predicti
 
 }  // namespace
 
-v1::RunResult Conclude(const Context& run, const Outcome& outcome, const Candidate& baseline) {
+v1::RunResult Conclude(const Context& run, const Outcome& outcome, const Answers& answers,
+                       const Candidate& baseline, const Answers& of_baseline) {
   v1::RunResult result;
   *result.mutable_schema() = run.data.schema;
   result.set_generations(outcome.search.generations);
   result.set_stop_reason(outcome.search.stop_reason);
 
   v1::Summary& summary = *result.mutable_summary();
+  *summary.mutable_fit() = answers.fit;
+  *summary.mutable_baseline() = of_baseline.fit;
   summary.mutable_fit()->set_measure(PrintProgram(outcome.result.program));
   summary.mutable_baseline()->set_measure(PrintProgram(baseline.program));
   summary.set_baseline_width(baseline.width);
@@ -86,8 +116,9 @@ v1::RunResult Conclude(const Context& run, const Outcome& outcome, const Candida
 
   for (const Diagnostics& some :
        {run.problem->InputDiagnostics(),
-        run.problem->Summarise(run.plan, outcome.result, baseline, summary), outcome.diagnostics,
-        DiagnosticsOfTheRun(run)}) {
+        run.problem->Summarise(run.plan, Answering(outcome.result, answers),
+                               Answering(baseline, of_baseline), summary),
+        SummariseBacktest(run, answers, summary), outcome.diagnostics, DiagnosticsOfTheRun(run)}) {
     for (const v1::Diagnostic& diagnostic : some) {
       *result.add_diagnostics() = diagnostic;
       result.add_warnings(diagnostic.text());
@@ -96,8 +127,8 @@ v1::RunResult Conclude(const Context& run, const Outcome& outcome, const Candida
   return result;
 }
 
-v1::Model BuildModel(const Context& run, Outcome outcome, const Candidate& baseline,
-                     const v1::Summary& summary) {
+v1::Model BuildModel(const Context& run, Outcome outcome, const Answers& answers,
+                     const Candidate& baseline, const v1::Summary& summary) {
   v1::Model model = std::move(outcome.result.fit);
   if (baseline.fit.has_classifier() && baseline.program != outcome.result.program)
     *model.mutable_baseline_classifier() = baseline.fit.classifier();
@@ -110,7 +141,13 @@ v1::Model BuildModel(const Context& run, Outcome outcome, const Candidate& basel
   *model.mutable_summary() = summary;
   *model.mutable_rows() = RowsToProto(run.data.training);
   if (run.data.origins.ByteSizeLong() > 0) *model.mutable_origins() = run.data.origins;
-  *model.mutable_exam() = OutOfSampleToProto(run, outcome.result.predictions);
+  *model.mutable_exam() = ExamOf(run.plan.assessment.rows, answers.assessment);
+  model.mutable_exam()->set_is_by_group(run.plan.error_kind == v1::ERROR_KIND_TRAINING &&
+                                        !run.data.training.groups().empty());
+  if (!answers.searched.empty())
+    *model.mutable_out_of_fold() = ExamOf(answers.searched, answers.out_of_fold);
+  if (run.plan.backtest && !answers.backtest.empty() && run.problem->classes() == 0)
+    *model.mutable_backtest() = ExamOf(run.plan.backtest->rows, answers.backtest);
   if (outcome.search.generations > 0) *model.mutable_progress() = outcome.search.progress;
   return model;
 }

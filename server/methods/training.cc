@@ -4,6 +4,7 @@
 #include "common/model/model_file.h"
 #include "common/spec/spec.h"
 #include "common/spec/written_program.h"
+#include "server/methods/finishing.h"
 #include "server/methods/forecast.h"
 #include "server/methods/run_result.h"
 
@@ -30,7 +31,7 @@ Async<Candidate> BaselineInItsTime(Context& run, BaselineTime time) {
   if (time == BaselineTime::kAfterSearch && run.spec.time_limit() == 0) co_await run.search_ended;
   Async found = run.executor.Stage("baseline", [&run] { return Baseline(run); });
   Candidate baseline = (co_await found).front();
-  run.executor.progress().baseline_nmse = run.problem->Nmse(run.plan, baseline);
+  run.executor.progress().baseline_nmse = NmseOf(run, AnswersOf(run, {baseline}));
   co_return baseline;
 }
 
@@ -42,10 +43,14 @@ Async<> Train(Context& run, BaselineTime baseline_time) {
   if (outcome.result.program.empty())
     outcome.result = {baseline.program, baseline.predictions, {}, baseline.loss};
 
+  outcome.backtest = co_await Backtest(run, outcome.result);
+  const Answers answers = AnswersOf(run, outcome);
+  const Answers of_baseline = AnswersOf(run, {baseline});
+
   Progress& progress = run.executor.progress();
-  const v1::RunResult result = Conclude(run, outcome, baseline);
+  const v1::RunResult result = Conclude(run, outcome, answers, baseline, of_baseline);
   progress.model = std::make_shared<const std::string>(
-      EncodeModel(BuildModel(run, std::move(outcome), baseline, result.summary())));
+      EncodeModel(BuildModel(run, std::move(outcome), answers, baseline, result.summary())));
   *progress.events.emplace_back().mutable_result() = result;
   co_return {};
 }

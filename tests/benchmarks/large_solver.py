@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from harness import data_folder, holds, submit, write_split
 from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve
@@ -52,13 +53,16 @@ def factorised_error(program: str, training: Path, test: Path) -> float:
 
 def is_near_a_factorisation(table: Path, scratch: Path) -> bool:
     training, test = write_split(table, 0, scratch)
+    # The factorisation here takes only numbers, with no gaps.
+    for path in (training, test):
+        pd.read_csv(path).select_dtypes("number").dropna().to_csv(path, index=False)
     program = tuned_program(training, training.read_text().partition("\n")[0].count(","))
     exact = factorised_error(program, training, test)
     print(f"{table.stem}: {program}\n  a factorisation: {exact:.5g}")
     ratios = []
     for budget in BUDGETS:
         flags = ("--set", f"solve_budget={budget}", "--set", "exact_rows=5000")
-        run = submit(training, "--measure", program, "--test", test, *flags)
+        run = submit(training, "--measure", program, "--test", test, "--target-range=any", *flags)
         ratios.append(run["test"]["nmse"] / exact)
         notes = [each["text"] for each in run["diagnostics"] if each["code"] == "approximate-fit"]
         way = re.findall(r"through ([^,]*(?:,\d[^,]*)*)", notes[0])[0] if notes else "iteration"

@@ -74,6 +74,8 @@ def test_every_panel_shows_a_run_as_the_client_printed_it(start, tmp_path):
     # The baseline is there while the search is still on.
     wait_for(lambda: prometheus.values("min(kgp_run_migrations_total) > 0"))
     early_baseline = wait_for(lambda: prometheus.values("kgp_run_baseline_nmse"))
+    # Only a run that is going has progress.
+    early_page = fetch(f"http://{endpoints[0]}/metrics")
     run("kgp-client", "stop", run_id, *link)
     printed = run("kgp-client", "watch", run_id, *link, "--json").stdout
     wait_for(lambda: prometheus.values("kgp_run_result_nmse"))
@@ -116,7 +118,7 @@ def test_every_panel_shows_a_run_as_the_client_printed_it(start, tmp_path):
     wait_for(lambda: prometheus.values(tasks))
     assert prometheus.values("sum(kgp_worker_evaluations_total)")[0] >= 30 * len(generations)
 
-    pages = [fetch(f"http://{address}/metrics") for address in endpoints]
+    pages = [early_page, *(fetch(f"http://{address}/metrics") for address in endpoints)]
     for page in pages:
         run("promtool", "check", "metrics", input=page)
     served = set(re.findall(r"^# TYPE (kgp_\w+)", "".join(pages), re.MULTILINE))

@@ -83,12 +83,11 @@ TEST_F(ClassificationTest, ItSolvesWhatLibsvmSolves) {
        {std::pair<Words, Words>{{"linear"}, {"-t", "0"}},
         {{"polynomial", "--degree", "3"}, {"-t", "1", "-d", "3", "-g", "1", "-r", "1"}},
         {{"rbf", "--sigma", "2"}, {"-t", "2", "-g", "0.125"}}}) {
-    const Ending peer = Process(folder, Words{"svm-train", "-c", "0.5", "-w1", "3", "-e", "1e-6"} +
-                                            theirs + Words{"pair", "peer"})
+    const Ending peer = Process(folder, Words{"svm-train", "-c", "0.5", "-e", "1e-6"} + theirs +
+                                            Words{"pair", "peer"})
                             .Wait();
     const double objective = std::stod(peer.out.substr(peer.out.find("obj = ") + 6));
-    const Words flags = {"--no-standardise", "--cost", "0.5",     "--class-weight", "1=3",
-                         "--tolerance",      "1e-6",   "--kernel"};
+    const Words flags = {"--no-standardise", "--cost", "0.5", "--tolerance", "1e-6", "--kernel"};
     EXPECT_NEAR(Fit(flags + own, "pair").Result()["dual_objective"].get<double>() / objective, 1,
                 1e-5)
         << own[0];

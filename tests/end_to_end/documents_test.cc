@@ -36,6 +36,12 @@ onload = () => {
       text: svg.textContent,
       dots: svg.querySelectorAll("circle").length,
       lines: svg.querySelectorAll(".series polyline").length})),
+    collisions: all("svg").flatMap((svg) => {
+      const boxes = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
+      const touch = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
+      return boxes.flatMap(([text, box], place) =>
+        boxes.slice(0, place).filter(([, other]) => touch(box, other)).map(([other]) => text + " " + other));
+    }),
     overflows: page.documentElement.scrollWidth > frames[0].innerWidth};
   document.body.textContent = "#" + btoa(unescape(encodeURIComponent(JSON.stringify(seen)))) + "#";
 };
@@ -138,8 +144,8 @@ TEST_F(DocumentsTest, ABrowserShowsTheWholeReportAndRunsNothing) {
   EXPECT_EQ(page["title"], "A model of </title><img src=x onerror=alert(1)>");
   EXPECT_EQ(page["foreign"], 0);
   EXPECT_EQ(page["overflows"], false);
-  EXPECT_EQ(page["sections"],
-            Words({"scores", "fit", "importance", "effects", "formula", "search", "facts"}));
+  EXPECT_EQ(page["sections"], Words({"scores", "fit", "coverage", "importance", "effects",
+                                     "formula", "search", "facts"}));
   EXPECT_THAT(page["text"], HasSubstr("“<script>alert(1)</script>”"));
   EXPECT_THAT(page["columns"].get<Words>(), testing::Contains("\\input{x} $_#&"));
 
@@ -150,14 +156,26 @@ TEST_F(DocumentsTest, ABrowserShowsTheWholeReportAndRunsNothing) {
   EXPECT_EQ(page["scores"][18], figure(result["held_out"]["nmse"]));
 
   const nlohmann::json& charts = page["charts"];
-  ASSERT_EQ(charts.size(), 2U + 6 + 2);
+  ASSERT_EQ(charts.size(), 2U + 2 + 6 + 2);
   EXPECT_EQ(charts[0]["dots"], 41);
   EXPECT_EQ(charts[1]["dots"], 41);
   EXPECT_THAT(charts.dump(), testing::AllOf(HasSubstr("</text><b>"), HasSubstr("2024-01-")));
-  EXPECT_EQ(charts[8]["lines"], 3);
-  EXPECT_EQ(charts[9]["dots"], result["front"].size());
+  EXPECT_EQ(charts[10]["lines"], 3);
+  EXPECT_EQ(charts[11]["dots"], result["front"].size());
 
   EXPECT_EQ(ReportInBrowser({})["charts"][0]["dots"], result["held_out"]["rows"]);
+}
+
+TEST_F(DocumentsTest, PricesAreShortAndNoLabelsRunTogether) {
+  std::string csv = "id,sold,serial,price\n";
+  for (int row = 0; row < 120; ++row)
+    csv += fmt::format("{},2024-01-{:02} {:02}:00,{},${}\n", row, 1 + (row % 3), row % 24,
+                       10'000'000 + (row * 7 % 50), 300'000 + (row * 7 % 50 * 45'000) + row);
+  folder.Write("t.csv", csv);
+  Fit(brief);
+  const nlohmann::json page = ReportInBrowser({});
+  EXPECT_EQ(page["collisions"], nlohmann::json::array());
+  EXPECT_THAT(page["charts"][0]["text"], HasSubstr("$1.5M"));
 }
 
 TEST_F(DocumentsTest, ABrowserShowsAClassifiersConfusionAndCalibration) {
@@ -166,10 +184,12 @@ TEST_F(DocumentsTest, ABrowserShowsAClassifiersConfusionAndCalibration) {
   const nlohmann::json page = ReportInBrowser({"new.csv"});
   EXPECT_EQ(page["foreign"], 0);
   EXPECT_EQ(page["overflows"], false);
-  EXPECT_EQ(page["sections"], Words({"scores", "confusion", "calibration", "importance", "effects",
-                                     "formula", "search", "facts"}));
-  EXPECT_EQ(page["charts"][0]["name"], "Calibration");
-  EXPECT_GE(page["charts"][0]["dots"], 2);
+  EXPECT_EQ(page["sections"], Words({"scores", "confusion", "thresholds", "calibration",
+                                     "importance", "effects", "formula", "search", "facts"}));
+  EXPECT_EQ(page["charts"][0]["name"], "ROC curve");
+  EXPECT_EQ(page["charts"][0]["lines"], 3);
+  EXPECT_EQ(page["charts"][3]["name"], "Calibration");
+  EXPECT_GE(page["charts"][3]["dots"], 2);
   EXPECT_THAT(page["text"],
               testing::AllOf(HasSubstr("</text><b>"), HasSubstr("(no class of the model)")));
 

@@ -75,7 +75,7 @@ TEST_F(ExplainTest, IntervalsComeWithTheUnusualFlagBeforeTheKeptColumns) {
   EXPECT_THAT(Client({"explain", "m.kgp", "new.csv"}).out,
               testing::EndsWith("the training median stands in for it.\n"));
   EXPECT_THAT(Client(predict + Words{"90"}), ExitsWith(2, "as 0.9 is for 90%"));
-  EXPECT_THAT(Client(predict + Words{"0.99"}), ExitsWith(2, "28 rows"));
+  EXPECT_THAT(Client(predict + Words{"0.999"}), ExitsWith(2, "140 rows"));
   folder.Write("new.csv", "f1,f2,f3,lower\n0,0,0,0\n");
   EXPECT_THAT(Client(predict + Words{"0.9", "--keep", "lower"}).out,
               testing::StartsWith("prediction,lower,upper,unusual,lower (2)\n"));

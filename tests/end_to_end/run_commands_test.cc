@@ -41,7 +41,7 @@ TEST_F(RunCommandsTest, ADetachedRunSaysWhatItWaitsForAndSurvivesTheServer) {
   Process watcher(folder, Words{"kgp-client", "watch", "größe"} + cluster.Flag());
   watcher.AwaitText("is waiting for a worker: none is connected");
   EXPECT_THAT(Ask({"list"}).out, AllOf(HasSubstr(detached.out.substr(0, 8) + "  größe  "),
-                                       HasSubstr("0/5"), HasSubstr("waiting for a worker")));
+                                       HasSubstr("0/1"), HasSubstr("waiting for a worker")));
   EXPECT_THAT(Ask({"workers"}), ExitsWith(0, "No worker"));
 
   cluster.AddWorker(1, {"--memory-mib", "16", "--cache-mib", "8"});

@@ -44,6 +44,7 @@ Rows: 28 to train on
 Left out with no target: 1 row
 Left out as totals or notes: from line 33
 Target: Price (amounts in €)
+Range: positive (above 0), which --target-range can overrule
 Features: Area, Share, Sold, Garden
   Share: percentages, as fractions
   Sold: dates, as days

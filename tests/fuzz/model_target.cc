@@ -12,10 +12,10 @@
 #include "common/expr/ensemble.h"
 #include "common/expr/print.h"
 #include "common/model/contributions.h"
-#include "common/model/intervals.h"
 #include "common/model/model_file.h"
 #include "common/model/predictor.h"
 #include "common/model/stored_fit.h"
+#include "common/model/uncertainty.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/fixtures.h"
 
@@ -24,7 +24,7 @@ namespace {
 
 void Explain(const v1::Model& model, const Predictor& predictor, const Rows& queries) {
   Require(IsUtf8(EquationsText(EquationsOf(predictor, model.schema()))), "a formula is text");
-  const absl::StatusOr<OutOfSample> exam = OutOfSampleOf(model, predictor);
+  OutOfSampleOf(model, predictor).IgnoreError();
   SupportOf(predictor, queries, 2).IgnoreError();
   if (PredictsClasses(predictor.program())) {
     Require(std::ranges::all_of(
@@ -33,11 +33,10 @@ void Explain(const v1::Model& model, const Predictor& predictor, const Rows& que
             "a probability is above 0, and at most 1");
     return;
   }
-  const absl::StatusOr<Intervals> intervals =
-      exam.ok() ? Intervals::Create(predictor, *exam, 0.5) : exam.status();
-  if (intervals.ok()) {
+  if (const auto uncertainty = Uncertainty::Create(model, predictor); uncertainty.ok()) {
     const Predictions predictions = predictor.Predict(queries);
-    const Interval first = intervals->For(queries, predictions).front();
+    const Interval first =
+        uncertainty->For(queries, {}, predictions).front().distribution.Central(0.5);
     Require(std::isnan(predictions.values.front()) ||
                 (std::isfinite(first.lower) && std::isfinite(first.upper) &&
                  first.lower <= predictions.values.front() &&
@@ -92,7 +91,8 @@ v1::Model ModelInTwoPartitions(const Program& program) {
 
 std::vector<std::string> ModelSeeds() {
   std::vector<std::string> seeds;
-  for (const std::string_view name : {"model-v1.kgp", "model-v1-blend.kgp", "model-v3.kgp"}) {
+  for (const std::string_view name :
+       {"model-v1.kgp", "model-v1-blend.kgp", "model-v3.kgp", "model-v6.kgp"}) {
     const std::string file =
         ReadFile(fmt::format(KGP_SOURCE_DIR "/tests/samples/{}", name), kMaxModelBytes).value();
     seeds.push_back(file);

@@ -5,7 +5,7 @@ import json
 import subprocess
 import tempfile
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,6 @@ class Model:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self._native = _native.Model(data)
-        self._calibrate = lru_cache(maxsize=4)(self._native.calibrate)
         self.facts: dict[str, Any] = json.loads(self._native.facts())
         self.spellings = {
             column: numeric_spellings(labels) for column, labels in self.facts["labels"].items()
@@ -72,8 +71,16 @@ class Model:
 
     def bound(self, table: Table, level: float, threads: int) -> Floats:
         """Each row's lower end and upper end, and 1 if it is unusual."""
-        calibrated = self._calibrate(level)
-        return _ask(lambda path: self._native.bound(path, calibrated, threads), X=table)
+        by = self._calibrated
+        return _ask(lambda path: self._native.bound(path, by, level, threads), X=table)
+
+    def quantiles(self, table: Table, at: list[float], threads: int) -> Floats:
+        by = self._calibrated
+        return _ask(lambda path: self._native.quantiles(path, by, at, threads), X=table)
+
+    @cached_property
+    def _calibrated(self) -> _native.Calibrated:
+        return self._native.calibrate()
 
     def kernel(self, table: Table, others: Table | None) -> Floats:
         return _ask_of_pairs(self._native.kernel, table, others)

@@ -47,7 +47,8 @@ class Ridge : public Estimator {
                    .rule = PredictionRule::kKernelExpansion,
                    .likelihood = &kGaussianLikelihood,
                    .origin = "kernel ridge regression, with a noise of",
-                   .direct_rows = kDirectRidgeRows}) {}
+                   .direct_rows = kDirectRidgeRows,
+                   .why_unvalidated = kNoAccurateInverse}) {}
 
   std::vector<Program> Seeds(const Setting& setting, Random& random) const override {
     std::vector<Program> seeds = SeedKernels(setting, random);

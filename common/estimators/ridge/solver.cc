@@ -47,8 +47,7 @@ absl::StatusOr<RidgeSystem> Solve(const Program& program, const Rows& rows) {
     if (SolvesTheSystem(program, rows, coefficients))
       return RidgeSystem{*std::move(cholesky), std::move(coefficients)};
   }
-  return BadInput(
-      "the kernel's matrix has no accurate inverse. Raise NOISE in (ridge NOISE KERNEL)");
+  return absl::FailedPreconditionError(std::string(kNoAccurateInverse));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 #include <vector>
 
 #include "common/base/status.h"
@@ -27,6 +28,10 @@ std::vector<double> NoisyGramGradient(const Program& program,
                                       std::span<const double> hyperparameters, const Rows& rows,
                                       const SymmetricMatrix& adjoint,
                                       Digits digits = Digits::kDouble);
+
+// The message of that failure, whose code is kFailedPrecondition.
+inline constexpr std::string_view kNoAccurateInverse =
+    "the kernel's matrix has no accurate inverse. Raise NOISE in (ridge NOISE KERNEL)";
 
 struct RidgeSolution {
   // For KernelSums, one for each row.

@@ -10,6 +10,6 @@ namespace kgp {
 
 // Ridge on the warped targets, for a solver that works across tasks.
 std::unique_ptr<LinearFit> MakeWarpedLinearFit(const Program& program, const TargetWarp& warp,
-                                               bool is_robust, const Rows& rows);
+                                               const Rows& rows);
 
 }  // namespace kgp

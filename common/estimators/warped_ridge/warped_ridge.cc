@@ -1,6 +1,7 @@
 // Kernel ridge regression on a warped target, for one whose effects multiply (Snelson, Rasmussen
 // and Ghahramani, "Warped Gaussian Processes"). The program is (warped-ridge NOISE BEND KERNEL).
-// With robust-ridge in its place, the noise has heavy tails.
+// With robust-ridge in its place, the noise has heavy tails. With tweedie-ridge, the mean is warped
+// and not the target.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -13,6 +14,7 @@
 #include "common/estimators/ridge/solver.h"
 #include "common/estimators/warped_ridge/student_noise.h"
 #include "common/estimators/warped_ridge/target_warp.h"
+#include "common/estimators/warped_ridge/tweedie_noise.h"
 #include "common/estimators/warped_ridge/warped_linear_fit.h"
 #include "common/expr/hyperparameters.h"
 #include "common/expr/trees.h"
@@ -24,6 +26,8 @@ namespace {
 constexpr size_t kUnwarpingNumbers = 3;
 
 bool IsRobust(const Program& program) { return program.front().op == Op::kRobustRidge; }
+
+bool IsTweedie(const Program& program) { return program.front().op == Op::kTweedieRidge; }
 
 TargetWarp WarpOf(const Program& program) { return {program[2].value}; }
 
@@ -61,10 +65,33 @@ std::optional<LikelihoodValue> WarpedLikelihood(const Program& program,
   return value;
 }
 
+// The gradient takes the working rows as given.
+std::optional<LikelihoodValue> TweedieLikelihood(const Program& program,
+                                                 std::span<const double> hyperparameters,
+                                                 const Rows& rows, std::span<RowHints> hints) {
+  Rows working = rows;
+  SettleWorkingRows(program, hyperparameters, working);
+  std::optional<LikelihoodValue> value =
+      MarginalLikelihood(program, hyperparameters, working, hints);
+  // The link's Jacobian is the mean, which is the square of the working weight.
+  for (size_t row = 0; value && row < rows.count(); ++row)
+    value->loss += 2 * std::log(working.weight(row) / rows.weight(row));
+  return value;
+}
+
 std::vector<double> WarpedCurvatures(const Program& program, const Rows& rows, size_t probes) {
   std::vector<double> curvatures = MarginalCurvatures(program, rows, probes);
   curvatures[1] = static_cast<double>(rows.count());
   return curvatures;
+}
+
+// The bend puts the least target on the warp's floor. It starts as mostly noise, since a first fit
+// to a few huge claims would leave working rows that no tuning recovers from.
+Program TweedieSeed(const Program& kernel, const Setting& setting) {
+  const auto bend =
+      static_cast<float>((1 - TargetWarp::kFloor) / std::max(-setting.least_target, 1e-3));
+  const float signal = std::min(0.5F, 0.2F / (bend * bend));
+  return trees::Call(Op::kTweedieRidge, 1 - signal, bend, trees::Gain(signal, kernel));
 }
 
 struct WarpedSolution {
@@ -88,10 +115,11 @@ absl::StatusOr<WarpedSolution> SolveWarped(const Program& program, const Rows& r
   const TargetWarp warp = WarpOf(program);
   Rows warped = Gather(rows, order);
   WarpedSolution solution{std::vector<double>(rows.count()), WarpTargets(warp, warped)};
-  const Rows trusted =
-      IsRobust(program)
-          ? Trusted(warped, SettledTrusts(program, HyperparametersOf(program), warped))
-          : warped;
+  Rows trusted = IsTweedie(program) ? Gather(rows, order) : warped;
+  if (IsTweedie(program))
+    solution.unwarping = SettleWorkingRows(program, HyperparametersOf(program), trusted);
+  if (IsRobust(program))
+    trusted = Trusted(warped, SettledTrusts(program, HyperparametersOf(program), warped));
   KGP_ASSIGN_OR_RETURN(const RidgeSolution solved, SolveRidge(program, trusted, first));
   for (size_t place = 0; place < order.size(); ++place)
     solution.coefficients[order[place]] = solved.coefficients[place];
@@ -158,6 +186,8 @@ class WarpedFit : public SingleFit {
 };
 
 constexpr Likelihood kWarpedLikelihood{WarpedLikelihood, WarpedCurvatures};
+constexpr Likelihood kTweedieLikelihood{
+    .evaluate = TweedieLikelihood, .curvatures = WarpedCurvatures, .fixed_place = 1};
 
 class WarpedRidge : public Estimator {
  public:
@@ -165,15 +195,19 @@ class WarpedRidge : public Estimator {
       : Estimator(
             {.name = name,
              .rule = PredictionRule::kWarpedExpansion,
-             .likelihood = &kWarpedLikelihood,
+             .likelihood = root == Op::kTweedieRidge ? &kTweedieLikelihood : &kWarpedLikelihood,
              .origin = "kernel ridge regression, with a noise of",
-             .direct_rows = root == Op::kRobustRidge ? kDirectRidgeRows / 2 : kDirectRidgeRows}),
+             .direct_rows = root == Op::kWarpedRidge ? kDirectRidgeRows : kDirectRidgeRows / 2,
+             .why_unvalidated = kNoAccurateInverse}),
         root_(root) {}
 
   std::vector<Program> Seeds(const Setting& setting, Random& random) const override {
     std::vector<Program> seeds = SeedKernelsToWarp(setting, random);
-    for (Program& seed : seeds)
-      seed = trees::Call(root_, 0.05F, setting.has_skewed_target ? 0.25F : 0.02F, seed);
+    for (Program& seed : seeds) {
+      seed = root_ == Op::kTweedieRidge
+                 ? TweedieSeed(seed, setting)
+                 : trees::Call(root_, 0.05F, setting.has_skewed_target ? 0.25F : 0.02F, seed);
+    }
     return seeds;
   }
 
@@ -197,7 +231,7 @@ class WarpedRidge : public Estimator {
 
   std::unique_ptr<LinearFit> AsLinear(const Program& program, const Rows& rows, size_t /*classes*/,
                                       size_t /*part*/) const override {
-    return MakeWarpedLinearFit(program, WarpOf(program), IsRobust(program), rows);
+    return MakeWarpedLinearFit(program, WarpOf(program), rows);
   }
 
   size_t CoefficientCount(size_t rows) const override { return rows + kUnwarpingNumbers; }
@@ -223,9 +257,10 @@ class WarpedRidge : public Estimator {
   size_t FitBytes(size_t rows, const v1::FitOptions& options) const override {
     return RidgeEstimator().FitBytes(rows, options);
   }
-  // Settling the trusts takes three factorisations, and as many inversions.
+  // Settling takes a factorisation and an inversion in each round.
   double FitWork(size_t rows) const override {
-    return (root_ == Op::kRobustRidge ? 7 : 1) * RidgeEstimator().FitWork(rows);
+    const double settling = root_ == Op::kRobustRidge ? 6 : 4;
+    return (root_ == Op::kWarpedRidge ? 1 : 1 + settling) * RidgeEstimator().FitWork(rows);
   }
 
  private:
@@ -241,6 +276,11 @@ const Estimator& WarpedRidgeEstimator() {
 
 const Estimator& RobustRidgeEstimator() {
   static const WarpedRidge estimator(Op::kRobustRidge, "robust-ridge");
+  return estimator;
+}
+
+const Estimator& TweedieRidgeEstimator() {
+  static const WarpedRidge estimator(Op::kTweedieRidge, "tweedie-ridge");
   return estimator;
 }
 

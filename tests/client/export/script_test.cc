@@ -60,8 +60,8 @@ TEST(PythonScriptTest, EveryFormOfKernelAndEveryPredictorMatches) {
   for (const Op kernel : kSmoothingKernels) programs.push_back(EuclideanMeasure(1.2, kernel));
   for (const char* text :
        {"(blend 0.4 (warped-ridge 0.1 0.7 (each (tent rank))) (ridge 0.1 (each (dot value))))",
-        "(robust-ridge 0.1 0.2 (each (tent rank)))", "(average (sum (gap rank)))",
-        "(local-linear 0.01 (sum (sqrgap value)))",
+        "(robust-ridge 0.1 0.2 (each (tent rank)))", "(tweedie-ridge 0.1 0.2 (each (tent rank)))",
+        "(average (sum (gap rank)))", "(local-linear 0.01 (sum (sqrgap value)))",
         "(local-linear 0.1 (reduce (zip x0 x) (add acc (mul [1 2 3] (absdiff a b)))))",
         "(direct (mul f0 (sub f2 1)))"}) {
     programs.push_back(Parsed(text));

@@ -75,7 +75,7 @@ TEST_P(GramTest, TheLikelihoodsGradientMatchesFiniteDifferences) {
       return MarginalLikelihood(program, moved, rows).value_or(LikelihoodValue{NAN});
     };
     const std::vector<double> gradient = at(0, 0).gradient;
-    const HyperparameterSpace space(program, 1);
+    const HyperparameterSpace space(program, {.ard_deviation = 1});
     for (const HyperparameterSpace::Axis& axis : space.axes()) {
       const size_t place = axis.place;
       // A longer step would cross the kink of some pair's absolute gap.

@@ -1,6 +1,6 @@
 #include "common/model/predictor.h"
 
-#include "common/model/intervals.h"
+#include "common/model/uncertainty.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
 #include "tests/support/models.h"
@@ -36,12 +36,12 @@ TEST(PredictorTest, ThreadsChangeNoInterval) {
   const v1::Model model = ModelOf(Parsed("(ridge 0.1 (decay (sum (sqrgap value))))"),
                                   WithNoise(RandomRows(300, 3, 1), 1, 0.2, 2));
   const Predictor predictor = PredictorOf(model);
-  const auto intervals = Intervals::Create(predictor, OutOfSampleOf(model, predictor).value(), 0.9);
+  const Uncertainty uncertainty = Uncertainty::Create(model, predictor).value();
   const Rows queries = RandomRows(1801, 3, 2);
   const Predictions predictions = predictor.Predict(queries);
-  EXPECT_TRUE(std::ranges::equal(intervals.value().For(queries, predictions),
-                                 intervals.value().For(queries, predictions, 2), {},
-                                 &Interval::upper, &Interval::upper));
+  const auto upper = [](const RowUncertainty& row) { return row.distribution.Quantile(0.95); };
+  EXPECT_TRUE(std::ranges::equal(uncertainty.For(queries, {}, predictions),
+                                 uncertainty.For(queries, {}, predictions, 2), {}, upper, upper));
 }
 
 TEST(PredictorTest, ARowAloneGetsWhatItGetsAmongOthers) {

@@ -78,6 +78,7 @@ TEST(LargeSolveTest, IterationGivesAFactorisationsErrorForEachEstimatorOfNumbers
   for (const std::string& program :
        {fmt::format("(ridge 0.01 {})", kKernel), fmt::format("(warped-ridge 0.01 0.3 {})", kKernel),
         fmt::format("(robust-ridge 0.01 0.3 {})", kKernel),
+        fmt::format("(tweedie-ridge 0.01 0.2 {})", kKernel),
         fmt::format("(ridge 0.001 (or {} (gain 0.01 noise)))", kKernel),
         fmt::format("(blend 0.3 (ridge 0.01 {}) (ridge 0.5 (each (dot value))))", kKernel)}) {
     const Solved direct(SpecOf(program, ""), rows);

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "common/expr/print.h"
+#include "common/expr/wire.h"
 #include "common/model/model_file.h"
 #include "server/methods/in_process.h"
 #include "server/methods/stages.h"
@@ -140,9 +141,13 @@ TEST(TrainingTest, TheFinalistWithTheLeastErrorAndNoUnansweredRowWins) {
   scored[0].set_unanswered(1);
   scored[1].set_nmse(1e-8);
   scored[1].set_unanswered(0);
+  ASSERT_NE(scored[0].program().SerializeAsString(), scored[1].program().SerializeAsString());
+  const v1::Model model = DecodeModel(RunInProcess(*TrainingOf(spec, rows, saved)).value()).value();
+  v1::RunSpec written = spec;
+  written.set_measure(PrintProgram(ProgramFromProto(scored[1].program()).value()));
   EXPECT_EQ(
-      DecodeModel(RunInProcess(*TrainingOf(spec, rows, saved)).value())->summary().fit().nmse(),
-      1e-8);
+      model.summary().fit().measure(),
+      DecodeModel(RunInProcess(*TrainingOf(written, rows)).value())->summary().fit().measure());
 }
 
 TEST(RunDataTest, ADatasetMustBeWholeAndMatchItsSchema) {

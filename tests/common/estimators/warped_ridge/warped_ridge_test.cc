@@ -50,6 +50,24 @@ TEST(WarpedRidgeTest, PredictionsOfALognormalTargetAreMeans) {
               std::reduce(rows.targets().begin(), rows.targets().end()) / 600, 0.02);
 }
 
+TEST(WarpedRidgeTest, ATweedieFitFindsTheMeanOfRareClaims) {
+  Rows rows = RandomRows(900, 2, 1);
+  Random random = TestRandom(2);
+  const auto chance = [&rows](size_t row) { return 0.1 * std::exp(rows.column(0)[row]); };
+  for (size_t row = 0; row < rows.count(); ++row)
+    rows.targets()[row] = (random.Chance(chance(row)) ? -2 * std::log1p(-random.Unit()) : 0) - 0.36;
+  const Program seed =
+      TweedieRidgeEstimator().Seeds({.features = 2, .least_target = -0.36}, random).back();
+  const Program tuned = TuneHyperparameters(seed, WithRanks(rows), {300, 30});
+  EXPECT_NEAR(tuned[2].value, seed[2].value, 1e-3);
+  const std::vector<double> values = PredictorOf(ModelOf(tuned, rows)).Predict(rows).values;
+  double error = 0;
+  for (size_t row = 0; row < rows.count(); ++row)
+    error += std::pow(values[row] + 0.36 - (2 * chance(row)), 2) / 900;
+  // The true means have a variance of 0.14.
+  EXPECT_LT(error, 0.14 / 4);
+}
+
 TEST(WarpedRidgeTest, WildRowsHardlyBendARobustFit) {
   const Rows clean = WithRanks(RandomRows(200, 1, 3));
   Rows rows = clean;

@@ -1,9 +1,10 @@
-#include "common/model/intervals.h"
+#include "common/model/uncertainty.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "common/base/hash.h"
+#include "common/expr/print.h"
 #include "common/measure/euclidean.h"
 #include "common/model/model_file.h"
 #include "tests/support/fixtures.h"
@@ -15,57 +16,61 @@ namespace {
 
 constexpr std::string_view kSmoothRidge = "(ridge 0.04 (decay (sum (scale 0.5 (sqrgap value)))))";
 
-std::vector<Interval> IntervalsFor(const v1::Model& model, const Rows& queries, double level) {
+std::vector<RowUncertainty> UncertaintiesFor(const v1::Model& model, const Rows& queries) {
   const Predictor predictor = PredictorOf(model);
-  return Intervals::Create(predictor, OutOfSampleOf(model, predictor).value(), level)
-      .value()
-      .For(queries, predictor.Predict(queries));
+  return Uncertainty::Create(model, predictor).value().For(queries, {}, predictor.Predict(queries));
 }
 
-TEST(IntervalsTest, TheyCoverTheShareThatWasAskedFor) {
+double WidthOf(const RowUncertainty& row) {
+  const auto [lower, upper] = row.distribution.Central(0.9);
+  return upper - lower;
+}
+
+TEST(UncertaintyTest, IntervalsCoverTheShareThatWasAskedFor) {
   const Rows queries = WithNoise(RandomRows(1000, 2, 3), 1, 0.2, 4);
   for (const Program& program :
        {Parsed(kSmoothRidge), EuclideanMeasure(0.2), Parsed("(direct f0)")}) {
     const v1::Model model = ModelOf(program, WithNoise(RandomRows(600, 2, 1), 1, 0.2, 2));
+    const std::vector<RowUncertainty> rows = UncertaintiesFor(model, queries);
     for (const double level : {0.5, 0.9}) {
-      const std::vector<Interval> intervals = IntervalsFor(model, queries, level);
       double covered = 0;
       for (size_t row = 0; row < queries.count(); ++row) {
-        const double target = queries.targets()[row];
-        if (intervals[row].lower <= target && target <= intervals[row].upper) covered += 1e-3;
+        const double lower = rows[row].distribution.Quantile((1 - level) / 2);
+        const double upper = rows[row].distribution.Quantile((1 + level) / 2);
+        if (lower <= queries.targets()[row] && queries.targets()[row] <= upper) covered += 1e-3;
       }
       // Two and a half deviations of both samples' chance.
-      EXPECT_NEAR(covered, level, 0.13 * std::sqrt(level * (1 - level)));
-      EXPECT_LT(std::ranges::count(intervals, true, &Interval::is_unusual), 20);
+      EXPECT_NEAR(covered, level, 0.13 * std::sqrt(level * (1 - level))) << PrintProgram(program);
     }
+    EXPECT_LT(std::ranges::count(rows, true, &RowUncertainty::is_unusual), 20);
   }
 }
 
-TEST(IntervalsTest, ARowOffTheDataIsWiderAndUnusualThoughEachValueIsInRange) {
+TEST(UncertaintyTest, ARowOffTheDataIsWiderAndUnusualThoughEachValueIsInRange) {
   Rows rows = WithNoise(RandomRows(200, 2, 1), 0.1, 0.1, 2);
   std::ranges::copy(rows.column(0), rows.column(1).begin());
   Rows queries(2, 2);
   queries.column(0)[1] = 1.5;
   queries.column(1)[1] = -1.5;
   for (const Program& program : {Parsed(kSmoothRidge), EuclideanMeasure(0.2)}) {
-    const std::vector<Interval> intervals = IntervalsFor(ModelOf(program, rows), queries, 0.9);
-    EXPECT_FALSE(intervals[0].is_unusual);
-    EXPECT_TRUE(intervals[1].is_unusual);
-    EXPECT_GT(intervals[1].upper - intervals[1].lower,
-              3 * (intervals[0].upper - intervals[0].lower));
+    const std::vector<RowUncertainty> both = UncertaintiesFor(ModelOf(program, rows), queries);
+    EXPECT_FALSE(both[0].is_unusual);
+    EXPECT_TRUE(both[1].is_unusual);
+    EXPECT_GT(WidthOf(both[1]), 3 * WidthOf(both[0]));
   }
 }
 
-TEST(IntervalsTest, ALevelThatTheRowsCannotVouchForIsRefused) {
+TEST(UncertaintyTest, WhatTheRowsCannotVouchForIsRefused) {
   const v1::Model model = ModelOf(Parsed(kManhattan), RandomRows(9, 2, 1));
-  const Predictor predictor = PredictorOf(model);
-  const OutOfSample exam = OutOfSampleOf(model, predictor).value();
-  EXPECT_THAT(Intervals::Create(predictor, exam, 0.9), IsOk());
-  EXPECT_THAT(Intervals::Create(predictor, exam, 0.91),
+  const Uncertainty uncertainty = Uncertainty::Create(model, PredictorOf(model)).value();
+  EXPECT_THAT(uncertainty.CheckLevel(0.9), IsOk());
+  EXPECT_THAT(uncertainty.CheckLevel(0.91),
               FailsWith("9 rows, which can vouch for a level of at most 0.9."));
+  EXPECT_THAT(uncertainty.CheckQuantile(0.05), IsOk());
+  EXPECT_THAT(uncertainty.CheckQuantile(0.96), FailsWith("quantiles from 0.05 to 0.95."));
 }
 
-TEST(IntervalsTest, AFewHeldOutGroupsGiveWayToAllOfThemUnlessTheyAreTimes) {
+TEST(UncertaintyTest, AFewHeldOutGroupsGiveWayToAllOfThemUnlessTheyAreTimes) {
   Rows rows = RandomRows(200, 2, 1);
   for (uint32_t row = 0; row < 200; ++row) rows.groups().push_back(row / 2);
   v1::Model model = ModelOf(Parsed(kSmoothRidge), rows);
@@ -84,14 +89,14 @@ TEST(IntervalsTest, AFewHeldOutGroupsGiveWayToAllOfThemUnlessTheyAreTimes) {
   EXPECT_EQ(rows_used(98), 98U);
 }
 
-TEST(IntervalsTest, AnExamOfRowsThatTheModelLacksIsRefused) {
+TEST(UncertaintyTest, AnExamOfRowsThatTheModelLacksIsRefused) {
   v1::Model model = ModelOf(Parsed(kManhattan), RandomRows(9, 2, 1));
   model.mutable_exam()->add_rows(9);
   model.mutable_exam()->add_predictions(0);
   EXPECT_THAT(OutOfSampleOf(model, PredictorOf(model)), FailsWith("does not match"));
 }
 
-TEST(IntervalsTest, AnOlderModelsRowsAreNotPredictedFromTheFuture) {
+TEST(UncertaintyTest, AnOlderModelsRowsAreNotPredictedFromTheFuture) {
   Rows rows = RandomRows(100, 1, 1);
   for (uint32_t row = 0; row < 100; ++row) {
     rows.groups().push_back(row);

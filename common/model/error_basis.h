@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include <Eigen/Core>
+
+#include "common/data/ranks.h"
+#include "common/model/error_model.h"
+
+namespace kgp {
+
+// The columns by which a row's errors may differ from the others'. None goes beyond the values that
+// it had in the cases that made it, so a model on them never extrapolates.
+class ErrorBasis {
+ public:
+  // The first columns are a constant, functions of the prediction, the exposure and, last, the
+  // standard deviation. Then come a few for each feature.
+  static constexpr Eigen::Index kCore = 9;
+
+  ErrorBasis(const v1::Schema& schema, const ErrorCases& cases);
+
+  // A row for each case.
+  Eigen::MatrixXd Design(const ErrorCases& cases) const;
+
+ private:
+  Rows ChosenColumns(const ErrorCases& cases) const;
+  // From -1 to 1 at most.
+  double RankOf(double mean) const;
+  Eigen::MatrixXd Unscaled(const ErrorCases& cases) const;
+
+  double unit_;
+  Bounds bounds_;
+  std::vector<uint32_t> features_;
+  std::vector<bool> has_codes_;
+  Ranks ranks_;
+  // Quantiles of the predictions, and their ranks.
+  std::vector<double> mean_knots_;
+  std::vector<double> rank_knots_;
+  // By column.
+  Eigen::RowVectorXd least_;
+  Eigen::RowVectorXd most_;
+  Eigen::RowVectorXd centres_;
+  Eigen::RowVectorXd factors_;
+};
+
+// The cases' mean absolute error. An out-of-sample prediction dips a little where its own target is
+// high, since all the others saw that. So much finer differences between predictions must not
+// count: for a model that is nearly constant, they would give the targets away.
+double ResolutionOf(const ErrorCases& cases);
+
+// The target's standard deviation, or 1 if it is constant.
+double UnitOfTarget(const v1::Column& target);
+
+}  // namespace kgp

@@ -1,0 +1,256 @@
+#include "common/model/error_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+#include <optional>
+#include <utility>
+
+#include "common/model/error_bands.h"
+#include "common/model/error_basis.h"
+#include "common/model/penalised_glm.h"
+
+namespace kgp {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+// A count stands for all that rounds to it. These offsets fill that span evenly.
+double Dithered(double count, size_t row) {
+  return count - 0.5 + std::fmod(static_cast<double>(row + 1) * std::numbers::phi, 1);
+}
+
+}  // namespace
+
+class ErrorModel::Parts {
+ public:
+  Parts(const v1::Schema& schema, const ErrorCases& cases)
+      : bounds_(BoundsOf(schema.target())),
+        is_whole_(schema.target().range() == v1::TARGET_RANGE_COUNT),
+        unit_(UnitOfTarget(schema.target())),
+        basis_(schema, cases) {
+    const MatrixXd design = basis_.Design(cases);
+    FitUsualDeviations(cases, design);
+    const std::vector<uint32_t> inside = FitBounds(cases, design);
+    std::vector<double> targets;
+    targets.reserve(inside.size());
+    for (const uint32_t row : inside) targets.push_back(SmoothTarget(cases, row));
+    FitSpread(cases, inside, targets, design(inside, Eigen::all));
+    bands_ = ErrorBands(Gather(cases.means, inside), spread_.errors, ResolutionOf(cases) / 10);
+  }
+
+  // How many times each deviation is over the greatest that cases with such a prediction had, or 1.
+  // The errors tell nothing of that part.
+  std::vector<double> Excesses(const ErrorCases& cases) const {
+    const VectorXd usual = usual_deviations_.At(basis_.Design(cases));
+    std::vector<double> excesses = cases.deviations;
+    for (Eigen::Index row = 0; row < usual.size(); ++row)
+      excesses[row] = std::fmax(excesses[row] / std::exp(usual[row]) / most_usual_ratio_, 1);
+    return excesses;
+  }
+
+  // Without those.
+  std::vector<Distribution> For(ErrorCases cases, const std::vector<double>& excesses) const {
+    std::ranges::transform(cases.deviations, excesses, cases.deviations.begin(), std::divides());
+    const MatrixXd design = basis_.Design(cases);
+    const VectorXd scales = spread_.scale.At(design);
+    const VectorXd shifts = spread_.shift.At(design);
+    const VectorXd lower_logits = at_lower_ ? at_lower_->At(design) : VectorXd();
+    const VectorXd upper_logits = at_upper_ ? at_upper_->At(design) : VectorXd();
+    std::vector<Distribution> all(cases.means.size());
+    for (Eigen::Index row = 0; row < design.rows(); ++row) {
+      if (std::isnan(cases.means[row])) continue;
+      Distribution& own = all[row];
+      own = {cases.means[row], BoundsAt(cases.exposure(row)), is_whole_};
+      own.errors = bands_.At(own.mean);
+      if (cases.exposure(row) == 0) continue;
+      if (at_lower_) own.at_lower = Chance(lower_logits[row]);
+      if (at_upper_) own.at_upper = (1 - own.at_lower) * Chance(upper_logits[row]);
+      own.unit = unit_;
+      own.warp = spread_.warp;
+      own.scale =
+          std::exp(std::clamp(ScaleOffset(own.warp, cases, row) + scales[row], -600.0, 600.0));
+      own.centre = own.warp.Of(Centre(own.mean)) + (own.scale * shifts[row]);
+    }
+    return all;
+  }
+
+  bool IsOnBound(const ErrorCases& cases, size_t row) const {
+    const Bounds own = BoundsAt(cases.exposure(row));
+    return (at_lower_ && cases.targets[row] <= own.lower) ||
+           (at_upper_ && cases.targets[row] >= own.upper);
+  }
+
+  double SmoothTarget(const ErrorCases& cases, size_t row) const {
+    return is_whole_ ? Dithered(cases.targets[row], row) : cases.targets[row];
+  }
+
+ private:
+  // The errors of the targets that lie on no bound, on one warp's scale.
+  struct Spread {
+    PowerWarp warp;
+    GlmFit scale;
+    GlmFit shift;
+    // By models that did without each.
+    std::vector<double> errors;
+    // With the warp's Jacobian, so that warps can be compared.
+    double loss = 0;
+  };
+
+  static double Chance(double logit) { return Sigmoid(std::clamp(logit, -20.0, 15.0)); }
+
+  Bounds BoundsAt(double exposure) const {
+    if (exposure == 0) return {0, 0, true};
+    return {bounds_.lower * exposure, bounds_.upper * exposure, bounds_.has_lower_end};
+  }
+
+  // In units. Where most targets are 0, the mean is far below those that are not.
+  double Centre(double mean) const { return std::max(mean, least_centre_) / unit_; }
+
+  // The Gaussian process's deviation counts in full, unless the errors say otherwise.
+  double ScaleOffset(const PowerWarp& warp, const ErrorCases& cases, size_t row) const {
+    return std::log(cases.deviations[row]) + warp.LogSlopeAt(Centre(cases.means[row]));
+  }
+
+  void FitUsualDeviations(const ErrorCases& cases, const MatrixXd& design) {
+    const VectorXd deviations = Eigen::Map<const VectorXd>(cases.deviations.data(), design.rows());
+    const Eigen::Index columns = ErrorBasis::kCore - 1;
+    usual_deviations_ = FitGlm(GlmFamily::kScale, design.leftCols(columns), columns, deviations,
+                               VectorXd::Zero(design.rows()));
+    VectorXd ratios = deviations.array() / usual_deviations_.At(design).array().exp();
+    std::ranges::sort(ratios);
+    most_usual_ratio_ = ratios[99 * ratios.size() / 100];
+  }
+
+  // Gives the cases that lie on no bound. If those are too few to tell a shape, bounds get no
+  // probability of their own, and only cut the distribution off.
+  std::vector<uint32_t> FitBounds(const ErrorCases& cases, const MatrixXd& design) {
+    constexpr size_t kFewestInside = 10;
+    std::vector<uint32_t> rows = IndicesIn({0, cases.means.size()});
+    const auto is_lowest = [&](uint32_t row) {
+      return bounds_.has_lower_end && cases.targets[row] <= BoundsAt(cases.exposure(row)).lower;
+    };
+    const auto is_highest = [&](uint32_t row) {
+      return cases.targets[row] >= BoundsAt(cases.exposure(row)).upper;
+    };
+    if (std::ranges::count_if(rows, is_lowest) + std::ranges::count_if(rows, is_highest) +
+            kFewestInside >
+        rows.size())
+      return rows;
+    const auto fit_and_remove = [&](const auto& is_on_bound) {
+      VectorXd responses(rows.size());
+      std::ranges::transform(rows, responses.begin(), is_on_bound);
+      GlmFit fit = FitGlm(GlmFamily::kShare, design(rows, Eigen::all), ErrorBasis::kCore, responses,
+                          VectorXd::Zero(responses.size()));
+      std::erase_if(rows, is_on_bound);
+      return fit;
+    };
+    if (bounds_.has_lower_end) at_lower_ = fit_and_remove(is_lowest);
+    if (std::isfinite(bounds_.upper)) at_upper_ = fit_and_remove(is_highest);
+    return rows;
+  }
+
+  Spread SpreadUnder(const PowerWarp& warp, const ErrorCases& cases,
+                     const std::vector<uint32_t>& rows, const std::vector<double>& targets,
+                     const MatrixXd& design) const {
+    Spread spread{warp};
+    VectorXd misses(rows.size());
+    VectorXd offsets(rows.size());
+    for (Eigen::Index place = 0; place < misses.size(); ++place) {
+      const double target = targets[place] / unit_;
+      misses[place] = warp.Of(target) - warp.Of(Centre(cases.means[rows[place]]));
+      offsets[place] = ScaleOffset(warp, cases, rows[place]);
+      spread.loss -= warp.LogSlopeAt(target);
+    }
+    const VectorXd sizes = misses.cwiseAbs().array() + (1e-6 * misses.cwiseAbs().mean()) + 1e-100;
+    spread.scale = FitGlm(GlmFamily::kScale, design, ErrorBasis::kCore, sizes, offsets);
+    const VectorXd scaled = misses.array() * (-spread.scale.left_out).array().exp();
+    // Being far from the data makes a target less sure, but no higher or lower.
+    MatrixXd without_deviation = design;
+    without_deviation.col(ErrorBasis::kCore - 1).setZero();
+    spread.shift = FitGlm(GlmFamily::kShift, without_deviation, ErrorBasis::kCore, scaled,
+                          VectorXd::Zero(scaled.size()));
+    const VectorXd errors = scaled - spread.shift.left_out;
+    spread.errors.assign(errors.begin(), errors.end());
+    spread.loss += spread.scale.left_out.sum() +
+                   (static_cast<double>(errors.size()) * std::log(errors.cwiseAbs().mean()));
+    return spread;
+  }
+
+  void FitSpread(const ErrorCases& cases, const std::vector<uint32_t>& rows,
+                 const std::vector<double>& targets, const MatrixXd& design) {
+    std::vector<double> sorted = targets;
+    std::ranges::sort(sorted);
+    PowerWarp best;
+    if (bounds_.lower >= 0 && sorted.front() > 0) {
+      const bool is_often_on_bound = 10 * rows.size() < 9 * cases.means.size();
+      least_centre_ = is_often_on_bound ? sorted[sorted.size() / 20] : sorted.front() / 2;
+      const MatrixXd core = design.leftCols(ErrorBasis::kCore);
+      double least_loss = HUGE_VAL;
+      for (const PowerWarp::Kind kind : {PowerWarp::kNone, PowerWarp::kRoot, PowerWarp::kLog}) {
+        const double loss = SpreadUnder({kind}, cases, rows, targets, core).loss;
+        if (loss < least_loss) std::tie(least_loss, best.kind) = std::pair(loss, kind);
+      }
+    }
+    spread_ = SpreadUnder(best, cases, rows, targets, design);
+  }
+
+  Bounds bounds_;
+  bool is_whole_;
+  double unit_;
+  ErrorBasis basis_;
+  GlmFit usual_deviations_;
+  double most_usual_ratio_ = 1;
+  std::optional<GlmFit> at_lower_;
+  // Among the targets that are not on the lower one.
+  std::optional<GlmFit> at_upper_;
+  double least_centre_ = -HUGE_VAL;
+  Spread spread_;
+  ErrorBands bands_;
+};
+
+ErrorModel::ErrorModel(const v1::Schema& schema, const ErrorCases& cases)
+    : parts_(std::make_shared<const Parts>(schema, cases)) {
+  widenings_.fill(1);
+}
+
+// The bias of one period need not last, so both sides widen alike.
+ErrorModel ErrorModel::WidenedFor(const ErrorCases& cases) const {
+  const std::vector<double> excesses = parts_->Excesses(cases);
+  std::vector<Distribution> plain = parts_->For(cases, excesses);
+  std::ranges::transform(plain, plain.begin(), &Distribution::Unwarped);
+  const size_t middle = ErrorQuantiles::kMiddle;
+  ErrorModel widened = *this;
+  widened.allowed_excess_ = std::ranges::max(excesses);
+  for (size_t step = 1; step <= middle; ++step) {
+    std::vector<double> ratios;
+    for (size_t row = 0; row < plain.size(); ++row) {
+      if (parts_->IsOnBound(cases, row)) continue;
+      const auto& knots = plain[row].errors.knots;
+      const double miss = plain[row].ErrorOf(parts_->SmoothTarget(cases, row)) - knots[middle];
+      const double ratio = miss / (knots[miss > 0 ? middle + step : middle - step] - knots[middle]);
+      if (std::isfinite(ratio)) ratios.push_back(ratio);
+    }
+    if (ratios.empty()) return *this;
+    std::ranges::sort(ratios);
+    const double level = (2 * Sigmoid(ErrorQuantiles::LogitOf(middle + step))) - 1;
+    const auto rank = static_cast<size_t>(level * static_cast<double>(ratios.size() + 1));
+    widened.widenings_[step - 1] = std::max(1.0, ratios[std::min(rank, ratios.size() - 1)]);
+  }
+  return widened;
+}
+
+std::vector<Distribution> ErrorModel::For(const ErrorCases& cases) const {
+  const std::vector<double> excesses = parts_->Excesses(cases);
+  std::vector<Distribution> all = parts_->For(cases, excesses);
+  for (size_t row = 0; row < all.size(); ++row) {
+    auto factors = widenings_;
+    for (double& factor : factors) factor *= std::max(1.0, excesses[row] / allowed_excess_);
+    all[row] = all[row].Widened(factors);
+  }
+  return all;
+}
+
+}  // namespace kgp
