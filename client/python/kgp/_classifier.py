@@ -57,7 +57,8 @@ class KgpClassifier(ClassifierMixin, KgpEstimator):  # type: ignore[misc]
     Parameters
     ----------
     class_weight : "balanced" or dict, optional
-        How much each class counts in `predict`. It leaves `predict_proba` as it is.{SHARED_DOCS}    classes_ : ndarray
+        How much each class counts in `predict`. It leaves
+        `predict_proba` as it is.{SHARED_DOCS}    classes_ : ndarray
         Sorted.
     """
 
@@ -120,7 +121,7 @@ class KgpClassifier(ClassifierMixin, KgpEstimator):  # type: ignore[misc]
         return np.array([self._labels.index(label) for label in labels])
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's likeliest class, under any class_weight. None, with a warning, if it has none."""
+        """Each row's likeliest class, under any class_weight; or None, with a warning."""
         numbers = self._fitted().predict(self._table(X), self._threads())[:, 0]
         gaps = np.isnan(numbers)
         classes = self.classes_[self._places()[np.nan_to_num(numbers).astype(int)]]

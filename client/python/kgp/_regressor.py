@@ -23,7 +23,8 @@ class KgpRegressor(RegressorMixin, KgpEstimator):  # type: ignore[misc]
         "any", "positive", "non-negative", "count", "proportion" or "percentage". Answers stay
         inside it. None is the narrowest that y suggests.
     exposure : str, optional
-        The name of a column of X that the target is in proportion to. It is no feature.{SHARED_DOCS}"""
+        The name of a column of X that the target is in proportion to.
+        It is no feature.{SHARED_DOCS}"""
 
     _task: ClassVar[str] = "regression"
 
