@@ -83,8 +83,7 @@ absl::Status JudgeDistributions(const v1::Model& model, const Predictor& predict
       scored.judged.push_back(
           Judge(own.distribution, examples.targets[scored.judged.size()], level));
   }
-  scored.comparison.distribution = ScoreDistributions(
-      scored.judged, level, examples.exposures.empty() ? examples.weights : std::vector<double>());
+  scored.comparison.distribution = ScoreDistributions(scored.judged, level);
   return absl::OkStatus();
 }
 

@@ -42,7 +42,7 @@ std::vector<TextRow> FactsOf(const v1::Model& model) {
                                            : Figure(fit.nmse_standard_error()) + " in nmse"});
   }
   if (const std::optional<BacktestWords> words = BacktestInWords(summary, model.schema())) {
-    const v1::Fit& later = summary.backtest().fit();
+    const v1::Fit& later = summary.backtests(0).fit();
     facts.push_back(
         {"later rows", fmt::format("{}, after {}",
                                    later.has_class_scores()

@@ -8,7 +8,6 @@
 
 #include "client/output/text_layout.h"
 #include "common/data/classes.h"
-#include "common/data/cycles.h"
 #include "common/data/schema.h"
 
 namespace kgp {
@@ -82,8 +81,6 @@ std::string CellInUnits(const v1::Schema& schema, const SourceColumn& column, co
   }
   const v1::Column& first = schema.features(column.features.front());
   if (first.marks_missing()) return "present";
-  if (first.has_cycle())
-    return fmt::format("{} {:.2g}", CycleName(first.cycle()), value(column.features.front()));
   if (first.has_labels()) {
     const double code = value(column.features.front());
     return code >= 0 && code < first.labels().texts_size()

@@ -60,7 +60,7 @@ struct Choice {
   std::string reason;
   // Whether a category gets codes, so that even its rare labels can count.
   bool takes_codes = false;
-  // For kTime: whether a date's hour, weekday and season are features.
+  // For kTime: whether it is a feature too, if it has dates that go through cycles.
   bool gives_cycles = false;
 };
 

@@ -95,7 +95,8 @@ Diagnostics MayBeClasses(const TableColumn& column) {
     values.insert(value + 0.0);
     if (value != std::round(value) || values.size() > kFewValues) return {};
   }
-  if (values.size() < 2 || column.values.size() < kRowsPerValue * values.size()) return {};
+  // Two values get a warning of their own.
+  if (values.size() < 3 || column.values.size() < kRowsPerValue * values.size()) return {};
   return {Diagnose("may-be-classes",
                    fmt::format("the target {} has only the values {}, and is predicted as a "
                                "number. If they stand for classes, pass --task classification",

@@ -63,13 +63,14 @@ absl::Status CheckFeatureLimit(const v1::Schema& schema) {
       Counted(schema.features_size(), "feature"), Grouped(kMaxFeatures), fmt::join(named, ", "));
 }
 
-// A later row's date lies beyond all the training rows', but its hour and weekday do not.
-void AddCyclesOfTime(const Table& training, TrainingData& data) {
+// The date comes with its cycles, or a trend would be lost. The search judges it on later rows.
+void AddFeaturesOfTime(const Table& training, TrainingData& data) {
   const TableColumn* time = training.Find(Reading::kTime);
   if (time == nullptr) return;
-  for (const v1::Column& feature : FitPreprocessing(time->Typed(), Preprocessing::kTyped)) {
-    if (feature.has_cycle()) *data.schema.add_features() = feature;
-  }
+  const std::vector<v1::Column> features = FitPreprocessing(time->Typed(), Preprocessing::kTyped);
+  if (std::ranges::none_of(features, &v1::Column::has_cycle)) return;
+  data.columns.push_back(SummaryOf(*time, features));
+  data.schema.mutable_features()->Add(features.begin(), features.end());
 }
 
 absl::Status DescribeFeatures(const std::string& path, const Table& training,
@@ -88,7 +89,7 @@ absl::Status DescribeFeatures(const std::string& path, const Table& training,
     data.columns.push_back(SummaryOf(column, features));
     data.schema.mutable_features()->Add(features.begin(), features.end());
   }
-  if (time_gives_cycles) AddCyclesOfTime(training, data);
+  if (time_gives_cycles) AddFeaturesOfTime(training, data);
   if (data.schema.features().empty()) {
     return BadInput(
         "{}: every feature is constant, or is an id or free text, so there is nothing to learn "
@@ -182,8 +183,9 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
   KGP_RETURN_IF_ERROR(At(FileName(path), CheckDatasetSize(std::max(training.rows(), test.rows()),
                                                           data.schema.features().size())));
   EncodeTraining(training, spec, data);
-  const Diagnostics unasked =
-      target == Reading::kAnyTarget ? MayBeClasses(training.columns.back()) : Diagnostics();
+  const Diagnostics unasked = target == Reading::kAnyTarget && spec.exposure().empty()
+                                  ? MayBeClasses(training.columns.back())
+                                  : Diagnostics();
   for (const Diagnostics& some :
        {BlurredColumns(path, training, data.schema), LookAlikeLabels(training),
         LeakingColumns(training), ClassWarnings(training.columns.back(), data.schema.target()),

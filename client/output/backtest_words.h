@@ -16,7 +16,7 @@ struct BacktestWords {
   std::string advice;
 };
 
-// Absent if there was no backtest.
+// Of the backtest with the greatest error. Absent if there was none.
 std::optional<BacktestWords> BacktestInWords(const v1::Summary& summary, const v1::Schema& schema);
 
 }  // namespace kgp

@@ -116,7 +116,7 @@ std::string CautionsOf(const Comparison& scores) {
 std::string ResultTable(const v1::Summary& summary, const std::optional<Comparison>& test) {
   ScoreLines lines(summary.has_shares(), "", true);
   lines.AddAnnounced(summary);
-  if (summary.has_backtest()) lines.AddBacktest(summary.backtest().fit());
+  if (!summary.backtests().empty()) lines.AddBacktest(summary.backtests(0).fit());
   if (!test) return lines.text();
   lines.AddComparison("test ", *test);
   return lines.text() + CautionsOf(*test);

@@ -71,7 +71,7 @@ inline Json FitJson(const v1::Summary& summary, const v1::Fit& fit) {
 inline Json BacktestJson(const v1::Summary& summary, const v1::Schema& schema) {
   const std::optional<BacktestWords> words = BacktestInWords(summary, schema);
   if (!words) return Json::object();
-  Json later = ScoresJson(summary.backtest().fit(), summary.backtest().scored_rows());
+  Json later = ScoresJson(summary.backtests(0).fit(), summary.backtests(0).scored_rows());
   later.update({{"column", words->column}, {"after", words->cut}, {"until", words->end}});
   return {{"later", later}};
 }

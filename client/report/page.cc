@@ -162,7 +162,7 @@ std::string BacktestHtml(const v1::Model& model) {
   const std::optional<BacktestWords> words = BacktestInWords(model.summary(), model.schema());
   if (!words) return "";
   const v1::Fit& own = model.summary().fit();
-  const v1::Fit& later = model.summary().backtest().fit();
+  const v1::Fit& later = model.summary().backtests(0).fit();
   const auto cell = [](const v1::Fit& fit) {
     return Figure(fit.has_class_scores() ? fit.class_scores().log_loss() : fit.nmse());
   };

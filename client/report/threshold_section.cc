@@ -87,8 +87,8 @@ std::string CurveCharts(const std::vector<ClassCurve>& curves) {
 
 std::string ThresholdTable(const ClassCurve& curve) {
   std::string html =
-      Element("p", fmt::format("If each row were flagged as {} from this probability up, as "
-                               "--threshold does. {} of the rows have that class.",
+      Element("p", fmt::format("Flagging rows as {} from each probability up, as "
+                               "--threshold does, gives these. {} of the rows have that class.",
                                Quoted(curve.label), Percentage(curve.share()))) +
       "<table>" +
       HtmlRow({"threshold", "flagged", "precision", "recall", "false positive rate", "lift"}, "th");

@@ -51,7 +51,7 @@ v1::TargetRange RangeSuggestedBy(std::span<const double> targets, std::string_vi
   constexpr double kSmallCount = 5;
   const auto [least, most] = std::ranges::minmax(targets);
   if (least < 0 || least == most) return v1::TARGET_RANGE_ANY;
-  if (!has_exposure && most <= 1 && (unit.empty() || unit == "%"))
+  if (!has_exposure && most <= 1 && (unit == "%" || (unit.empty() && most >= 0.5)))
     return v1::TARGET_RANGE_PROPORTION;
   if (!has_exposure && most == 100 && unit.empty() && std::ranges::count(targets, most) > 2)
     return v1::TARGET_RANGE_PERCENTAGE;

@@ -36,7 +36,7 @@ double LeastWholeOfRest(const Distribution& own) { return own.at_lower > 0 ? 1 :
 double SmoothQuantile(const Distribution& own, double probability) {
   constexpr double kLargest = std::numeric_limits<double>::max();
   if (std::isnan(own.mean)) return NAN;
-  if (probability <= own.at_lower) return own.bounds.lower;
+  if (probability <= own.at_lower || own.bounds.lower == own.bounds.upper) return own.bounds.lower;
   if (probability >= 1 - own.at_upper) return own.bounds.upper;
   const double error = own.errors.At((probability - own.at_lower) / RestOf(own));
   const double value = own.unit * own.warp.Inverse(own.centre + (own.scale * error));
@@ -139,6 +139,24 @@ Distribution Distribution::Widened(
     }
   }
   return wide;
+}
+
+Distribution Distribution::Exposed(double ratio) const {
+  if (ratio == 1) return *this;
+  Distribution own = *this;
+  own.mean *= ratio;
+  own.at_lower = ratio > 0 ? std::pow(at_lower, ratio) : 1;
+  if (own.at_lower == 1) {
+    own.bounds = {0, 0, true};
+    return own;
+  }
+  own.bounds = {bounds.lower * ratio, bounds.upper * ratio, bounds.has_lower_end};
+  own.at_upper = at_upper * (1 - own.at_lower) / (1 - at_lower);
+  const double factor = ratio * (1 - at_lower) / (1 - own.at_lower);
+  own.unit *= factor;
+  std::array<double, ErrorQuantiles::kMiddle> widenings{};
+  widenings.fill(1 / std::sqrt(factor));
+  return own.Widened(widenings);
 }
 
 double Distribution::LogDensity(double target) const {

@@ -59,6 +59,10 @@ struct Distribution {
   // units, since on a logarithmic scale a wider tail would explode.
   Distribution Widened(const std::array<double, ErrorQuantiles::kMiddle>& factors) const;
 
+  // For this many times the exposure. The chance of no event goes as in a Poisson process, and the
+  // rest is scaled to match the mean. Less exposure averages less, so the rest widens too.
+  Distribution Exposed(double ratio) const;
+
   // The error that the rest of the distribution would need to give this target.
   double ErrorOf(double target) const { return (warp.Of(target / unit) - centre) / scale; }
 

@@ -1,6 +1,6 @@
 #include "common/model/distribution_scores.h"
 
-#include <numeric>
+#include <algorithm>
 
 namespace kgp {
 
@@ -9,18 +9,14 @@ JudgedRow Judge(const Distribution& distribution, double target, double level) {
           distribution.LogDensity(target)};
 }
 
-DistributionScores ScoreDistributions(std::span<const JudgedRow> rows, double level,
-                                      std::span<const double> weights) {
-  const double total = weights.empty() ? static_cast<double>(rows.size())
-                                       : std::accumulate(weights.begin(), weights.end(), 0.0);
-  DistributionScores scores{level};
-  for (size_t row = 0; row < rows.size(); ++row) {
-    const double weight = weights.empty() ? 1 : weights[row];
-    scores.coverage += rows[row].IsCovered() ? weight : 0;
-    scores.crps += weight / total * rows[row].crps;
-    scores.log_density += weight / total * rows[row].log_density;
+DistributionScores ScoreDistributions(std::span<const JudgedRow> rows, double level) {
+  const auto count = static_cast<double>(rows.size());
+  DistributionScores scores{
+      level, static_cast<double>(std::ranges::count_if(rows, &JudgedRow::IsCovered)) / count};
+  for (const JudgedRow& row : rows) {
+    scores.crps += row.crps / count;
+    scores.log_density += row.log_density / count;
   }
-  scores.coverage /= total;
   return scores;
 }
 

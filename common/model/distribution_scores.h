@@ -31,8 +31,7 @@ struct DistributionScores {
   double log_density = 0;
 };
 
-// With no weights, the rows count alike. At least one has a weight above zero.
-DistributionScores ScoreDistributions(std::span<const JudgedRow> rows, double level,
-                                      std::span<const double> weights = {});
+// There is at least one row. All count alike, as they do in calibration.
+DistributionScores ScoreDistributions(std::span<const JudgedRow> rows, double level);
 
 }  // namespace kgp

@@ -26,17 +26,27 @@ double Dithered(double count, size_t row) {
 
 class ErrorModel::Parts {
  public:
-  Parts(const v1::Schema& schema, const ErrorCases& cases)
-      : bounds_(BoundsOf(schema.target())),
+  Parts(const v1::Schema& schema, const ErrorCases& cases, bool are_one_period)
+      : are_one_period_(are_one_period),
+        bounds_(schema.target().deviation() > 0
+                    ? BoundsOf(schema.target())
+                    : Bounds{OwnMean(schema.target()), OwnMean(schema.target()), true}),
         is_whole_(schema.target().range() == v1::TARGET_RANGE_COUNT),
         unit_(UnitOfTarget(schema.target())),
         basis_(schema, cases) {
-    const MatrixXd design = basis_.Design(cases);
+    MatrixXd design = basis_.Design(cases);
+    if (are_one_period) design.conservativeResize(Eigen::NoChange, ErrorBasis::kCore);
     FitUsualDeviations(cases, design);
-    const std::vector<uint32_t> inside = FitBounds(cases, design);
+    std::vector<uint32_t> inside = FitBounds(cases, design);
     std::vector<double> targets;
     targets.reserve(inside.size());
     for (const uint32_t row : inside) targets.push_back(SmoothTarget(cases, row));
+    if (inside.empty()) {
+      // The rest has next to no probability, and any shape will do.
+      const Bounds own = BoundsAt(cases.exposure(0));
+      inside = {0};
+      targets = {own.lower + std::min(unit_, (own.upper - own.lower) / 2)};
+    }
     FitSpread(cases, inside, targets, design(inside, Eigen::all));
     bands_ = ErrorBands(Gather(cases.means, inside), spread_.errors, ResolutionOf(cases) / 10);
   }
@@ -65,7 +75,6 @@ class ErrorModel::Parts {
       Distribution& own = all[row];
       own = {cases.means[row], BoundsAt(cases.exposure(row)), is_whole_};
       own.errors = bands_.At(own.mean);
-      if (cases.exposure(row) == 0) continue;
       if (at_lower_) own.at_lower = Chance(lower_logits[row]);
       if (at_upper_) own.at_upper = (1 - own.at_lower) * Chance(upper_logits[row]);
       own.unit = unit_;
@@ -102,7 +111,6 @@ class ErrorModel::Parts {
   static double Chance(double logit) { return Sigmoid(std::clamp(logit, -20.0, 15.0)); }
 
   Bounds BoundsAt(double exposure) const {
-    if (exposure == 0) return {0, 0, true};
     return {bounds_.lower * exposure, bounds_.upper * exposure, bounds_.has_lower_end};
   }
 
@@ -124,10 +132,8 @@ class ErrorModel::Parts {
     most_usual_ratio_ = ratios[99 * ratios.size() / 100];
   }
 
-  // Gives the cases that lie on no bound. If those are too few to tell a shape, bounds get no
-  // probability of their own, and only cut the distribution off.
+  // Gives the cases that lie on no bound.
   std::vector<uint32_t> FitBounds(const ErrorCases& cases, const MatrixXd& design) {
-    constexpr size_t kFewestInside = 10;
     std::vector<uint32_t> rows = IndicesIn({0, cases.means.size()});
     const auto is_lowest = [&](uint32_t row) {
       return bounds_.has_lower_end && cases.targets[row] <= BoundsAt(cases.exposure(row)).lower;
@@ -135,10 +141,6 @@ class ErrorModel::Parts {
     const auto is_highest = [&](uint32_t row) {
       return cases.targets[row] >= BoundsAt(cases.exposure(row)).upper;
     };
-    if (std::ranges::count_if(rows, is_lowest) + std::ranges::count_if(rows, is_highest) +
-            kFewestInside >
-        rows.size())
-      return rows;
     const auto fit_and_remove = [&](const auto& is_on_bound) {
       VectorXd responses(rows.size());
       std::ranges::transform(rows, responses.begin(), is_on_bound);
@@ -148,7 +150,7 @@ class ErrorModel::Parts {
       return fit;
     };
     if (bounds_.has_lower_end) at_lower_ = fit_and_remove(is_lowest);
-    if (std::isfinite(bounds_.upper)) at_upper_ = fit_and_remove(is_highest);
+    if (std::isfinite(bounds_.upper) && !rows.empty()) at_upper_ = fit_and_remove(is_highest);
     return rows;
   }
 
@@ -169,6 +171,7 @@ class ErrorModel::Parts {
     const VectorXd scaled = misses.array() * (-spread.scale.left_out).array().exp();
     // Being far from the data makes a target less sure, but no higher or lower.
     MatrixXd without_deviation = design;
+    if (are_one_period_) without_deviation.rightCols(design.cols() - 1).setZero();
     without_deviation.col(ErrorBasis::kCore - 1).setZero();
     spread.shift = FitGlm(GlmFamily::kShift, without_deviation, ErrorBasis::kCore, scaled,
                           VectorXd::Zero(scaled.size()));
@@ -197,6 +200,8 @@ class ErrorModel::Parts {
     spread_ = SpreadUnder(best, cases, rows, targets, design);
   }
 
+  // Their errors go together, so any pattern by feature, and any shift, is likely a fluke.
+  bool are_one_period_;
   Bounds bounds_;
   bool is_whole_;
   double unit_;
@@ -211,9 +216,29 @@ class ErrorModel::Parts {
   ErrorBands bands_;
 };
 
-ErrorModel::ErrorModel(const v1::Schema& schema, const ErrorCases& cases)
-    : parts_(std::make_shared<const Parts>(schema, cases)) {
+ErrorModel::ErrorModel(const v1::Schema& schema, const ErrorCases& cases, bool are_one_period)
+    : parts_(std::make_shared<const Parts>(schema, cases, are_one_period)) {
   widenings_.fill(1);
+  if (!cases.exposures.empty()) exposures_ = std::ranges::minmax(cases.exposures);
+}
+
+ErrorModel ErrorModel::OfOnePeriod(const v1::Schema& schema, const ErrorCases& cases) {
+  const auto count = std::ssize(cases.means);
+  ErrorCases unbiased = cases;
+  Eigen::Map<VectorXd> means(unbiased.means.data(), count);
+  const double actual = Eigen::Map<const VectorXd>(cases.targets.data(), count).mean();
+  const double predicted = means.mean();
+  if (BoundsOf(schema.target()).lower >= 0 && predicted > 0) {
+    means *= actual / predicted;
+  } else {
+    means.array() += actual - predicted;
+  }
+  return ErrorModel(schema, means.allFinite() ? unbiased : cases, /*are_one_period=*/true)
+      .WidenedFor(cases);
+}
+
+double ErrorModel::ExposureRatio(double exposure) const {
+  return exposure / std::clamp(exposure, exposures_.min, exposures_.max);
 }
 
 // The bias of one period need not last, so both sides widen alike.
@@ -242,13 +267,23 @@ ErrorModel ErrorModel::WidenedFor(const ErrorCases& cases) const {
   return widened;
 }
 
-std::vector<Distribution> ErrorModel::For(const ErrorCases& cases) const {
+std::vector<Distribution> ErrorModel::For(const ErrorCases& queries) const {
+  // Each is first taken at the nearest exposure that the errors tell of.
+  ErrorCases cases = queries;
+  for (size_t row = 0; row < cases.exposures.size(); ++row) {
+    const double ratio = ExposureRatio(cases.exposures[row]);
+    cases.exposures[row] = std::clamp(cases.exposures[row], exposures_.min, exposures_.max);
+    if (ratio == 0) continue;
+    cases.means[row] /= ratio;
+    cases.deviations[row] /= ratio;
+  }
   const std::vector<double> excesses = parts_->Excesses(cases);
   std::vector<Distribution> all = parts_->For(cases, excesses);
   for (size_t row = 0; row < all.size(); ++row) {
     auto factors = widenings_;
     for (double& factor : factors) factor *= std::max(1.0, excesses[row] / allowed_excess_);
-    all[row] = all[row].Widened(factors);
+    all[row] = all[row].Widened(factors).Exposed(ExposureRatio(queries.exposure(row)));
+    all[row].mean = queries.means[row];
   }
   return all;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <vector>
@@ -29,17 +30,28 @@ struct ErrorCases {
 class ErrorModel {
  public:
   // There is at least one case. Its mean is finite, and its exposure above zero.
-  ErrorModel(const v1::Schema& schema, const ErrorCases& cases);
+  ErrorModel(const v1::Schema& schema, const ErrorCases& cases)
+      : ErrorModel(schema, cases, false) {}
+
+  // For cases that all come from one later period. Its bias does not shift the distributions, and
+  // only widens them.
+  static ErrorModel OfOnePeriod(const v1::Schema& schema, const ErrorCases& cases);
 
   // The same, but with intervals so much wider that they hold for these other cases too.
   ErrorModel WidenedFor(const ErrorCases& cases) const;
 
-  std::vector<Distribution> For(const ErrorCases& cases) const;
+  std::vector<Distribution> For(const ErrorCases& queries) const;
+
+  // Over the nearest exposure in the range of the cases'.
+  double ExposureRatio(double exposure) const;
 
  private:
   class Parts;
 
+  ErrorModel(const v1::Schema& schema, const ErrorCases& cases, bool are_one_period);
+
   std::shared_ptr<const Parts> parts_;
+  std::ranges::minmax_result<double> exposures_{1, 1};
   // As in Distribution::Widened.
   std::array<double, ErrorQuantiles::kMiddle> widenings_{};
   // They already allow for a deviation that is this many times the usual.

@@ -44,8 +44,6 @@ std::vector<EffectPoint> LabelPoints(const v1::Schema& schema, const SourceColum
 std::vector<EffectPoint> QuantilePoints(const Rows& training, const v1::Schema& schema,
                                         const SourceColumn& column) {
   const int first = column.features.front();
-  // The column that orders the rows has only its cycles.
-  if (schema.features(first).has_cycle()) return {};
   const int last = column.features.back();
   const bool has_mark = last != first && schema.features(last).marks_missing();
   std::vector<float> known;

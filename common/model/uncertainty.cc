@@ -18,6 +18,8 @@ namespace {
 // A row is unusual if its deviation is this many times what nearly all training rows stay under.
 constexpr double kUnusualFactor = 1.25;
 constexpr double kUsualFraction = 0.99;
+// Or if its exposure is this many times beyond those that calibrated the distributions.
+constexpr double kUnusualExposure = 2;
 
 double MeanSquaredError(const Rows& training, const OutOfSample& sample) {
   double sum = 0;
@@ -38,12 +40,15 @@ absl::StatusOr<Uncertainty> Uncertainty::Create(const v1::Model& model,
                                                 const Predictor& predictor) {
   KGP_ASSIGN_OR_RETURN(OutOfSample sample, OutOfSampleForIntervals(model, predictor));
   Uncertainty uncertainty(model, predictor, std::move(sample));
-  if (model.backtest().rows().empty()) return uncertainty;
-  const v1::Backtest& dates = model.summary().backtest();
-  if (dates.feature() >= predictor.training().features())
-    return BadInput("the model's backtest does not match its schema");
-  KGP_ASSIGN_OR_RETURN(const OutOfSample later, SampleIn(model.backtest(), predictor));
-  uncertainty.Backtest(dates, model.schema().features(static_cast<int>(dates.feature())), later);
+  if (model.backtests_size() != model.summary().backtests_size())
+    return BadInput("the model's backtests do not match its summary");
+  for (int number = 0; number < model.backtests_size(); ++number) {
+    const v1::Backtest& dates = model.summary().backtests(number);
+    if (dates.feature() >= predictor.training().features())
+      return BadInput("the model's backtests do not match its schema");
+    KGP_ASSIGN_OR_RETURN(const OutOfSample later, SampleIn(model.backtests(number), predictor));
+    uncertainty.Backtest(dates, model.schema().features(static_cast<int>(dates.feature())), later);
+  }
   return uncertainty;
 }
 
@@ -53,7 +58,8 @@ Uncertainty::Uncertainty(const v1::Model& model, const Predictor& predictor, Out
       error_variance_(MeanSquaredError(predictor.training(), sample_)),
       is_copy_(CopiesAmong(predictor.training())),
       cases_(CasesOf(sample_, BarsOutOfSample())),
-      errors_(model.schema(), cases_),
+      errors_(predictor.is_in_time() ? ErrorModel::OfOnePeriod(model.schema(), cases_)
+                                     : ErrorModel(model.schema(), cases_)),
       most_usual_deviation_(kUnusualFactor * UsualDeviation()) {}
 
 void Uncertainty::Backtest(const v1::Backtest& dates, const v1::Column& feature,
@@ -68,7 +74,8 @@ void Uncertainty::Backtest(const v1::Backtest& dates, const v1::Column& feature,
   }
   const ErrorCases cases =
       CasesOf(later, [&](size_t query, uint32_t row) { return column[row] > cuts[query]; });
-  forecasts_ = {dates.feature(), std::ranges::max(column), errors_.WidenedFor(cases)};
+  forecasts_.push_back({dates.feature(), static_cast<float>(Standardise(feature, dates.end())),
+                        errors_.WidenedFor(cases)});
 }
 
 absl::Status Uncertainty::CheckLevel(double level) const {
@@ -164,14 +171,19 @@ std::vector<RowUncertainty> Uncertainty::For(const Rows& rows, std::span<const d
     deviations.insert(deviations.end(), part.begin(), part.end());
   const ErrorCases cases =
       CasesFor(rows, {exposures.begin(), exposures.end()}, predictions.values, deviations);
-  const std::vector<Distribution> within = errors_.For(cases);
-  const std::vector<Distribution> later = forecasts_ ? forecasts_->errors.For(cases) : within;
-
   std::vector<RowUncertainty> all;
   all.reserve(rows.count());
-  for (size_t row = 0; row < rows.count(); ++row) {
-    const bool is_later = forecasts_ && rows.column(forecasts_->feature)[row] > forecasts_->end;
-    all.push_back({(is_later ? later : within)[row], deviations[row] > most_usual_deviation_});
+  for (const Distribution& own : errors_.For(cases)) {
+    const double ratio = errors_.ExposureRatio(cases.exposure(all.size()));
+    all.push_back({own, deviations[all.size()] > most_usual_deviation_ ||
+                            (ratio > 0 && std::max(ratio, 1 / ratio) > kUnusualExposure)});
+  }
+  // The first has the last word.
+  for (auto dates = forecasts_.rbegin(); dates != forecasts_.rend(); ++dates) {
+    const std::vector<Distribution> later = dates->errors.For(cases);
+    for (size_t row = 0; row < rows.count(); ++row) {
+      if (rows.column(dates->feature)[row] > dates->end) all[row].distribution = later[row];
+    }
   }
   for (const size_t row : predictions.far_rows) all[row].is_unusual = true;
   for (const size_t row : predictions.unanswered_rows) all[row].is_unusual = true;

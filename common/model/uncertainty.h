@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -58,13 +57,13 @@ class Uncertainty {
   ErrorModel errors_;
   double most_usual_deviation_;
 
-  // For rows whose date is past that of every training row.
+  // For rows whose date is past the training period.
   struct Forecasts {
     size_t feature;
     float end;
     ErrorModel errors;
   };
-  std::optional<Forecasts> forecasts_;
+  std::vector<Forecasts> forecasts_;
 };
 
 }  // namespace kgp

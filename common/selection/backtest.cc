@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <iterator>
+#include <optional>
 #include <set>
 
 #include "common/data/classes.h"
@@ -15,18 +17,26 @@
 namespace kgp {
 namespace {
 
-// Of several dates, the one that runs latest is likelier to say when a row arose than a birth is.
-std::optional<v1::Backtest> LatestDate(const v1::Schema& schema, const Rows& training) {
-  std::optional<v1::Backtest> latest;
+// A mistyped year must not stretch the training period over all the dates to come.
+float LastDateButStrays(std::span<const float> column) {
+  std::vector<float> sorted(column.begin(), column.end());
+  std::ranges::sort(sorted);
+  const size_t few = 1 + (sorted.size() / 50);
+  const float late = sorted[sorted.size() - 1 - few];
+  return *(std::ranges::upper_bound(sorted, late + ((late - sorted[few]) / 2)) - 1);
+}
+
+// The latest first, since those are likelier to say when a row arose than a birth is.
+std::vector<v1::Backtest> DatesOf(const v1::Schema& schema, const Rows& training) {
+  std::vector<v1::Backtest> all;
   for (int index = 0; index < schema.features_size(); ++index) {
     const v1::Column& feature = schema.features(index);
     if (feature.form() != v1::Column::FORM_DATE || !feature.has_fill()) continue;
-    const double end = Restore(feature, std::ranges::max(training.column(index)));
-    if (latest && end <= latest->end()) continue;
-    latest.emplace().set_feature(index);
-    latest->set_end(end);
+    all.emplace_back().set_feature(index);
+    all.back().set_end(Restore(feature, LastDateButStrays(training.column(index))));
   }
-  return latest;
+  std::ranges::stable_sort(all, std::greater(), &v1::Backtest::end);
+  return all;
 }
 
 // Half are the last of them, since a forecast leans on those, and the others are drawn.
@@ -58,15 +68,12 @@ Validation PeriodOf(const v1::Schema& schema, const Rows& training,
   return {scored, {{all, {fold}, IndicesIn({0, scored.size()})}}, ranks};
 }
 
-}  // namespace
-
-std::optional<BacktestPlan> PlanBacktest(const v1::RunSpec& spec, const v1::Schema& schema,
-                                         const Rows& training, const RowNumbers& rows) {
+std::optional<BacktestPlan> PlanBacktest(const v1::Backtest& dates, const v1::RunSpec& spec,
+                                         const v1::Schema& schema, const Rows& training,
+                                         const RowNumbers& rows) {
   constexpr size_t kFewestRows = 10;
-  const std::optional<v1::Backtest> dates = LatestDate(schema, training);
-  if (!dates || IsInTime(spec)) return std::nullopt;
-  const v1::Column& feature = schema.features(static_cast<int>(dates->feature()));
-  const auto date_of = [column = training.column(dates->feature())](uint32_t row) {
+  const v1::Column& feature = schema.features(static_cast<int>(dates.feature()));
+  const auto date_of = [column = training.column(dates.feature())](uint32_t row) {
     return column[row];
   };
   RowNumbers by_date = rows;
@@ -82,7 +89,7 @@ std::optional<BacktestPlan> PlanBacktest(const v1::RunSpec& spec, const v1::Sche
   }
   if (edges.size() < 2) return std::nullopt;
 
-  BacktestPlan plan{*dates};
+  BacktestPlan plan{dates};
   Random random(spec.seed(), Purpose::kScoredRows);
   for (auto edge = edges.begin(); *edge < by_date.size(); ++edge) {
     plan.dates.add_cuts(Restore(feature, date_of(by_date[*edge - 1])));
@@ -91,6 +98,20 @@ std::optional<BacktestPlan> PlanBacktest(const v1::RunSpec& spec, const v1::Sche
     std::ranges::copy(plan.periods.back().rows, std::back_inserter(plan.rows));
   }
   return plan;
+}
+
+}  // namespace
+
+std::vector<BacktestPlan> PlanBacktests(const v1::RunSpec& spec, const v1::Schema& schema,
+                                        const Rows& training, const RowNumbers& rows) {
+  constexpr size_t kMostDates = 3;
+  std::vector<BacktestPlan> plans;
+  for (const v1::Backtest& dates : DatesOf(schema, training)) {
+    if (IsInTime(spec) || plans.size() == kMostDates) break;
+    if (std::optional<BacktestPlan> plan = PlanBacktest(dates, spec, schema, training, rows))
+      plans.push_back(*std::move(plan));
+  }
+  return plans;
 }
 
 }  // namespace kgp

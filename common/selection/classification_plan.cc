@@ -125,7 +125,7 @@ absl::StatusOr<DataPlan> Classification::Plan() const {
     plan.error_kind = v1::ERROR_KIND_VALIDATION;
   }
   plan.assessment_splits = SplitsOf(plan.assessment, unscored);
-  plan.backtest = PlanBacktest(spec(), schema(), training(), plan.distinct);
+  plan.backtests = PlanBacktests(spec(), schema(), training(), plan.distinct);
   PlanRanks(schema(), training(), plan);
   if (SearchesKernels(spec())) plan.folds = SearchFolds(spec(), schema(), training(), plan);
   if (SearchesKernels(spec()) || spec().retune())

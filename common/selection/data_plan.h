@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <variant>
 #include <vector>
 
@@ -113,7 +112,7 @@ struct DataPlan {
 
   Partitioning partitioning;
 
-  std::optional<BacktestPlan> backtest;
+  std::vector<BacktestPlan> backtests;
   MeasurePlan measures;
   std::variant<EuclideanBaseline, GridBaseline> baseline;
 };

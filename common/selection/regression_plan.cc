@@ -161,7 +161,7 @@ absl::StatusOr<DataPlan> Regression::Plan() const {
   PlanRanks(schema(), training(), plan);
   plan.assessment.ranks = plan.searched_ranks;
   plan.assessment_splits = AssessmentSplits(roles);
-  plan.backtest = PlanBacktest(spec(), schema(), training(), distinct);
+  plan.backtests = PlanBacktests(spec(), schema(), training(), distinct);
   if (training().count() <= exact_rows || !HasLinearFit(spec())) {
     plan.partitioning = MakePartitioning(training(), exact_rows);
     if (roles.splits.empty())

@@ -200,7 +200,7 @@ void CheckTarget(const v1::RunSpec::Table& table, Rules& rules) {
                            Quoted(table.target_range()), fmt::join(RangeNames(), ", ")));
   }
   if (!table.exposure().empty() && !table.weight().empty())
-    rules.Require(BadInput("an exposure weighs its row, so table.weight cannot go with it"));
+    rules.Require(BadInput("an exposure weighs its row, so --weight cannot go with it"));
 }
 
 void CheckPlainKernel(const v1::RunSpec& spec, Rules& rules) {

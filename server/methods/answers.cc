@@ -42,7 +42,7 @@ std::vector<double> CrossFitted(const Context& run, const RowNumbers& rows,
 }  // namespace
 
 Answers AnswersOf(const Context& run, const Outcome& outcome) {
-  Answers answers{.assessment = outcome.result.predictions, .backtest = outcome.backtest};
+  Answers answers{.assessment = outcome.result.predictions, .backtests = outcome.backtests};
   if (run.problem->classes() > 0) return answers;
 
   RowNumbers rows = run.plan.assessment.rows;
@@ -57,8 +57,10 @@ Answers AnswersOf(const Context& run, const Outcome& outcome) {
   const auto first_searched = predictions.end() - std::ssize(answers.searched);
   answers.assessment.assign(predictions.begin(), first_searched);
   answers.out_of_fold.assign(first_searched, predictions.end());
-  for (double& value : answers.backtest)
-    value = PredictionFor(run.data.schema.target(), answers.fit, value);
+  for (std::vector<double>& backtest : answers.backtests) {
+    for (double& value : backtest)
+      value = PredictionFor(run.data.schema.target(), answers.fit, value);
+  }
   return answers;
 }
 

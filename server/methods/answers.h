@@ -12,7 +12,7 @@ struct Answers {
   v1::Fit fit;
   // For the plan's rows. No value had a part in its own retransformation.
   std::vector<double> assessment;
-  std::vector<double> backtest;
+  std::vector<std::vector<double>> backtests;
   // Searched rows whose errors are like those of the final fit.
   RowNumbers searched;
   std::vector<double> out_of_fold;

@@ -170,10 +170,10 @@ Async<Program> Retune(Context& run, Program program, uint32_t evaluations,
   co_return EnsembleOf(members);
 }
 
-Async<std::vector<double>> Backtest(Context& run, const Candidate& fitted) {
+Async<std::vector<double>> Backtest(Context& run, const Candidate& fitted, size_t number) {
   std::vector<double> none;
-  if (!run.plan.backtest || !IsPredictor(fitted.program)) co_return none;
-  const std::vector<Validation>& periods = run.plan.backtest->periods;
+  if (!IsPredictor(fitted.program)) co_return none;
+  const std::vector<Validation>& periods = run.plan.backtests[number].periods;
   Candidate candidate{.program = fitted.program,
                       .calibrations = fitted.fit.classifier().calibrations()};
   for (const v1::Classifier& later : fitted.fit.later_classifiers())
@@ -183,8 +183,9 @@ Async<std::vector<double>> Backtest(Context& run, const Candidate& fitted) {
     for (const Validation& period : periods)
       seconds += ValidationSeconds(run, member.program, period);
   }
-  Async assessing = run.executor.Stage(StageName("backtest", fitted.program),
-                                       [&] { return OverPeriods(run, candidate, periods); });
+  Async assessing =
+      run.executor.Stage(StageName(fmt::format("backtest/{}", number), fitted.program),
+                         [&] { return OverPeriods(run, candidate, periods); });
   const std::optional<Candidates> assessed =
       co_await IfAffordable(run.executor, seconds, 0, std::move(assessing));
   if (!assessed) run.Skip("the error on later rows");

@@ -13,9 +13,9 @@ Async<Program> Retune(Context& run, Program program, uint32_t evaluations,
 // It does so by factorisations or across the workers, as the table's size and the time left allow.
 Async<Finished> AssessAndFit(Context& run, Candidate assessed, Candidate fitted);
 
-// The fitted candidate's predictions for the rows of the plan's backtest. Empty if there is none,
-// or no time for it.
-Async<std::vector<double>> Backtest(Context& run, const Candidate& fitted);
+// The fitted candidate's predictions for the rows of one of the plan's backtests. Empty if it has
+// none, or there is no time for them.
+Async<std::vector<double>> Backtest(Context& run, const Candidate& fitted, size_t number);
 
 // With no limit on its time: whether it does so by factorisations, and the nominal seconds that it
 // is likely to take.

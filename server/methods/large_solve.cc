@@ -16,7 +16,7 @@ namespace {
 
 // Residuals, as ConjugateGradients gives them. At the first, the error is within 1% of a
 // factorisation's. Above the last, the iterate may be worse than the approximation.
-constexpr double kFitTolerance = 2e-4;
+constexpr double kFitTolerance = 1e-4;
 constexpr double kAssessmentTolerance = 1.5e-3;
 constexpr double kUsableResidual = 3e-3;
 // Where the landmarks leave less than this of the noise, partitions would add nothing.

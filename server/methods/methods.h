@@ -12,10 +12,10 @@ struct Outcome {
   std::vector<FrontPoint> front;
   SearchResult search;
   Diagnostics diagnostics;
-  // The result's predictions for the folds' selection rows, and for the backtest's. Either may be
+  // The result's predictions for the folds' selection rows, and for each backtest's. Any may be
   // empty.
   std::vector<double> out_of_fold;
-  std::vector<double> backtest;
+  std::vector<std::vector<double>> backtests;
 };
 
 // Evolves kernels or distances, and fits the best ensemble of them.

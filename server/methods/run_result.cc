@@ -48,25 +48,38 @@ Diagnostics DiagnosticsOfTheRun(const Context& run) {
   return found;
 }
 
-Diagnostics SummariseBacktest(const Context& run, const Answers& answers, v1::Summary& summary) {
-  if (!run.plan.backtest || answers.backtest.empty()) return {};
-  // Rows that are close in time err together, so the standard error is that of a few spells.
-  constexpr size_t kSpells = 12;
-  Rows rows = run.problem->TargetsAt(run.plan.backtest->rows);
+v1::Backtest ScoredBacktest(const Context& run, const BacktestPlan& plan,
+                            const std::vector<double>& predictions) {
+  // Rows that are close in time err together, so the standard error is that of a few blocks.
+  constexpr size_t kBlocks = 12;
+  Rows rows = run.problem->TargetsAt(plan.rows);
   rows.groups().resize(rows.count());
   for (size_t row = 0; row < rows.count(); ++row)
-    rows.groups()[row] = static_cast<uint32_t>(kSpells * row / rows.count());
-  v1::Backtest& backtest = *summary.mutable_backtest() = run.plan.backtest->dates;
+    rows.groups()[row] = static_cast<uint32_t>(kBlocks * row / rows.count());
+  v1::Backtest backtest = plan.dates;
   backtest.set_scored_rows(static_cast<uint32_t>(rows.count()));
-  *backtest.mutable_fit() = run.problem->Scored(run.plan, answers.backtest, rows);
-  const v1::Fit& later = backtest.fit();
-  if (later.nmse() - later.nmse_standard_error() <= 2 * summary.fit().nmse()) return {};
-  const std::string& date = run.data.schema.features(static_cast<int>(backtest.feature())).name();
+  *backtest.mutable_fit() = run.problem->Scored(run.plan, predictions, rows);
+  return backtest;
+}
+
+Diagnostics SummariseBacktests(const Context& run, const Answers& answers, v1::Summary& summary) {
+  for (size_t number = 0; number < answers.backtests.size(); ++number) {
+    if (!answers.backtests[number].empty())
+      *summary.add_backtests() =
+          ScoredBacktest(run, run.plan.backtests[number], answers.backtests[number]);
+  }
+  if (summary.backtests().empty()) return {};
+  std::stable_sort(summary.mutable_backtests()->begin(), summary.mutable_backtests()->end(),
+                   [](const v1::Backtest& first, const v1::Backtest& second) {
+                     return first.fit().nmse() > second.fit().nmse();
+                   });
+  const v1::Backtest& worst = summary.backtests(0);
+  if (worst.fit().nmse() - worst.fit().nmse_standard_error() <= 2 * summary.fit().nmse()) return {};
+  const std::string& date = run.data.schema.features(static_cast<int>(worst.feature())).name();
   return {Diagnose("worse-on-later-rows",
                    fmt::format("on the latest rows by {}, predicted from earlier ones, the nmse is "
-                               "{:.3g} and not {:.3g}. Expect that of a forecast, or pass --time "
-                               "to search for one",
-                               Quoted(date), later.nmse(), summary.fit().nmse()),
+                               "{:.3g} and not {:.3g}. Expect that of a forecast",
+                               Quoted(date), worst.fit().nmse(), summary.fit().nmse()),
                    {.column = date})};
 }
 
@@ -118,7 +131,7 @@ v1::RunResult Conclude(const Context& run, const Outcome& outcome, const Answers
        {run.problem->InputDiagnostics(),
         run.problem->Summarise(run.plan, Answering(outcome.result, answers),
                                Answering(baseline, of_baseline), summary),
-        SummariseBacktest(run, answers, summary), outcome.diagnostics, DiagnosticsOfTheRun(run)}) {
+        SummariseBacktests(run, answers, summary), outcome.diagnostics, DiagnosticsOfTheRun(run)}) {
     for (const v1::Diagnostic& diagnostic : some) {
       *result.add_diagnostics() = diagnostic;
       result.add_warnings(diagnostic.text());
@@ -146,8 +159,14 @@ v1::Model BuildModel(const Context& run, Outcome outcome, const Answers& answers
                                         !run.data.training.groups().empty());
   if (!answers.searched.empty())
     *model.mutable_out_of_fold() = ExamOf(answers.searched, answers.out_of_fold);
-  if (run.plan.backtest && !answers.backtest.empty() && run.problem->classes() == 0)
-    *model.mutable_backtest() = ExamOf(run.plan.backtest->rows, answers.backtest);
+  for (const v1::Backtest& backtest : summary.backtests()) {
+    const auto plan =
+        std::ranges::find(run.plan.backtests, backtest.feature(),
+                          [](const BacktestPlan& own) { return own.dates.feature(); });
+    if (run.problem->classes() == 0)
+      *model.add_backtests() =
+          ExamOf(plan->rows, answers.backtests[plan - run.plan.backtests.begin()]);
+  }
   if (outcome.search.generations > 0) *model.mutable_progress() = outcome.search.progress;
   return model;
 }

@@ -43,7 +43,10 @@ Async<> Train(Context& run, BaselineTime baseline_time) {
   if (outcome.result.program.empty())
     outcome.result = {baseline.program, baseline.predictions, {}, baseline.loss};
 
-  outcome.backtest = co_await Backtest(run, outcome.result);
+  std::vector<Async<std::vector<double>>> backtests;
+  while (backtests.size() < run.plan.backtests.size())
+    backtests.push_back(Backtest(run, outcome.result, backtests.size()));
+  outcome.backtests = co_await WhenAll(std::move(backtests));
   const Answers answers = AnswersOf(run, outcome);
   const Answers of_baseline = AnswersOf(run, {baseline});
 

@@ -177,6 +177,12 @@ TEST_F(AnswersTest, AnExposureScalesEveryAnswerAndSurvivesARefit) {
     folder.Write("m.kgp", folder.Read("r.kgp"));
   }
   EXPECT_EQ(Client({"info", "m.kgp", "--json"}).Lines("info").at(0)["target_range"], "count");
+  folder.Write("far.csv", "x,years\n0.5,100\n0.5,0.001\n");
+  const std::vector<nlohmann::json> far =
+      Answers({"--interval", "0.9", "--quantiles", "0.5"}, "far.csv");
+  EXPECT_NEAR(far.at(0)["quantiles"]["0.5"], 300, 50);
+  EXPECT_EQ(far.at(1)["quantiles"]["0.5"], 0);
+  EXPECT_EQ(far[0]["unusual"], true);
   folder.Write("bad.csv", "x\n0.5\n");
   EXPECT_THAT(Client({"predict", "m.kgp", "bad.csv"}), ExitsWith(2, "years"));
   EXPECT_THAT(Fit({"--exposure", "years", "--weight", "x"}), ExitsWith(2, "cannot go with it"));
@@ -195,11 +201,28 @@ TEST_F(AnswersTest, ADateBringsTheErrorAndTheIntervalsOfAForecast) {
   EXPECT_EQ(Client({"info", "m.kgp", "--json"}).Lines("info").at(0)["later"], result["later"]);
 }
 
+TEST_F(AnswersTest, AnotherDateOrAMistypedOneDoesNotHideTheForecastsError) {
+  const auto day = [](double number) {
+    return absl::FormatTime("%Y-%m-%d", absl::UnixEpoch() + absl::Hours(24 * number),
+                            absl::UTCTimeZone());
+  };
+  double level = 0;
+  Write("t.csv", "day,expiry,y", {0, 300}, [&](uint32_t number) {
+    level += random.Unit() - 0.5;
+    return fmt::format("{},{},{}", day(number == 7 ? 3000 : number),
+                       day(4000 + (500 * random.Unit())), level);
+  });
+  const nlohmann::json later = Quickly().Result()["later"];
+  EXPECT_EQ(later["column"], "day");
+  EXPECT_EQ(later["until"], day(299));
+}
+
 TEST_F(AnswersTest, TheColumnThatOrdersTheRowsKeepsItsCycles) {
   WriteSeries();
   const Ending fitted = Quickly({"--time", "at", "--test", "new.csv"});
-  EXPECT_EQ(fitted.Lines("data").at(0)["features"],
-            nlohmann::json::array({"hour(at)", "day_sine(at)", "day_cosine(at)", "weekday(at)"}));
+  EXPECT_EQ(
+      fitted.Lines("data").at(0)["features"],
+      nlohmann::json::array({"at", "hour(at)", "day_sine(at)", "day_cosine(at)", "weekday(at)"}));
   EXPECT_GT(fitted.Result()["test"]["r2"], 0.85);
   EXPECT_FALSE(fitted.Result().contains("later"));
   ExpectTheExportToMatch();

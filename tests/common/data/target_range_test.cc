@@ -21,6 +21,7 @@ TEST(TargetRangeTest, TheTargetsSuggestTheNarrowest) {
   EXPECT_EQ(Suggested({1, 7}), "count");
   EXPECT_EQ(Suggested({3, 100}), "count");
   EXPECT_EQ(Suggested({0.1, 0.9}), "proportion");
+  EXPECT_EQ(Suggested({1e-11, 3e-4}), "positive");
   EXPECT_EQ(Suggested({0.1, 0.9}, "$"), "positive");
   EXPECT_EQ(Suggested({30, 100, 100, 100}), "percentage");
   EXPECT_EQ(RangeSuggestedBy(std::vector{0.0, 1.0}, "", true), v1::TARGET_RANGE_COUNT);

@@ -123,6 +123,38 @@ TEST(ErrorModelTest, ClaimsAreZeroWithTheirOwnChance) {
   EXPECT_NEAR(ScoresOn(model, Claims).coverage, 0.91, 0.025);
 }
 
+TEST(ErrorModelTest, TargetsThatNearlyAllLieOnBoundsStayThere) {
+  const Law rare = [](double, Random& random) {
+    return std::pair(2.5, random.Chance(0.01) ? 250 : 0);
+  };
+  for (const size_t count : {30, 400})
+    EXPECT_GT(ScoresOn(ModelFor(rare, v1::TARGET_RANGE_NON_NEGATIVE, count), rare).coverage, 0.98);
+  const Law coin = [](double x, Random& random) {
+    return std::pair(0.5 + (x / 5), random.Chance(0.5 + (x / 5)) ? 1 : 0);
+  };
+  const Distribution own = At(ModelFor(coin, v1::TARGET_RANGE_PROPORTION), 1, 0.7);
+  EXPECT_EQ(own.Quantile(0.5), 1);
+  EXPECT_NEAR(std::exp(own.LogDensity(0)), 0.3, 0.05);
+}
+
+TEST(ErrorModelTest, AnotherExposureKeepsTheMedianNearTheMean) {
+  const Distribution own = At(ModelFor(Counts, v1::TARGET_RANGE_COUNT), -1, 1);
+  EXPECT_NEAR(own.Exposed(100).Quantile(0.5), 100, 30);
+  EXPECT_NEAR(std::exp(own.Exposed(0.1).LogDensity(0)), std::exp(-0.1), 0.02);
+  EXPECT_EQ(own.Exposed(0).Quantile(0.99), 0);
+}
+
+TEST(ErrorModelTest, OnePeriodsBiasWidensButDoesNotShift) {
+  v1::Schema schema;
+  schema.add_features();
+  schema.add_features();
+  schema.mutable_target()->set_deviation(1);
+  const Law biased = [](double x, Random& random) { return std::pair(x, x + 5 + Normal(random)); };
+  const Distribution own = At(ErrorModel::OfOnePeriod(schema, CasesOf(biased, 500, 1)), 0, 0);
+  EXPECT_NEAR(own.Quantile(0.5), 0, 0.3);
+  EXPECT_NEAR(own.Quantile(0.95), 6.3, 0.7);
+}
+
 TEST(ErrorModelTest, ACountsProbabilitiesAreNearPoissonsAndAddUp) {
   const Distribution own = At(ModelFor(Counts, v1::TARGET_RANGE_COUNT), 0, std::numbers::e);
   double total = 0;
