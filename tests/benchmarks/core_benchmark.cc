@@ -11,6 +11,7 @@
 #include "common/estimators/ridge/marginal_likelihood.h"
 #include "common/estimators/ridge/solver.h"
 #include "common/expr/hyperparameters.h"
+#include "common/expr/parse.h"
 #include "common/kernel/gram.h"
 #include "common/linalg/flush_denormals.h"
 #include "common/measure/chains.h"
@@ -78,6 +79,16 @@ void TimeStep(benchmark::State& state, const Program& program, const Rows& rows)
     benchmark::DoNotOptimize(MarginalLikelihood(program, constants, rows));
 }
 
+// One tile of the iterative solver's product, with a Gaussian kernel.
+void TimeKernelProduct(benchmark::State& state, const Rows& rows, Digits digits) {
+  const Program program =
+      ParseProgram("(ridge 0.1 (decay (sum (scale 0.1 (sqrgap value)))))").value();
+  const std::vector<double> constants = HyperparametersOf(program);
+  while (state.KeepRunning())
+    benchmark::DoNotOptimize(
+        MultiplyGram(program, constants, rows, rows, rows.targets(), rows.targets(), digits));
+}
+
 void RegisterCoreBenchmarks() {
   benchmark::RegisterBenchmark("peak", TimePeak);
   for (const Op op : {Op::kMul, Op::kAbsDiff, Op::kExp, Op::kLog, Op::kSin, Op::kSqrt}) {
@@ -89,6 +100,8 @@ void RegisterCoreBenchmarks() {
   const Rows rows = RankedRows();
   benchmark::RegisterBenchmark("dsyrk", TimeProduct);
   benchmark::RegisterBenchmark("factorisations", TimeFactorisations, seeds.front(), rows);
+  benchmark::RegisterBenchmark("pair/float", TimeKernelProduct, rows, Digits::kFloat);
+  benchmark::RegisterBenchmark("pair/double", TimeKernelProduct, rows, Digits::kDouble);
   for (size_t place = 0; place < seeds.size(); ++place) {
     const std::string name =
         (Mentions(seeds[place], Op::kOr) ? "sum/" : "single/") + std::to_string(place + 1);

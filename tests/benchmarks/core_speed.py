@@ -10,6 +10,7 @@ from harness import BIN, data_folder, holds, keep_to_one_core, output_of
 ROUNDS = 9
 # Of dsyrk at 1,000 rows, and of dpotrf and dpotri together.
 OPERATIONS = 1e9
+PAIRS = 1e6
 
 
 def one_round() -> dict[str, float]:
@@ -34,6 +35,9 @@ def main() -> int:
     for name, time in times.items():
         if name.startswith("primitive/"):
             print(f"{name}: {time * peak:.1f} multiply-adds")
+        elif name.startswith("pair/"):
+            lanes = 1 if name.endswith("float") else 2
+            print(f"{name}: {time / PAIRS:.2f} ns, {time / PAIRS * peak / lanes:.0f} multiply-adds")
         elif "/" in name:
             print(f"seed {name}: {time / 1e6:.1f} ms, {time / times['factorisations']:.2f}x")
         else:

@@ -140,6 +140,21 @@ TEST_F(AnswersTest, QuantilesFollowTheNoiseAndAgreeWithTheInterval) {
                 ExitsWith(2, words));
 }
 
+TEST_F(AnswersTest, ARowThatLacksAnImportantNumberGetsAWideInterval) {
+  Write("t.csv", "x,a,b,c,d,y", {0, 400}, [this](uint32_t number) {
+    const double x = 10 * random.Unit();
+    return fmt::format("{},{},{},{},{},{}", number % 36 == 0 ? "" : fmt::to_string(x), number % 7,
+                       number % 11, number % 13, number % 17, x + random.Unit());
+  });
+  Quickly();
+  folder.Write("new.csv", "x,a,b,c,d\n5,1,1,1,1\n,1,1,1,1\n");
+  const std::vector<nlohmann::json> both = Answers({"--interval", "0.9"});
+  const auto width = [&both](size_t row) {
+    return both.at(row)["upper"].get<double>() - both[row]["lower"].get<double>();
+  };
+  EXPECT_GT(width(1), 4 * width(0));
+}
+
 TEST_F(AnswersTest, PredictionsOfClaimsAddUpUnderATransform) {
   WriteBoth("x,y", 1200, [this](uint32_t) {
     const double x = random.Unit();
