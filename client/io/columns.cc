@@ -58,6 +58,12 @@ absl::StatusOr<std::vector<Choice>> RoleColumns(const Header& header,
   return roles;
 }
 
+bool GivesCycles(const Choice& role, const v1::RunSpec::Table& spec,
+                 const std::set<size_t>& ignored) {
+  return role.reading == Reading::kTime && spec.preprocessing() == "typed" &&
+         spec.features().empty() && !ignored.contains(role.column);
+}
+
 absl::Status CheckFeatureColumns(const std::vector<Choice>& choices, const Header& header,
                                  size_t target) {
   const size_t count =
@@ -122,10 +128,7 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
         categorical.contains(target) ? ". If it has classes, pass --task classification" : "");
   }
   KGP_ASSIGN_OR_RETURN(std::vector<Choice> roles, RoleColumns(header, spec, target));
-  for (Choice& role : roles)
-    role.gives_cycles = role.reading == Reading::kTime && spec.preprocessing() == "typed" &&
-                        chosen.empty() && !ignored.contains(role.column);
-
+  for (Choice& role : roles) role.gives_cycles = GivesCycles(role, spec, ignored);
   std::vector<Choice> choices;
   for (size_t column = 0; column < header.size(); ++column) {
     const bool has_role = std::ranges::count(roles, column, &Choice::column) > 0;

@@ -179,10 +179,11 @@ std::vector<RowUncertainty> Uncertainty::For(const Rows& rows, std::span<const d
                             (ratio > 0 && std::max(ratio, 1 / ratio) > kUnusualExposure)});
   }
   // The first has the last word.
-  for (auto dates = forecasts_.rbegin(); dates != forecasts_.rend(); ++dates) {
-    const std::vector<Distribution> later = dates->errors.For(cases);
+  for (size_t number = forecasts_.size(); number-- > 0;) {
+    const Forecasts& dates = forecasts_[number];
+    const std::vector<Distribution> later = dates.errors.For(cases);
     for (size_t row = 0; row < rows.count(); ++row) {
-      if (rows.column(dates->feature)[row] > dates->end) all[row].distribution = later[row];
+      if (rows.column(dates.feature)[row] > dates.end) all[row].distribution = later[row];
     }
   }
   for (const size_t row : predictions.far_rows) all[row].is_unusual = true;

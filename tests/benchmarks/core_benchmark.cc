@@ -83,10 +83,9 @@ void TimeStep(benchmark::State& state, const Program& program, const Rows& rows)
 void TimeKernelProduct(benchmark::State& state, const Rows& rows, Digits digits) {
   const Program program =
       ParseProgram("(ridge 0.1 (decay (sum (scale 0.1 (sqrgap value)))))").value();
-  const std::vector<double> constants = HyperparametersOf(program);
   while (state.KeepRunning())
     benchmark::DoNotOptimize(
-        MultiplyGram(program, constants, rows, rows, rows.targets(), rows.targets(), digits));
+        MultiplyGram(program, rows, rows, rows.targets(), rows.targets(), digits));
 }
 
 void RegisterCoreBenchmarks() {

@@ -32,11 +32,7 @@ class AnswersTest : public ClassFixture {
 
   double Exponential() { return -std::log1p(-random.Unit()); }
 
-  int Poisson(double mean) {
-    int count = 0;
-    for (double time = Exponential(); time < mean; time += Exponential()) ++count;
-    return count;
-  }
+  double Poisson(double mean) { return kgp::Poisson(mean, random); }
 
   Ending Quickly(const Words& flags = {}) const { return Fit(Words{"--effort", "quick"} + flags); }
 

@@ -60,6 +60,14 @@ std::vector<Program> RandomRidgePrograms(size_t count, size_t features, uint32_t
   return programs;
 }
 
+double Poisson(double mean, Random& random) {
+  double time = 0;
+  for (int count = 0;; ++count) {
+    time -= std::log1p(-random.Unit());
+    if (time >= mean) return count;
+  }
+}
+
 Program Parsed(std::string_view text) { return ParseProgram(text).value(); }
 
 v1::RunSpec SpecWith(std::string_view json) {

@@ -18,6 +18,8 @@ inline constexpr std::string_view kManhattan = "(reduce (zip x0 x) (add acc (abs
 
 inline Random TestRandom(uint32_t seed) { return {seed, Purpose::kBreeding}; }
 
+double Poisson(double mean, Random& random);
+
 Program Parsed(std::string_view text);
 
 // The preset that the JSON names, or else kernelgp1, with its changes.

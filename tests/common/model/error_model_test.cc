@@ -20,12 +20,6 @@ double Normal(Random& random) {
   return radius * std::cos(2 * std::numbers::pi * random.Unit());
 }
 
-double Poisson(double mean, Random& random) {
-  double count = -1;
-  for (double time = 0; time < mean; time -= std::log1p(-random.Unit())) ++count;
-  return count;
-}
-
 ErrorCases CasesOf(const Law& law, size_t count, uint32_t seed) {
   Random random = TestRandom(seed + 100);
   ErrorCases cases{.rows = RandomRows(count, 2, seed), .deviations = std::vector(count, 1.0)};
