@@ -202,6 +202,7 @@ std::string MutatedText(const std::string& text, size_t max_size, Random& random
 }
 
 void Mutate(Message& message, Random& random) {
+  if (message.GetDescriptor()->field_count() == 0) return;
   std::vector<Field> fields;
   ListFields(message, fields);
   const Field field = random.Pick(fields);
