@@ -64,10 +64,12 @@ bool GivesCycles(const Choice& role, const v1::RunSpec::Table& spec,
          spec.features().empty() && !ignored.contains(role.column);
 }
 
-absl::Status CheckFeatureColumns(const std::vector<Choice>& choices, const Header& header,
+absl::Status CheckFeatureColumns(const std::vector<Choice>& choices,
+                                 const std::vector<Choice>& roles, const Header& header,
                                  size_t target) {
-  const size_t count =
-      choices.size() - std::ranges::count(choices, Reading::kUnused, &Choice::reading);
+  const size_t count = choices.size() -
+                       std::ranges::count(choices, Reading::kUnused, &Choice::reading) +
+                       std::ranges::count_if(roles, &Choice::gives_cycles);
   if (count == 0 && target == header.size()) return BadInput("there is no feature");
   if (count == 0) {
     return BadInput("there is no feature beside the target {}{}", Quoted(header.names()[target]),
@@ -146,8 +148,7 @@ absl::StatusOr<std::vector<Choice>> TrainingColumns(const Header& header,
       choice.reason = ids.contains(column) || column == 0 ? "id" : "unnamed";
     }
   }
-  if (!choices.empty() || std::ranges::none_of(roles, &Choice::gives_cycles))
-    KGP_RETURN_IF_ERROR(CheckFeatureColumns(choices, header, target));
+  KGP_RETURN_IF_ERROR(CheckFeatureColumns(choices, roles, header, target));
   choices.insert(choices.end(), roles.begin(), roles.end());
   for (const size_t id : ids) choices.push_back({id, Reading::kText, header.names()[id]});
   if (use == Target::kRead) choices.push_back({target, Reading::kTarget, header.names()[target]});
