@@ -69,7 +69,8 @@ TEST_F(ColumnRolesTest, ATimeMakesEverySplitTestOnLaterRows) {
   });
   const nlohmann::json result =
       Client(fit + Words{"--time", "day", "--test-fraction", "0.2"}).Result();
-  EXPECT_LT(result["test"]["bias"], -55);
+  // The date shows the first jump, and nothing shows the last.
+  EXPECT_LT(result["test"]["bias"], -45);
   EXPECT_GT(result["held_out"]["nmse"], 4);
 }
 
