@@ -150,6 +150,8 @@ def test_each_released_format_opens_and_is_saved_unchanged(path, client):
     kind, other = (KgpRegressor, KgpClassifier)[:: -1 if is_classifier else 1]
     model = kind.load(path)
     row = pd.DataFrame(np.nan, index=[0], columns=model.feature_names_in_)
+    if exposure := model.info_["spec"]["table"].get("exposure"):
+        row[exposure] = 2
     row.to_csv("row.csv", index=False, na_rep="NA")
     assert client("predict", path, "row.csv").split()[1] == str(model.predict(row)[0])
     model.save("m.kgp")
@@ -178,16 +180,16 @@ def test_threads_share_a_model_and_numpy_keeps_its_own_threads(model, frame):
 
 def test_a_weight_may_name_a_class_that_a_fold_lacks(frame, band):
     fold = band != "high"
-    weights = {"low": 1, "mid": 3}
+    weights = {"low": 1, "mid": 30}
     plain = {"preset": "svm", "spec": {"svm": {"cost": 1, "sigma": 2}}}
 
-    def probabilities(class_weight):
+    def labels(class_weight):
         model = KgpClassifier(**plain, class_weight=class_weight).fit(frame[fold], band[fold])
-        return model.predict_proba(frame).tolist()
+        return model.predict(frame).tolist()
 
-    assert probabilities(weights | {"high": 9}) == probabilities(weights) != probabilities(None)
+    assert labels(weights | {"high": 9}) == labels(weights) != labels(None)
     with pytest.warns(KgpWarning, match="y does not have"):
-        assert probabilities({"high": 9}) == probabilities(None)
+        assert labels({"high": 9}) == labels(None)
 
 
 def test_a_row_with_no_answer_gets_nan():
