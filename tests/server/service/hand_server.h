@@ -63,7 +63,7 @@ struct HandServer {
 };
 
 // Does tasks for real, but each only once.
-class Answers {
+class TaskMemo {
  public:
   v1::WorkRequest To(v1::Task task, Coordinator& coordinator) {
     const uint64_t id = task.id();

@@ -82,7 +82,7 @@ class RunKeeperTest : public testing::Test {
   std::unique_ptr<HandServer> server;
   uint64_t worker = 0;
   uint64_t last_worker = 0;
-  Answers answers;
+  TaskMemo answers;
 };
 
 TEST_F(RunKeeperTest, ARequestIdStartsOneRunAndMayNotBeReusedForAnother) {

@@ -59,7 +59,7 @@ struct Scenario {
                                : RandomRows(kSimulatedRows, 2, 1);
   // A task of measures gives away its island and generation by its query rows.
   std::map<std::vector<uint32_t>, std::pair<size_t, int>> trials;
-  Answers answers;
+  TaskMemo answers;
   Tally tally;
 };
 
