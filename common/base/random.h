@@ -23,6 +23,8 @@ enum class Purpose : uint8_t {
   kExplainedRows = 10,
   kFittedRows = 11,
   kLandmarks = 12,
+  kCoalitions = 13,
+  kPrototypes = 14,
 };
 
 // A seeded stream that is the same with every standard library: the standard fixes the engine and

@@ -2,13 +2,68 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <limits>
 
 #include "common/data/label_effects.h"
 #include "common/data/schema.h"
 
 namespace kgp {
 
-Ranks::Ranks(const Rows& training, const v1::Schema& schema) : knots_(training.features()) {
+namespace {
+
+std::vector<uint32_t> FeaturesWithCodes(const v1::Schema& schema) {
+  std::vector<uint32_t> features;
+  for (int feature = 0; feature < schema.features_size(); ++feature) {
+    if (CodeCount(schema.features(feature)) > 0) features.push_back(feature);
+  }
+  return features;
+}
+
+}  // namespace
+
+absl::Status CheckKnots(const v1::Knots& knots) {
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (!knots.at().empty() && knots.at_size() == knots.values_size() &&
+      std::ranges::all_of(knots.at(), is_finite) &&
+      std::ranges::all_of(knots.values(), is_finite) &&
+      std::ranges::adjacent_find(knots.at(), std::greater_equal()) == knots.at().end())
+    return absl::OkStatus();
+  return BadInput("a function's knots are not finite and rising");
+}
+
+absl::StatusOr<Ranks> Ranks::FromProto(const Stored& stored, const v1::Schema& schema) {
+  if (!schema.features().empty() && schema.features_size() != stored.size())
+    return BadInput("the ranks do not match the features");
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  Ranks ranks;
+  ranks.categories_ = FeaturesWithCodes(schema);
+  for (const v1::Knots& message : stored) {
+    KGP_RETURN_IF_ERROR(CheckKnots(message));
+    std::vector<Knot>& knots = ranks.knots_.emplace_back();
+    for (int knot = 0; knot < message.at_size(); ++knot) {
+      if (std::max(std::abs(message.at(knot)), std::abs(message.values(knot))) > kLargest)
+        return BadInput("a rank is out of range");
+      knots.push_back({static_cast<float>(message.at(knot)), message.values(knot)});
+    }
+  }
+  return ranks;
+}
+
+Ranks::Stored Ranks::ToProto() const {
+  Stored stored;
+  for (const std::vector<Knot>& knots : knots_) {
+    v1::Knots& message = *stored.Add();
+    for (const Knot& knot : knots) {
+      message.add_at(knot.value);
+      message.add_values(knot.rank);
+    }
+  }
+  return stored;
+}
+
+Ranks::Ranks(const Rows& training, const v1::Schema& schema)
+    : knots_(training.features()), categories_(FeaturesWithCodes(schema)) {
   constexpr size_t kIntervals = 64;
   // A uniform share has the variance 1/12.
   const double scale = std::sqrt(12.0);
@@ -25,9 +80,6 @@ Ranks::Ranks(const Rows& training, const v1::Schema& schema) : knots_(training.f
                             (static_cast<double>(ties.size()) / 2);
       knots.push_back({value, scale * ((middle / static_cast<double>(sorted.size())) - 0.5)});
     }
-  }
-  for (int feature = 0; feature < schema.features_size(); ++feature) {
-    if (CodeCount(schema.features(feature)) > 0) categories_.push_back(feature);
   }
   FitEffects(training, schema);
 }

@@ -130,6 +130,10 @@ inline bool HasKernel(PredictionRule rule) {
          rule == PredictionRule::kMargin;
 }
 
+inline std::span<const double> CoefficientsOf(const v1::Solution& solution) {
+  return {solution.coefficients().data(), static_cast<size_t>(solution.coefficients_size())};
+}
+
 constexpr size_t SquareMatrixBytes(size_t rows) { return rows * rows * sizeof(double); }
 
 }  // namespace kgp

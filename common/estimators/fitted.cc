@@ -9,7 +9,7 @@ namespace kgp {
 
 Predictive SingleFit::Predict(const Rows& queries, const Wanted& wanted) const {
   Predictive predictive;
-  if (wanted.means) predictive.means = Means(queries);
+  if (wanted.means) predictive.means = Means(queries, wanted.succession);
   if (wanted.bars) predictive.variances = Variances(queries, wanted);
   return predictive;
 }

@@ -8,6 +8,7 @@
 #include "common/base/status.h"
 #include "common/data/rows.h"
 #include "common/expr/program.h"
+#include "common/kernel/succession.h"
 
 namespace kgp {
 
@@ -28,6 +29,7 @@ struct Wanted {
   std::function<bool(size_t query, uint32_t row)> bars;
   // The out-of-sample mean squared error, for an estimator that has no noise of its own.
   double error_variance = 1;
+  Succession succession = Succession::kUnrelated;
 };
 
 // A query's predicted class, and another.
@@ -74,7 +76,7 @@ class SingleFit : public Fitted {
   Predictive Predict(const Rows& queries, const Wanted& wanted) const final;
 
  protected:
-  virtual std::vector<double> Means(const Rows& queries) const = 0;
+  virtual std::vector<double> Means(const Rows& queries, Succession succession) const = 0;
 
   // By default, those of a Gaussian process with an RBF kernel, since an evolved measure need not
   // be a distance.

@@ -25,6 +25,8 @@ struct KernelSum {
   struct Pairings {
     Op op = Op::kGap;
     std::vector<Term> terms;
+    // For an evaluator to number them.
+    size_t number = 0;
   };
   // A bend of one sum, or the product of two.
   struct Part {

@@ -163,8 +163,10 @@ std::vector<double> GramTimes(const Program& program, const Rows& rows,
 }
 
 void ForEachGramRow(const Program& program, std::span<const double> hyperparameters,
-                    const Rows& queries, const Rows& references, const RowSink& sink) {
-  KernelTiles<double> tiles(program, hyperparameters, queries, references);
+                    const Rows& queries, const Rows& references, const RowSink& sink,
+                    Succession succession) {
+  KernelTiles<double> tiles = KernelTiles<double>(program, hyperparameters, references, references)
+                                  .WithLeft(queries, succession);
   std::vector values(TileShape::kLeft, std::vector<double>(references.count()));
   for (const Range& left : Blocks({0, queries.count()}, TileShape::kLeft)) {
     for (const Range& right : Blocks({0, references.count()}, TileShape::kRight)) {
@@ -188,31 +190,6 @@ std::vector<double> GramDiagonalWithNoise(const Program& program,
                                           std::span<const double> hyperparameters,
                                           const Rows& rows) {
   return DiagonalOf({program, hyperparameters, rows, rows}, rows.count());
-}
-
-std::vector<double> KernelSums(const Program& program, const Rows& queries, const Rows& references,
-                               std::span<const double> coefficients) {
-  // Bounds the memory that the queries' warps take.
-  constexpr size_t kQueriesAtOnce = 4096;
-  const std::vector<double> hyperparameters = HyperparametersOf(program);
-  const std::vector<Range> reference_blocks = Blocks({0, references.count()}, TileShape::kRight);
-  std::vector<double> sums(queries.count());
-  for (const Range& batch : Blocks({0, queries.count()}, kQueriesAtOnce)) {
-    const Rows some = Slice(queries, batch);
-    KernelTiles<double> tiles(program, hyperparameters, some, references);
-    for (const Range& left : Blocks({0, batch.size()}, TileShape::kLeft)) {
-      for (const Range& right : reference_blocks) {
-        const TileOf<double>& tile = tiles.Evaluate(left.begin, right.begin);
-        for (size_t row = 0; row < right.size(); ++row) {
-          for (size_t query = 0; query < left.size(); ++query) {
-            sums[batch.begin + left.begin + query] +=
-                coefficients[right.begin + row] * tile[TileShape::Index(query, row)];
-          }
-        }
-      }
-    }
-  }
-  return sums;
 }
 
 }  // namespace kgp

@@ -8,6 +8,7 @@
 
 #include "common/data/rows.h"
 #include "common/expr/program.h"
+#include "common/kernel/succession.h"
 #include "common/linalg/cholesky.h"
 
 namespace kgp {
@@ -46,7 +47,8 @@ using RowSink = std::function<void(size_t, std::span<double>)>;
 
 // The values between each query and the reference rows, query by query.
 void ForEachGramRow(const Program& program, std::span<const double> hyperparameters,
-                    const Rows& queries, const Rows& references, const RowSink& sink);
+                    const Rows& queries, const Rows& references, const RowSink& sink,
+                    Succession succession = Succession::kUnrelated);
 
 // The value between each row and a query that equals it, and so without `noise`.
 std::vector<double> GramDiagonal(const Program& program, std::span<const double> hyperparameters,
@@ -71,9 +73,5 @@ GramProducts MultiplyGram(const Program& program, const Rows& left, const Rows& 
 // Gram times the numbers, without the memory for it.
 std::vector<double> GramTimes(const Program& program, const Rows& rows,
                               std::span<const double> numbers, Digits digits = Digits::kDouble);
-
-// For each query, the sum over the reference rows of coefficient times kernel.
-std::vector<double> KernelSums(const Program& program, const Rows& queries, const Rows& references,
-                               std::span<const double> coefficients);
 
 }  // namespace kgp

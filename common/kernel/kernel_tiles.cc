@@ -1,6 +1,8 @@
 #include "common/kernel/kernel_tiles.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "common/kernel/warps.h"
 #include "common/linalg/flush_denormals.h"
@@ -24,11 +26,21 @@ KernelTiles<Number>::KernelTiles(const Program& program, std::span<const double>
       rows_(right),
       kernel_(tree_, hyperparameters, right),
       lefts_(std::min(left.count(), TileShape::kLeft)),
-      right_(ColumnsOf(right, TileShape::kRight)),
+      right_(std::make_shared<const Columns>(ColumnsOf(right, TileShape::kRight))),
       left_(&left == &right ? Columns() : ColumnsOf(left, TileShape::kLeft)),
       tiles_(PlaceTiles(kernel_.sum, 0, true)),
       by_factor_(kernel_.factors.size()),
       gradient_(hyperparameters.size()) {}
+
+template <typename Number>
+KernelTiles<Number> KernelTiles<Number>::WithLeft(const Rows& left, Succession succession) const {
+  KernelTiles tiles = *this;
+  tiles.lefts_ = std::min(left.count(), TileShape::kLeft);
+  tiles.left_ = &left == &rows_ ? Columns() : ColumnsOf(left, TileShape::kLeft);
+  tiles.succession_ = succession;
+  tiles.first_of_steps_ = SIZE_MAX;
+  return tiles;
+}
 
 template <typename Number>
 typename KernelTiles<Number>::Columns KernelTiles<Number>::ColumnsOf(const Rows& rows,
@@ -68,14 +80,46 @@ size_t KernelTiles<Number>::PlaceTiles(KernelSum& sum, size_t first, bool is_top
 
 template <typename Number>
 void KernelTiles<Number>::MoveTo(size_t first_left, size_t first_right) {
-  const Columns& left = left_.warps.empty() ? right_ : left_;
-  warps_ = {{&left.warps[first_left], &right_.warps[first_right]}, left.stride, right_.stride};
+  const Columns& left = left_.warps.empty() ? *right_ : left_;
+  warps_ = {{&left.warps[first_left], &right_->warps[first_right]}, left.stride, right_->stride};
+}
+
+template <typename Number>
+size_t KernelTiles<Number>::FindSteps(KernelSum& sum, size_t first) {
+  // Taking away a term of a larger warp would leave too much of its rounding.
+  constexpr Number kLargestWarp = 100;
+  for (KernelSum::Pairings& pairings : sum.pairings) {
+    pairings.number = first++;
+    steps_.resize(std::max(steps_.size(), first));
+    PairingSteps& steps = steps_[pairings.number];
+    for (size_t left = 0; left < lefts_; ++left) {
+      std::vector<KernelSum::Term>& changed = steps.terms[left];
+      changed.clear();
+      bool is_fresh = left == 0;
+      for (size_t place = 0; place < pairings.terms.size() && !is_fresh; ++place) {
+        const Number* warps = warps_.of(pairings.terms[place].column).left;
+        if (warps[left] == warps[left - 1]) continue;
+        changed.push_back(pairings.terms[place]);
+        is_fresh =
+            std::abs(warps[left - 1]) > kLargestWarp || 2 * changed.size() >= pairings.terms.size();
+      }
+      steps.is_fresh[left] = is_fresh;
+      if (is_fresh) changed = pairings.terms;
+    }
+  }
+  for (KernelSum::Part& part : sum.parts) {
+    for (KernelSum& argument : part.arguments) first = FindSteps(argument, first);
+  }
+  return first;
 }
 
 template <typename Number>
 const TileOf<Number>& KernelTiles<Number>::Evaluate(size_t first_left, size_t first_right) {
   const FlushDenormals flush;
   MoveTo(first_left, first_right);
+  if (succession_ == Succession::kInSteps &&
+      std::exchange(first_of_steps_, first_left) != first_left)
+    FindSteps(kernel_.sum, 0);
   return ValueOf(kernel_.sum);
 }
 
@@ -84,8 +128,14 @@ const TileOf<Number>& KernelTiles<Number>::ValueOf(const KernelSum& sum) {
   if (!sum.parts.empty() && sum.parts.front().tile == sum.tile) return ValueOf(sum.parts.front());
   Tile& total = tiles_[sum.tile];
   std::fill_n(total.begin(), lefts_ * TileShape::kRight, static_cast<Number>(sum.constant));
-  for (const KernelSum::Pairings& pairings : sum.pairings)
-    operations_.add_pairings(pairings, warps_, total, lefts_);
+  for (const KernelSum::Pairings& pairings : sum.pairings) {
+    if (succession_ == Succession::kInSteps) {
+      operations_.add_pairings_in_steps(pairings.op, steps_[pairings.number], warps_, total,
+                                        lefts_);
+    } else {
+      operations_.add_pairings(pairings, warps_, total, lefts_);
+    }
+  }
   for (const KernelSum::Part& part : sum.parts)
     operations_.add_multiple(part.weight, ValueOf(part), total, lefts_);
   return total;
@@ -111,7 +161,7 @@ template <typename Number>
 void KernelTiles<Number>::Reverse(size_t first_left, size_t first_right, const Tile& adjoint) {
   const FlushDenormals flush;
   MoveTo(first_left, first_right);
-  slopes_.resize(right_.warps.size());
+  slopes_.resize(right_->warps.size());
   first_slopes_ = {&slopes_[first_left], &slopes_[first_right]};
   ReverseTerms(kernel_.sum, adjoint);
   for (const KernelSum::Part& part : kernel_.sum.parts) {
@@ -124,11 +174,11 @@ template <typename Number>
 void KernelTiles<Number>::ReverseTerms(const KernelSum& sum, const Tile& adjoint) {
   for (const KernelSum::Term& shift : sum.shifts)
     by_factor_[shift.factor] += shift.weight * operations_.total(adjoint);
-  for (const auto& [op, terms] : sum.pairings) {
+  for (const auto& [op, terms, number] : sum.pairings) {
     for (const auto& [column, weight, factor] : terms) {
       Sides<Number> slopes;
       if (kernel_.columns[column].has_constants) {
-        const size_t offset = column * right_.stride;
+        const size_t offset = column * right_->stride;
         slopes = {first_slopes_.left + offset, first_slopes_.right + offset};
       }
       by_factor_[factor] +=
@@ -170,7 +220,7 @@ std::vector<double> KernelTiles<Number>::Gradient() const {
   for (size_t column = 0; column < kernel_.columns.size() && !slopes_.empty(); ++column) {
     const auto [pairing, feature, has_constants] = kernel_.columns[column];
     if (!has_constants) continue;
-    const Number* slopes = &slopes_[column * right_.stride];
+    const Number* slopes = &slopes_[column * right_->stride];
     FeatureWarps{tree_, hyperparameters_, rows_, feature}.AddGradient(
         tree_.argument(pairing, 0), {slopes, slopes + rows_.count()}, gradient);
   }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "common/data/rows.h"
 #include "common/expr/hyperparameters.h"
 #include "common/kernel/flat_kernel.h"
+#include "common/kernel/succession.h"
 #include "common/kernel/tile_operations.h"
 
 namespace kgp {
@@ -24,6 +26,9 @@ class KernelTiles {
   // only if they are one object.
   KernelTiles(const Program& program, std::span<const double> hyperparameters, const Rows& left,
               const Rows& right);
+
+  // The same for other left rows. It shares the right rows' warps.
+  KernelTiles WithLeft(const Rows& left, Succession succession) const;
 
   // The tile that starts at these rows. Its entries past the last rows mean nothing.
   const Tile& Evaluate(size_t first_left, size_t first_right);
@@ -46,6 +51,8 @@ class KernelTiles {
   // Gives each value a tile from `first` on, and returns the next that is free.
   static size_t PlaceTiles(KernelSum& sum, size_t first, bool is_top = false);
   void MoveTo(size_t first_left, size_t first_right);
+  // For the left rows in hand. Numbers the pairings from `first` on, and returns the next number.
+  size_t FindSteps(KernelSum& sum, size_t first);
 
   const Tile& ValueOf(const KernelSum& sum);
   const Tile& ValueOf(const KernelSum::Part& part);
@@ -61,12 +68,16 @@ class KernelTiles {
   FlatKernel kernel_;
   // A tile's left rows. With few in all, as when one row is predicted, the others are skipped.
   size_t lefts_;
-  Columns right_;
+  std::shared_ptr<const Columns> right_;
   // Empty if the rows are the same.
   Columns left_;
   std::vector<Tile> tiles_;
 
   TileWarps<Number> warps_;
+  Succession succession_ = Succession::kUnrelated;
+  // By pairings, for the tile whose first left row is this.
+  std::vector<PairingSteps> steps_;
+  size_t first_of_steps_ = SIZE_MAX;
   Sides<Number> first_slopes_;
   // The sum's derivatives: by each of right_'s warps, by the logarithm of each factor where that is
   // the last of a weight, and by the bends' hyperparameters.

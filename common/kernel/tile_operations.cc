@@ -93,6 +93,44 @@ struct TileLoops {
         pairings.op, [&]<Op kOp>() { AddPairingsOf<kOp>(pairings.terms, warps, total, lefts); });
   }
 
+  template <Op kOp>
+  static HWY_INLINE void AddTerm(double weight, Number own, const Strip& others, Strip& sums) {
+    for (size_t place = 0; place < kAbreast; ++place)
+      sums[place] =
+          hn::MulAdd(All(weight), Pairing<kOp>(kTag, All(own), others[place]), sums[place]);
+  }
+
+  template <Op kOp>
+  static void AddStepsOf(const PairingSteps& steps, const TileWarps<Number>& warps, Tile& total,
+                         size_t lefts) {
+    // Only an inner product can be negative. Rounding must not make a distance so.
+    constexpr bool kHasSign = RoleOf(kOp) == Role::kPairing && !FormOf(kOp).is_stationary;
+    for (size_t right = 0; right < TileShape::kRight; right += kAbreast * kStride) {
+      Strip sums = Zeros();
+      for (size_t left = 0; left < lefts; ++left) {
+        const bool is_fresh = steps.is_fresh[left];
+        if (is_fresh) sums = Zeros();
+        for (const KernelSum::Term& term : steps.terms[left]) {
+          const Sides<const Number> column = warps.of(term.column);
+          const Strip others = StripAt(column.right + right);
+          if (!is_fresh) AddTerm<kOp>(-term.weight, column.left[left - 1], others, sums);
+          AddTerm<kOp>(term.weight, column.left[left], others, sums);
+        }
+        for (size_t place = 0; place < kAbreast; ++place) {
+          const size_t index = TileShape::Index(left, right + (place * kStride));
+          Put(hn::Add(At(total, index), kHasSign ? sums[place] : hn::Max(sums[place], All(0))),
+              total, index);
+        }
+      }
+    }
+  }
+
+  static void AddSteps(Op op, const PairingSteps& steps, const TileWarps<Number>& warps,
+                       Tile& total, size_t lefts) {
+    VisitForm<Role::kPairing, Role::kSame>(
+        op, [&]<Op kOp>() { AddStepsOf<kOp>(steps, warps, total, lefts); });
+  }
+
   static void AddMultiple(double weight, const Tile& value, Tile& total, size_t lefts) {
     for (size_t index = 0; index < lefts * TileShape::kRight; index += kStride)
       Put(hn::MulAdd(All(weight), At(value, index), At(total, index)), total, index);
@@ -270,7 +308,7 @@ struct TileLoops {
   }
 
   static constexpr TileOperations<Number> kTable = {
-      AddPairings,    AddMultiple, BendTile,       DecayOfRoot, Multiply,
+      AddPairings,    AddSteps,    AddMultiple,    BendTile,    DecayOfRoot, Multiply,
       ReversePairing, ReverseBend, ReverseProduct, TotalOfTile, AddProducts};
 };
 

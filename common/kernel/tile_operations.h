@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "common/kernel/flat_kernel.h"
 #include "common/linalg/lanes.h"
@@ -41,6 +42,13 @@ struct TileWarps {
   }
 };
 
+// How the warps of some pairings change from each of a tile's left rows to the next.
+struct PairingSteps {
+  // A row that starts afresh lists all terms. Any other lists those whose warp has changed.
+  std::array<bool, TileShape::kLeft> is_fresh{};
+  std::array<std::vector<KernelSum::Term>, TileShape::kLeft> terms;
+};
+
 // Sums over a tile of an adjoint times a part, and times the part's derivative by its constant.
 struct PartSums {
   double value = 0;
@@ -56,6 +64,9 @@ struct TileOperations {
   // total += each term's weight * pairing(left warp, right warp).
   void (*add_pairings)(const KernelSum::Pairings& pairings, const TileWarps<Number>& warps,
                        Tile& total, size_t lefts);
+  // The same but for rounding, at the cost of the changes alone.
+  void (*add_pairings_in_steps)(Op op, const PairingSteps& steps, const TileWarps<Number>& warps,
+                                Tile& total, size_t lefts);
   // total += weight * value.
   void (*add_multiple)(double weight, const Tile& value, Tile& total, size_t lefts);
   void (*bend)(const KernelSum::Part& part, const Tile& inner, Tile& bent, size_t lefts);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 namespace kgp {
@@ -72,6 +73,31 @@ ErrorBands::ErrorBands(const std::vector<double>& means, const std::vector<doubl
     }
     bands_.push_back(QuantilesOf(WithLogits(std::move(own))));
   }
+}
+
+absl::StatusOr<ErrorBands> ErrorBands::FromProto(const v1::ErrorModel& message) {
+  const auto is_rising = [](const auto& values) {
+    return std::ranges::all_of(values, [](double value) { return std::abs(value) <= 1e300; }) &&
+           std::ranges::adjacent_find(values, std::greater_equal()) == values.end();
+  };
+  ErrorBands bands;
+  bands.middles_.assign(message.band_middles().begin(), message.band_middles().end());
+  const size_t each = ErrorQuantiles().knots.size();
+  if (bands.middles_.empty() || !is_rising(bands.middles_) ||
+      std::cmp_not_equal(message.band_knots_size(), each * bands.middles_.size()))
+    return BadInput("the bands do not match their knots");
+  for (size_t band = 0; band < bands.middles_.size(); ++band) {
+    auto& knots = bands.bands_.emplace_back().knots;
+    std::copy_n(message.band_knots().data() + (band * each), each, knots.begin());
+    if (!is_rising(knots)) return BadInput("a band's quantiles do not rise");
+  }
+  return bands;
+}
+
+void ErrorBands::Store(v1::ErrorModel& message) const {
+  message.mutable_band_middles()->Add(middles_.begin(), middles_.end());
+  for (const ErrorQuantiles& band : bands_)
+    message.mutable_band_knots()->Add(band.knots.begin(), band.knots.end());
 }
 
 double ErrorBands::PlaceOf(double mean) const {

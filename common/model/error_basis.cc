@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <utility>
 
 #include "common/data/schema.h"
 
@@ -18,6 +19,9 @@ constexpr Eigen::Index kPerFeature = 3;
 std::vector<uint32_t> ChosenFeatures(const ErrorCases& cases, double unit) {
   constexpr size_t kMostFeatures = 24;
   std::vector<uint32_t> features = IndicesIn({0, cases.rows.features()});
+  std::erase_if(features, [&cases](uint32_t feature) {
+    return std::ranges::all_of(cases.rows.column(feature), [](float value) { return value == 0; });
+  });
   if (features.size() <= kMostFeatures) return features;
   const auto count = std::ssize(cases.means);
   Eigen::VectorXd means = Eigen::Map<const Eigen::VectorXd>(cases.means.data(), count) / unit;
@@ -59,12 +63,51 @@ double UnitOfTarget(const v1::Column& target) {
   return target.deviation() > 0 ? OwnDeviation(target) : 1;
 }
 
-ErrorBasis::ErrorBasis(const v1::Schema& schema, const ErrorCases& cases)
+ErrorBasis::ErrorBasis(const v1::Schema& schema, std::vector<uint32_t> features)
     : unit_(UnitOfTarget(schema.target())),
       bounds_(BoundsOf(schema.target())),
-      features_(ChosenFeatures(cases, unit_)) {
+      features_(std::move(features)) {
   for (const uint32_t feature : features_)
     has_codes_.push_back(CodeCount(schema.features(static_cast<int>(feature))) > 0);
+}
+
+absl::StatusOr<ErrorBasis> ErrorBasis::FromProto(const v1::Schema& schema,
+                                                 const v1::ErrorBasis& message) {
+  const Eigen::Index columns = kCore + (kPerFeature * message.features_size());
+  const auto is_feature = [&](uint32_t own) { return std::cmp_less(own, schema.features_size()); };
+  if (!std::ranges::all_of(message.features(), is_feature) ||
+      message.ranks_size() != message.features_size() || message.least_size() != columns ||
+      message.most_size() != columns || message.centres_size() != columns ||
+      message.factors_size() != columns)
+    return BadInput("the basis does not match the features");
+  KGP_RETURN_IF_ERROR(CheckKnots(message.mean_ranks()));
+  ErrorBasis basis(schema, std::vector(message.features().begin(), message.features().end()));
+  KGP_ASSIGN_OR_RETURN(basis.ranks_, Ranks::FromProto(message.ranks()));
+  const v1::Knots& knots = message.mean_ranks();
+  basis.mean_knots_.assign(knots.at().begin(), knots.at().end());
+  basis.rank_knots_.assign(knots.values().begin(), knots.values().end());
+  basis.least_ = VectorOf(message.least());
+  basis.most_ = VectorOf(message.most());
+  basis.centres_ = VectorOf(message.centres());
+  basis.factors_ = VectorOf(message.factors());
+  return basis;
+}
+
+v1::ErrorBasis ErrorBasis::ToProto() const {
+  v1::ErrorBasis message;
+  message.mutable_features()->Add(features_.begin(), features_.end());
+  *message.mutable_ranks() = ranks_.ToProto();
+  message.mutable_mean_ranks()->mutable_at()->Add(mean_knots_.begin(), mean_knots_.end());
+  message.mutable_mean_ranks()->mutable_values()->Add(rank_knots_.begin(), rank_knots_.end());
+  *message.mutable_least() = FieldOf(least_);
+  *message.mutable_most() = FieldOf(most_);
+  *message.mutable_centres() = FieldOf(centres_);
+  *message.mutable_factors() = FieldOf(factors_);
+  return message;
+}
+
+ErrorBasis::ErrorBasis(const v1::Schema& schema, const ErrorCases& cases)
+    : ErrorBasis(schema, ChosenFeatures(cases, UnitOfTarget(schema.target()))) {
   ranks_ = Ranks(ChosenColumns(cases));
 
   std::vector<double> sorted = cases.means;

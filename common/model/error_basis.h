@@ -19,10 +19,18 @@ class ErrorBasis {
 
   ErrorBasis(const v1::Schema& schema, const ErrorCases& cases);
 
+  static absl::StatusOr<ErrorBasis> FromProto(const v1::Schema& schema,
+                                              const v1::ErrorBasis& message);
+  v1::ErrorBasis ToProto() const;
+
+  Eigen::Index columns() const { return least_.size(); }
+
   // A row for each case.
   Eigen::MatrixXd Design(const ErrorCases& cases) const;
 
  private:
+  ErrorBasis(const v1::Schema& schema, std::vector<uint32_t> features);
+
   Rows ChosenColumns(const ErrorCases& cases) const;
   // From -1 to 1 at most.
   double RankOf(double mean) const;
@@ -42,6 +50,14 @@ class ErrorBasis {
   Eigen::RowVectorXd centres_;
   Eigen::RowVectorXd factors_;
 };
+
+inline Eigen::VectorXd VectorOf(const google::protobuf::RepeatedField<double>& values) {
+  return Eigen::Map<const Eigen::VectorXd>(values.data(), values.size());
+}
+
+inline google::protobuf::RepeatedField<double> FieldOf(const Eigen::VectorXd& values) {
+  return {values.begin(), values.end()};
+}
 
 // The cases' mean absolute error. An out-of-sample prediction dips a little where its own target is
 // high, since all the others saw that. So much finer differences between predictions must not

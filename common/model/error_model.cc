@@ -26,14 +26,31 @@ double Dithered(double count, size_t row) {
 
 class ErrorModel::Parts {
  public:
-  Parts(const v1::Schema& schema, const ErrorCases& cases, bool are_one_period)
-      : are_one_period_(are_one_period),
-        bounds_(schema.target().deviation() > 0
+  Parts(const v1::Schema& schema, ErrorBasis basis)
+      : bounds_(schema.target().deviation() > 0
                     ? BoundsOf(schema.target())
                     : Bounds{OwnMean(schema.target()), OwnMean(schema.target()), true}),
         is_whole_(schema.target().range() == v1::TARGET_RANGE_COUNT),
         unit_(UnitOfTarget(schema.target())),
-        basis_(schema, cases) {
+        basis_(std::move(basis)) {}
+
+  // The message has been checked against the basis.
+  Parts(const v1::Schema& schema, ErrorBasis basis, ErrorBands bands, const v1::ErrorModel& message)
+      : Parts(schema, std::move(basis)) {
+    usual_deviations_ = {VectorOf(message.usual_deviation())};
+    most_usual_ratio_ = message.most_usual_ratio();
+    if (!message.at_lower().empty()) at_lower_ = {VectorOf(message.at_lower())};
+    if (!message.at_upper().empty()) at_upper_ = {VectorOf(message.at_upper())};
+    least_centre_ = message.least_centre();
+    spread_ = {{static_cast<PowerWarp::Kind>(message.warp())},
+               {VectorOf(message.scale())},
+               {VectorOf(message.shift())}};
+    bands_ = std::move(bands);
+  }
+
+  Parts(const v1::Schema& schema, const ErrorCases& cases, bool are_one_period)
+      : Parts(schema, ErrorBasis(schema, cases)) {
+    are_one_period_ = are_one_period;
     MatrixXd design = basis_.Design(cases);
     if (are_one_period) design.conservativeResize(Eigen::NoChange, ErrorBasis::kCore);
     FitUsualDeviations(cases, design);
@@ -49,6 +66,21 @@ class ErrorModel::Parts {
     }
     FitSpread(cases, inside, targets, design(inside, Eigen::all));
     bands_ = ErrorBands(Gather(cases.means, inside), spread_.errors, ResolutionOf(cases) / 10);
+  }
+
+  v1::ErrorModel ToProto() const {
+    v1::ErrorModel message;
+    *message.mutable_basis() = basis_.ToProto();
+    *message.mutable_usual_deviation() = FieldOf(usual_deviations_.coefficients);
+    message.set_most_usual_ratio(most_usual_ratio_);
+    if (at_lower_) *message.mutable_at_lower() = FieldOf(at_lower_->coefficients);
+    if (at_upper_) *message.mutable_at_upper() = FieldOf(at_upper_->coefficients);
+    message.set_least_centre(least_centre_);
+    message.set_warp(static_cast<v1::ErrorModel::Warp>(spread_.warp.kind));
+    *message.mutable_scale() = FieldOf(spread_.scale.coefficients);
+    *message.mutable_shift() = FieldOf(spread_.shift.coefficients);
+    bands_.Store(message);
+    return message;
   }
 
   // How many times each deviation is over the greatest that cases with such a prediction had, or 1.
@@ -201,7 +233,7 @@ class ErrorModel::Parts {
   }
 
   // Their errors go together, so any pattern by feature, and any shift, is likely a fluke.
-  bool are_one_period_;
+  bool are_one_period_ = false;
   Bounds bounds_;
   bool is_whole_;
   double unit_;
@@ -216,10 +248,53 @@ class ErrorModel::Parts {
   ErrorBands bands_;
 };
 
-ErrorModel::ErrorModel(const v1::Schema& schema, const ErrorCases& cases, bool are_one_period)
-    : parts_(std::make_shared<const Parts>(schema, cases, are_one_period)) {
+ErrorModel::ErrorModel(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {
   widenings_.fill(1);
+}
+
+ErrorModel::ErrorModel(const v1::Schema& schema, const ErrorCases& cases, bool are_one_period)
+    : ErrorModel(std::make_shared<const Parts>(schema, cases, are_one_period)) {
   if (!cases.exposures.empty()) exposures_ = std::ranges::minmax(cases.exposures);
+}
+
+absl::StatusOr<ErrorModel> ErrorModel::FromProto(const v1::Schema& schema,
+                                                 const v1::ErrorModel& message) {
+  KGP_ASSIGN_OR_RETURN(ErrorBasis basis, ErrorBasis::FromProto(schema, message.basis()));
+  KGP_ASSIGN_OR_RETURN(ErrorBands bands, ErrorBands::FromProto(message));
+  if (std::max({message.usual_deviation_size(), message.at_lower_size(), message.at_upper_size(),
+                message.scale_size(), message.shift_size()}) > basis.columns())
+    return BadInput("a regression does not match its basis");
+  const bool has_exposures =
+      message.least_exposure() > 0 && message.least_exposure() <= message.most_exposure();
+  if (!has_exposures || !v1::ErrorModel::Warp_IsValid(message.warp()))
+    return BadInput("the warp or the exposures are out of range");
+  ErrorModel errors(
+      std::make_shared<const Parts>(schema, std::move(basis), std::move(bands), message));
+  errors.exposures_ = {message.least_exposure(), message.most_exposure()};
+  return errors;
+}
+
+v1::ErrorModel ErrorModel::ToProto() const {
+  v1::ErrorModel message = parts_->ToProto();
+  message.set_least_exposure(exposures_.min);
+  message.set_most_exposure(exposures_.max);
+  return message;
+}
+
+v1::Widening ErrorModel::widening() const {
+  v1::Widening message;
+  message.mutable_factors()->Add(widenings_.begin(), widenings_.end());
+  message.set_allowed_excess(allowed_excess_);
+  return message;
+}
+
+absl::StatusOr<ErrorModel> ErrorModel::With(const v1::Widening& widening) const {
+  if (std::cmp_not_equal(widening.factors_size(), widenings_.size()))
+    return BadInput("a widening does not match the quantiles");
+  ErrorModel widened = *this;
+  std::ranges::copy(widening.factors(), widened.widenings_.begin());
+  widened.allowed_excess_ = widening.allowed_excess();
+  return widened;
 }
 
 ErrorModel ErrorModel::OfOnePeriod(const v1::Schema& schema, const ErrorCases& cases) {

@@ -7,6 +7,7 @@
 
 #include "common/data/rows.h"
 #include "common/model/distribution.h"
+#include "kgp/v1/intervals.pb.h"
 
 namespace kgp {
 
@@ -37,6 +38,14 @@ class ErrorModel {
   // only widens them.
   static ErrorModel OfOnePeriod(const v1::Schema& schema, const ErrorCases& cases);
 
+  // As it was before any widening.
+  static absl::StatusOr<ErrorModel> FromProto(const v1::Schema& schema,
+                                              const v1::ErrorModel& message);
+  v1::ErrorModel ToProto() const;
+
+  v1::Widening widening() const;
+  absl::StatusOr<ErrorModel> With(const v1::Widening& widening) const;
+
   // The same, but with intervals so much wider that they hold for these other cases too.
   ErrorModel WidenedFor(const ErrorCases& cases) const;
 
@@ -49,6 +58,8 @@ class ErrorModel {
   class Parts;
 
   ErrorModel(const v1::Schema& schema, const ErrorCases& cases, bool are_one_period);
+
+  explicit ErrorModel(std::shared_ptr<const Parts> parts);
 
   std::shared_ptr<const Parts> parts_;
   std::ranges::minmax_result<double> exposures_{1, 1};

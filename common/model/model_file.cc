@@ -56,7 +56,8 @@ absl::StatusOr<v1::Model> DecodeModel(std::string_view bytes) {
       !model.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
     return BadInput("the model file is damaged or cut short");
   }
-  if (version < kModelFormatVersion) Upgrade(model);
+  // Format 7 only added compact models.
+  if (version < 6) Upgrade(model);
   return model;
 }
 

@@ -10,7 +10,7 @@
 
 namespace kgp {
 
-inline constexpr unsigned kModelFormatVersion = 6;
+inline constexpr unsigned kModelFormatVersion = 7;
 inline constexpr size_t kMaxModelBytes = size_t{1536} << 20;
 
 std::string EncodeModel(const v1::Model& model);

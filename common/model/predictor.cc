@@ -6,37 +6,16 @@
 
 #include "common/data/classes.h"
 #include "common/data/schema.h"
-#include "common/data/shard.h"
 #include "common/data/target_range.h"
 #include "common/estimators/registry.h"
 #include "common/expr/ensemble.h"
 #include "common/expr/parse.h"
 #include "common/model/parallel.h"
 #include "common/model/stored_fit.h"
+#include "common/model/used_features.h"
 #include "common/selection/retransformation.h"
 
 namespace kgp {
-
-FeatureRanges::FeatureRanges(const Rows& training) : ranges_(training.features()) {
-  for (size_t feature = 0; feature < ranges_.size(); ++feature)
-    ranges_[feature] = std::ranges::minmax(training.column(feature));
-}
-
-std::vector<size_t> FeatureRanges::FarRows(const Rows& rows) const {
-  std::vector<bool> is_far(rows.count());
-  for (size_t feature = 0; feature < rows.features(); ++feature) {
-    const auto [least, most] = ranges_[feature];
-    for (size_t row = 0; row < rows.count(); ++row) {
-      const float value = rows.column(feature)[row];
-      if (std::max(least - value, value - most) > most - least) is_far[row] = true;
-    }
-  }
-  std::vector<size_t> far_rows;
-  for (size_t row = 0; row < rows.count(); ++row) {
-    if (is_far[row]) far_rows.push_back(row);
-  }
-  return far_rows;
-}
 
 void Predictions::Append(const Predictions& later) {
   for (const size_t row : later.unanswered_rows) unanswered_rows.push_back(values.size() + row);
@@ -66,31 +45,29 @@ void Predictions::Decide(const Decision& decision) {
 absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fit& fit) {
   KGP_RETURN_IF_ERROR(At("the model's schema", CheckSchema(model.schema())));
   KGP_ASSIGN_OR_RETURN(Program measure, At("the model's measure", ParseProgram(fit.measure())));
-  KGP_ASSIGN_OR_RETURN(Rows training, At("the model's rows", RowsFromProto(model.rows())));
-  if (std::cmp_not_equal(training.features(), model.schema().features_size())) {
-    return BadInput("the model's rows do not match its schema");
-  }
-  KGP_RETURN_IF_ERROR(At("the model's measure", CheckFeatureCount(measure, training.features())));
-  KGP_RETURN_IF_ERROR(At("the model's rows", CheckOrigins(model.origins(), training.count())));
+  KGP_RETURN_IF_ERROR(
+      At("the model's measure", CheckFeatureCount(measure, model.schema().features_size())));
+  KGP_ASSIGN_OR_RETURN(References references, ReferencesOf(model, measure));
   if (PredictsClasses(measure) != HasClasses(model.schema().target()))
     return BadInput("the model's measure does not match its target");
   const bool is_own = fit.measure() == model.summary().fit().measure();
-  KGP_ASSIGN_OR_RETURN(StoredFit stored, LoadFit(model, !is_own, measure, training));
+  if (model.has_compact() && !is_own) return BadInput("a compact model has no baseline");
+  KGP_ASSIGN_OR_RETURN(StoredFit stored, LoadFit(model, !is_own, measure, references.rows));
 
-  const bool has_codes = std::ranges::any_of(
-      model.schema().features(), [](const v1::Column& feature) { return CodeCount(feature) > 0; });
   Predictor predictor;
   predictor.program_ = measure;
   predictor.target_ = model.schema().target();
   predictor.summary_ = fit;
   if (model.schema().weight_is_exposure()) predictor.mean_exposure_ = model.schema().mean_weight();
-  predictor.is_in_time_ = !model.spec().table().time().empty() && !training.groups().empty();
+  predictor.is_in_time_ = !model.spec().table().time().empty() && !references.rows.groups().empty();
+  predictor.is_compact_ = model.has_compact();
   predictor.solver_ = model.spec().svm();
-  predictor.ranges_ = FeatureRanges(training);
-  predictor.ranks_ = std::make_shared<const Ranks>(
-      IsPredictor(measure) || has_codes ? Ranks(training, model.schema()) : Ranks());
+  predictor.used_features_ = UsedFeatures(measure, references.rows, stored.partitioning);
+  predictor.ranges_ = std::move(references.ranges);
+  predictor.ranks_ = std::make_shared<const Ranks>(std::move(references.ranks));
+  predictor.typical_ = std::make_shared<const Rows>(std::move(references.typical));
   predictor.fit_ = std::make_shared<const PartitionedFit>(
-      std::move(measure), std::make_shared<const Rows>(predictor.Prepared(std::move(training))),
+      std::move(measure), std::make_shared<const Rows>(std::move(references.rows)),
       std::move(stored.partitioning), std::move(stored.solutions));
   return predictor;
 }
@@ -98,17 +75,22 @@ absl::StatusOr<Predictor> Predictor::Create(const v1::Model& model, const v1::Fi
 absl::StatusOr<Predictor> Predictor::Without(const std::vector<uint32_t>& rows) const {
   std::vector<bool> is_left_out(training().count());
   for (const uint32_t row : rows) is_left_out[row] = true;
+  Partitioning rest = partitioning();
+  // Nyström's approximation keeps only its landmarks, but was fitted to all the rows.
+  if (rest.cuts.empty()) rest.partitions = {IndicesIn({0, training().count()})};
+  for (std::vector<uint32_t>& partition : rest.partitions)
+    std::erase_if(partition, [&](uint32_t row) { return is_left_out[row]; });
+  return FittedTo(std::move(rest));
+}
+
+absl::StatusOr<Predictor> Predictor::FittedTo(Partitioning rows) const {
+  if (is_compact_) return BadInput("a compact model has no training rows");
   v1::FitOptions options;
   options.set_classes(target_.classes_size());
   *options.mutable_solver() = solver_;
   options.set_precision(v1::FitOptions::PRECISION_TRIAL);
-
-  Partitioning rest = partitioning();
-  // Nyström's approximation keeps only its landmarks, but was fitted to all the rows.
-  if (rest.cuts.empty()) rest.partitions = {IndicesIn({0, training().count()})};
   Solutions solutions;
-  for (std::vector<uint32_t>& partition : rest.partitions) {
-    std::erase_if(partition, [&](uint32_t row) { return is_left_out[row]; });
+  for (const std::vector<uint32_t>& partition : rows.partitions) {
     if (partition.empty()) return BadInput("no training row is left");
     const Rows own = Gather(training(), partition);
     std::vector<v1::Solution>& found = solutions.emplace_back();
@@ -120,8 +102,15 @@ absl::StatusOr<Predictor> Predictor::Without(const std::vector<uint32_t>& rows) 
   }
   Predictor predictor = *this;
   predictor.fit_ = std::make_shared<const PartitionedFit>(program_, fit_->training(),
-                                                          std::move(rest), std::move(solutions));
+                                                          std::move(rows), std::move(solutions));
   return predictor;
+}
+
+Rows Predictor::WithoutUnused(Rows rows) const {
+  for (size_t feature = 0; feature < rows.features(); ++feature) {
+    if (!used_features_[feature]) std::ranges::fill(rows.column(feature), 0.0F);
+  }
+  return rows;
 }
 
 std::vector<double> Predictor::TrainingExposures() const {
@@ -139,10 +128,10 @@ Predictions Predictor::PredictOnThreads(const Rows& rows, size_t threads) const 
   return all;
 }
 
-Predictions Predictor::Predict(const Rows& rows) const {
-  std::vector<double> means = fit_->Predict(Prepared(rows), {}).means;
+Predictions Predictor::Predict(const Rows& rows, Succession succession) const {
+  std::vector<double> means = fit_->Predict(Prepared(rows), {.succession = succession}).means;
   Predictions predictions{.values = std::vector<double>(rows.count(), NAN),
-                          .far_rows = ranges_.FarRows(rows)};
+                          .far_rows = ranges_.FarRows(rows, used_features_)};
   if (HasClasses(target_)) {
     predictions.probabilities = std::move(means);
     predictions.Decide(Decision(target_));

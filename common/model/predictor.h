@@ -10,6 +10,7 @@
 #include "common/data/ranks.h"
 #include "common/estimators/partitioned_fit.h"
 #include "common/expr/program.h"
+#include "common/model/references.h"
 #include "common/selection/decision.h"
 #include "kgp/v1/model.pb.h"
 
@@ -34,19 +35,6 @@ struct Predictions {
   void Decide(const Decision& decision);
 };
 
-// The range of each feature in the training rows.
-class FeatureRanges {
- public:
-  FeatureRanges() = default;
-  explicit FeatureRanges(const Rows& training);
-
-  // As in Predictions.
-  std::vector<size_t> FarRows(const Rows& rows) const;
-
- private:
-  std::vector<std::ranges::minmax_result<float>> ranges_;
-};
-
 // Predicts from a saved model alone. Thread-safe.
 class Predictor {
  public:
@@ -54,16 +42,25 @@ class Predictor {
   static absl::StatusOr<Predictor> Create(const v1::Model& model, const v1::Fit& fit);
 
   // The rows are standardised by the model's schema. Their targets are not read.
-  Predictions Predict(const Rows& rows) const;
+  Predictions Predict(const Rows& rows, Succession succession = Succession::kUnrelated) const;
   // The same, bit for bit, on up to this many threads. Zero means one for each core.
   Predictions PredictOnThreads(const Rows& rows, size_t threads) const;
 
   // The same formula, fitted without these training rows. Fails if they are all that a partition
   // has.
   absl::StatusOr<Predictor> Without(const std::vector<uint32_t>& rows) const;
+  // The same, fitted to these.
+  absl::StatusOr<Predictor> FittedTo(Partitioning rows) const;
 
   const Program& program() const { return program_; }
+  bool is_compact() const { return is_compact_; }
+  // For a compact model, its prototypes.
   const Rows& training() const { return *fit_->training(); }
+  // As in References.
+  const Rows& typical() const { return *typical_; }
+  const std::vector<bool>& used_features() const { return used_features_; }
+  // With 0 for each other feature, so that nothing depends on whether a table has it.
+  Rows WithoutUnused(Rows rows) const;
   const v1::Column& target() const { return target_; }
   const v1::Fit& summary() const { return summary_; }
   // Empty if the model has no exposure.
@@ -81,8 +78,7 @@ class Predictor {
   // The fitted model, which works on the standardised scale, and rows as it takes them.
   const Fitted& fitted() const { return *fit_; }
   Rows Prepared(Rows rows) const {
-    return IsPredictor(program_) ? ranks_->Apply(std::move(rows))
-                                 : ranks_->AsNumbers(std::move(rows));
+    return PreparedFor(program_, *ranks_, WithoutUnused(std::move(rows)));
   }
 
  private:
@@ -94,8 +90,11 @@ class Predictor {
   // Zero if there is no exposure.
   double mean_exposure_ = 0;
   bool is_in_time_ = false;
+  bool is_compact_ = false;
   v1::RunSpec::Svm solver_;
+  std::vector<bool> used_features_;
   FeatureRanges ranges_;
+  std::shared_ptr<const Rows> typical_;
   std::shared_ptr<const Ranks> ranks_;
   std::shared_ptr<const PartitionedFit> fit_;
 };

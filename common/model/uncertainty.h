@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "common/model/deviations.h"
 #include "common/model/error_model.h"
 #include "common/model/out_of_sample.h"
 
@@ -29,41 +30,28 @@ class Uncertainty {
   std::vector<RowUncertainty> For(const Rows& rows, std::span<const double> exposures,
                                   const Predictions& predictions, size_t threads = 1) const;
 
-  // The rows that calibrated it, and what it would have said of them.
+  // The rows that calibrated it, and what it would have said of them. A compact model has none.
   const OutOfSample& sample() const { return sample_; }
   const std::vector<double>& sample_targets() const { return cases_.targets; }
-  std::vector<Distribution> OfSample() const { return errors_.For(cases_); }
+  std::vector<Distribution> OfSample() const { return errors_.front().For(cases_); }
+
+  const v1::Intervals& ToProto() const { return intervals_; }
+  // As in Deviations.
+  const std::vector<bool>& copies() const { return deviations_.copies(); }
 
  private:
-  using Bars = decltype(Wanted::bars);
+  Uncertainty(const Predictor& predictor, const v1::Intervals& intervals)
+      : intervals_(intervals), deviations_(predictor, intervals.error_variance()) {}
 
-  Uncertainty(const v1::Model& model, const Predictor& predictor, OutOfSample sample);
+  static absl::StatusOr<Uncertainty> FromProto(const v1::Schema& schema, const Predictor& predictor,
+                                               const v1::Intervals& intervals);
 
-  // On the standardised scale.
-  std::vector<double> Deviations(const Rows& rows, const Bars& bars) const;
-  Bars BarsOutOfSample() const;
-  double UsualDeviation() const;
-  ErrorCases CasesFor(Rows rows, std::vector<double> exposures, std::vector<double> means,
-                      std::vector<double> deviations) const;
-  ErrorCases CasesOf(const OutOfSample& sample, const Bars& bars) const;
-  void Backtest(const v1::Backtest& dates, const v1::Column& feature, const OutOfSample& later);
-
-  Predictor predictor_;
+  v1::Intervals intervals_;
+  Deviations deviations_;
+  // For rows within the training period, and then for each forecast.
+  std::vector<ErrorModel> errors_;
   OutOfSample sample_;
-  double error_variance_;
-  // By training row. A copy tells nothing that the first of its kind does not.
-  std::vector<bool> is_copy_;
   ErrorCases cases_;
-  ErrorModel errors_;
-  double most_usual_deviation_;
-
-  // For rows whose date is past the training period.
-  struct Forecasts {
-    size_t feature;
-    float end;
-    ErrorModel errors;
-  };
-  std::vector<Forecasts> forecasts_;
 };
 
 }  // namespace kgp

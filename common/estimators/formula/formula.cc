@@ -16,7 +16,7 @@ class FormulaFit : public SingleFit {
   }
 
  private:
-  std::vector<double> Means(const Rows& queries) const override {
+  std::vector<double> Means(const Rows& queries, Succession /*succession*/) const override {
     Evaluator evaluator;
     evaluator.Load(program());
     const std::vector<float> values = DirectValues(evaluator, queries);

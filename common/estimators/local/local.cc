@@ -23,7 +23,7 @@ class NeighbourFit : public SingleFit {
   }
 
  private:
-  std::vector<double> Means(const Rows& queries) const override {
+  std::vector<double> Means(const Rows& queries, Succession /*succession*/) const override {
     return LocalPredictions(program(), queries, references(), OwnRow::kAbsent);
   }
 };

@@ -8,7 +8,7 @@
 #include "common/estimators/ridge/solver.h"
 #include "common/expr/hyperparameters.h"
 #include "common/expr/trees.h"
-#include "common/kernel/gram.h"
+#include "common/kernel/expansion.h"
 #include "common/kernel/seeds.h"
 
 namespace kgp {
@@ -19,23 +19,23 @@ class RidgeFit : public SingleFit {
   RidgeFit(const Program& program, std::shared_ptr<const Rows> references,
            const v1::Solution& solution)
       : SingleFit(program, std::move(references)),
-        coefficients_(solution.coefficients().begin(), solution.coefficients().end()) {}
+        expansion_(this->program(), this->references(), CoefficientsOf(solution)) {}
 
   absl::Status Attribute(const Rows& queries, std::span<const Contest> /*contests*/,
                          const AttributionSink& sink) const override {
-    return AttributeBySmoother(program(), queries, references(), Means(queries), sink);
+    return AttributeBySmoother(program(), queries, references(), expansion_.At(queries), sink);
   }
 
  private:
-  std::vector<double> Means(const Rows& queries) const override {
-    return KernelSums(program(), queries, references(), coefficients_);
+  std::vector<double> Means(const Rows& queries, Succession succession) const override {
+    return expansion_.At(queries, succession);
   }
 
   std::vector<double> Variances(const Rows& queries, const Wanted& wanted) const override {
     return PosteriorVariances(program(), queries, references(), wanted);
   }
 
-  std::vector<double> coefficients_;
+  KernelExpansion expansion_;
 };
 
 constexpr Likelihood kGaussianLikelihood{MarginalLikelihood, MarginalCurvatures};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/expr/hyperparameters.h"
+#include "common/kernel/expansion.h"
 #include "common/kernel/gram.h"
 
 namespace kgp {

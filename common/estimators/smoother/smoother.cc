@@ -31,7 +31,7 @@ class SmootherFit : public SingleFit {
   }
 
  private:
-  std::vector<double> Means(const Rows& queries) const override {
+  std::vector<double> Means(const Rows& queries, Succession /*succession*/) const override {
     Evaluator evaluator;
     evaluator.Load(program());
     std::vector<double> averages;

@@ -74,7 +74,8 @@ std::vector<uint32_t> SupportVectors(const v1::Classifier& classifier) {
 
 void ForEachScoredRow(const Program& program, const v1::Classifier& classifier, const Rows& queries,
                       const Rows& references,
-                      const std::function<void(size_t, std::span<const double>)>& sink) {
+                      const std::function<void(size_t, std::span<const double>)>& sink,
+                      Succession succession) {
   // Bounds the memory that the queries' warps take.
   constexpr size_t kQueriesAtOnce = 4096;
   const std::vector<uint32_t> used = SupportVectors(classifier);
@@ -94,7 +95,7 @@ void ForEachScoredRow(const Program& program, const v1::Classifier& classifier, 
           });
       sink(batch.begin + query, scores);
     };
-    ForEachGramRow(program, hyperparameters, Slice(queries, batch), vectors, score);
+    ForEachGramRow(program, hyperparameters, Slice(queries, batch), vectors, score, succession);
   }
 }
 

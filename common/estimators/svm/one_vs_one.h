@@ -11,6 +11,7 @@
 #include "common/data/sampling.h"
 #include "common/estimators/svm/smo.h"
 #include "common/expr/program.h"
+#include "common/kernel/succession.h"
 #include "kgp/v1/classifier.pb.h"
 
 // One SVM for each pair of classes. Every program here is (svm C KERNEL), and all rows have
@@ -49,7 +50,8 @@ std::vector<uint32_t> SupportVectors(const v1::Classifier& classifier);
 // infinite, or NaN.
 void ForEachScoredRow(const Program& program, const v1::Classifier& classifier, const Rows& queries,
                       const Rows& references,
-                      const std::function<void(size_t, std::span<const double>)>& sink);
+                      const std::function<void(size_t, std::span<const double>)>& sink,
+                      Succession succession = Succession::kUnrelated);
 
 // Checks one from outside against the number of rows that it refers to.
 absl::Status CheckBinarySvm(const v1::Machine& machine, size_t rows);

@@ -21,16 +21,18 @@ double BiasFromBorder(const v1::Classifier& classifier, int pair) {
   return classifier.machines(pair).bias() - BorderOf(classifier.calibrations(pair));
 }
 
-std::vector<double> SvmFit::Means(const Rows& queries) const {
+std::vector<double> SvmFit::Means(const Rows& queries, Succession succession) const {
   std::vector<double> probabilities;
   ForEachScoredRow(
-      program(), classifier_, queries, references(), [&](size_t, std::span<const double> scores) {
+      program(), classifier_, queries, references(),
+      [&](size_t, std::span<const double> scores) {
         if (std::ranges::any_of(scores, [](double score) { return std::isnan(score); })) {
           probabilities.insert(probabilities.end(), classes_, NAN);
         } else {
           AppendProbabilities(scores, classifier_.calibrations(), classes_, probabilities);
         }
-      });
+      },
+      succession);
   return probabilities;
 }
 

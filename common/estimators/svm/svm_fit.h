@@ -15,7 +15,7 @@ class SvmFit : public SingleFit {
                          const AttributionSink& sink) const override;
 
  private:
-  std::vector<double> Means(const Rows& queries) const override;
+  std::vector<double> Means(const Rows& queries, Succession succession) const override;
 
   v1::Classifier classifier_;
   size_t classes_ = 2;

@@ -18,6 +18,7 @@
 #include "common/estimators/warped_ridge/warped_linear_fit.h"
 #include "common/expr/hyperparameters.h"
 #include "common/expr/trees.h"
+#include "common/kernel/expansion.h"
 #include "common/kernel/seeds.h"
 
 namespace kgp {
@@ -155,17 +156,17 @@ class WarpedFit : public SingleFit {
       : SingleFit(program, std::move(references)),
         warp_(WarpOf(program)),
         unwarping_(UnwarpingIn(solution)),
-        coefficients_(solution.coefficients().begin(),
-                      solution.coefficients().end() - kUnwarpingNumbers) {}
+        expansion_(this->program(), this->references(), CoefficientsOf(solution)) {}
 
   absl::Status Attribute(const Rows& queries, std::span<const Contest> /*contests*/,
                          const AttributionSink& sink) const override {
-    return AttributeBySmoother(program(), queries, references(), Means(queries), sink);
+    return AttributeBySmoother(program(), queries, references(),
+                               Means(queries, Succession::kUnrelated), sink);
   }
 
  private:
-  std::vector<double> Means(const Rows& queries) const override {
-    std::vector<double> means = KernelSums(program(), queries, references(), coefficients_);
+  std::vector<double> Means(const Rows& queries, Succession succession) const override {
+    std::vector<double> means = expansion_.At(queries, succession);
     for (double& mean : means) mean = unwarping_.MeanAt(warp_, mean);
     return means;
   }
@@ -173,7 +174,8 @@ class WarpedFit : public SingleFit {
   std::vector<double> Variances(const Rows& queries, const Wanted& wanted) const override {
     std::vector<double> variances = PosteriorVariances(program(), queries, references(), wanted);
     std::ranges::transform(
-        variances, Means(queries), variances.begin(), [this](double variance, double mean) {
+        variances, Means(queries, wanted.succession), variances.begin(),
+        [this](double variance, double mean) {
           return variance *
                  std::pow(std::fmin(std::fmax(warp_.Ratio(mean), TargetWarp::kFloor), 1e30), 2);
         });
@@ -182,7 +184,7 @@ class WarpedFit : public SingleFit {
 
   TargetWarp warp_;
   Unwarping unwarping_;
-  std::vector<double> coefficients_;
+  KernelExpansion expansion_;
 };
 
 constexpr Likelihood kWarpedLikelihood{WarpedLikelihood, WarpedCurvatures};

@@ -10,6 +10,7 @@
 #include "common/estimators/ridge/solver.h"
 #include "common/expr/hyperparameters.h"
 #include "common/expr/print.h"
+#include "common/kernel/expansion.h"
 #include "common/kernel/kernel_walk.h"
 #include "common/selection/hyperparameter_space.h"
 #include "tests/support/every_instruction_set.h"

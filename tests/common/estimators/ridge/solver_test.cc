@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "common/kernel/expansion.h"
 #include "common/kernel/gram.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/matchers.h"
