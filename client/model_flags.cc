@@ -3,6 +3,7 @@
 #include <string>
 
 #include "client/commands/explain_commands.h"
+#include "client/commands/export_command.h"
 #include "client/commands/refit.h"
 #include "client/flags.h"
 #include "client/io/numbers.h"

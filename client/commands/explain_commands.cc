@@ -3,22 +3,18 @@
 #include <cmath>
 #include <filesystem>
 
+#include "client/commands/delivery.h"
 #include "client/commands/diagnostic_tally.h"
-#include "client/commands/out_file.h"
 #include "client/commands/scoring.h"
 #include "client/explain/account.h"
 #include "client/explain/model_facts.h"
 #include "client/explain/row_account.h"
 #include "client/explain/typesetting.h"
-#include "client/export/rounding.h"
-#include "client/export/script.h"
 #include "client/output/json_line.h"
 #include "client/report/page.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
 #include "common/data/schema.h"
-#include "common/estimators/registry.h"
-#include "common/expr/print.h"
 #include "common/measure/head.h"
 #include "common/model/model_file.h"
 #include "common/model/out_of_sample.h"
@@ -105,32 +101,6 @@ absl::StatusOr<Evidence> EvidenceOfFile(const ModelOptions& options, const OpenM
   return evidence;
 }
 
-bool WritesToStdout(const ModelOptions& options) {
-  return options.out_path.empty() || options.out_path == "-";
-}
-
-std::string FormatOf(const ModelOptions& options) {
-  if (!options.format.empty()) return options.format;
-  if (options.out_path.ends_with(".py")) return "python";
-  return options.out_path.ends_with(".tex") ? "latex" : "sexpr";
-}
-
-absl::Status CheckOut(const ModelOptions& options) {
-  if (WritesToStdout(options)) return absl::OkStatus();
-  return CheckOutFile(options.out_path, options.force, {options.model_path, options.data_path});
-}
-
-absl::Status Deliver(const ModelOptions& options, std::string_view what, const std::string& text,
-                     Console& console, Readers readers = Readers::kAll) {
-  if (WritesToStdout(options)) {
-    console.Result(text);
-  } else {
-    KGP_RETURN_IF_ERROR(WriteOutFile(options.out_path, options.force, text, readers));
-    console.Note(fmt::format("Saved the {} to {}", what, options.out_path));
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 absl::Status ExplainCommand(const ModelOptions& options, Console& console) {
@@ -158,24 +128,6 @@ absl::Status ReportCommand(const ModelOptions& options, Console& console) {
                        options.data_path.empty() ? At(options.model_path, EvidenceOutOfSample(open))
                                                  : EvidenceOfFile(options, open, console));
   return Deliver(options, "report", ReportPage(open.model, open.predictor, evidence), console);
-}
-
-absl::Status ExportCommand(const ModelOptions& options, Console& console) {
-  KGP_RETURN_IF_ERROR(CheckOut(options));
-  KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));
-  if (FormatOf(options) == "sexpr")
-    return Deliver(options, "program", PrintProgram(open.predictor.program()) + '\n', console);
-  if (FormatOf(options) == "latex")
-    return Deliver(options, "formula",
-                   EquationsLatex(EquationsOf(open.predictor, open.model.schema())), console);
-  if (EstimatorOf(open.predictor.program()).traits().rule == PredictionRule::kOther)
-    return BadInput("this model's predictor cannot be exported to Python");
-  const std::optional<std::string> warning = RoundingWarning(open.predictor);
-  if (warning) console.Warn(Diagnose("approximation", *warning));
-  return Deliver(
-      options,
-      IsDirect(open.predictor.program()) ? "predictor" : "predictor, with all its training rows,",
-      PythonScript(open.model, open.predictor, warning), console, Readers::kOwner);
 }
 
 absl::Status InfoCommand(const ModelOptions& options, Console& console) {
