@@ -107,6 +107,8 @@ CLI::App* AddLandscape(CLI::App& app, LandscapeOptions& options) {
       "landscape", "Take random walks from a model's program, as the paper's Figure 2 does");
   command.footer("Example:\n  kgp-client landscape yacht.kgp --out walks.csv --svg walks.svg");
   command.add_option("MODEL", options.model_path, "A file that submit saved")->required();
+  command.add_option("DATA", options.data_path,
+                     "Rows with a target; a standard GP model keeps none");
   AddFileFlag(command, "--svg", options.svg_path, "Plot the walks");
   AddOutFlags(command, options.out_path, options.force, "The walks as CSV, in place of stdout");
   WalkSettings& settings = options.settings;

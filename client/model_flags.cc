@@ -2,12 +2,15 @@
 
 #include <string>
 
+#include "client/commands/compact_command.h"
 #include "client/commands/explain_commands.h"
 #include "client/commands/export_command.h"
 #include "client/commands/refit.h"
+#include "client/commands/report_command.h"
 #include "client/flags.h"
 #include "client/io/numbers.h"
 #include "common/base/command_line.h"
+#include "common/data/limits.h"
 
 namespace kgp {
 namespace {
@@ -40,6 +43,22 @@ void AddThresholdFlag(CLI::App& command, ModelOptions& options) {
       ->allow_extra_args(false);
 }
 
+void AddReasonsFlag(CLI::App& command, ModelOptions& options, const std::string& help) {
+  command.add_option("--reasons", options.reasons, help)
+      ->type_name("N")
+      ->check(CLI::Range(size_t{1}, kMaxFeatures).description(""));
+}
+
+void AddCompactFlags(CLI::App& command, ModelOptions& options) {
+  AddOutFlags(command, options.out_path, options.force, "The compact model")->required();
+  command
+      .add_option("--prototypes", options.prototypes, "The most; each takes three training rows")
+      ->check(CLI::Range(size_t{1}, kMostPrototypes).description(""))
+      ->capture_default_str();
+  AddJsonFlag(command, options.json);
+  AddData(command, options, "New rows with a target, to compare the two models on");
+}
+
 void AddPredictFlags(CLI::App& command, ModelOptions& options) {
   command.add_option("--keep", options.kept, "Copy this column to the output; repeats")
       ->type_name("COLUMN")
@@ -57,6 +76,9 @@ void AddPredictFlags(CLI::App& command, ModelOptions& options) {
   command.add_flag("--probabilities", options.shows_probabilities,
                    "For classes: add p_LABEL for each");
   AddThresholdFlag(command, options);
+  command.add_flag("--contributions", options.shows_contributions,
+                   "Add base, and c_COLUMN for each: Shapley values that add up");
+  AddReasonsFlag(command, options, "Add the largest contributions, in words");
   AddThreadsFlag(command, options.threads);
   AddJsonFlag(command, options.json);
   AddData(command, options, "A table with the model's columns")->required();
@@ -104,14 +126,18 @@ std::map<const CLI::App*, ModelCommand> AddModelCommands(CLI::App& app, ModelOpt
   AddJsonFlag(score, options.json);
   AddData(score, options, "A table with the model's columns and its target")->required();
 
-  CLI::App& explain = add("explain", ExplainCommand,
-                          "Show the formula, what matters in it, and the rows behind predictions",
-                          {"", " new.csv --neighbours 10"});
+  CLI::App& explain =
+      add("explain", ExplainCommand, "Say what matters to a model, or why it predicts what it does",
+          {"", " --formula", " new.csv --reasons 3 --neighbours 10"});
   explain
       .add_option("--neighbours,--neighbors", options.neighbours,
-                  "Training rows to show for each row")
+                  "Comparable training rows to show for each row")
       ->check(CLI::Range(size_t{1}, kMostNeighbours))
       ->capture_default_str();
+  AddReasonsFlag(explain, options, "Columns to show for each row; default 5");
+  explain.add_flag("--formula", options.shows_formula,
+                   "Show the equations in full, and every column's importance");
+  AddThreadsFlag(explain, options.threads);
   AddJsonFlag(explain, options.json);
   AddData(explain, options, "Rows whose predictions to explain");
 
@@ -130,6 +156,10 @@ std::map<const CLI::App*, ModelCommand> AddModelCommands(CLI::App& app, ModelOpt
       ->check(CLI::IsMember({"sexpr", "latex", "python"}));
   AddOutFlags(exporter, options.out_path, options.force, "In place of stdout");
 
+  AddCompactFlags(
+      add("compact", CompactCommand, "Distil a model into one that holds no training row",
+          {" --out small.kgp", " test.csv --prototypes 100 --out small.kgp"}),
+      options);
   AddJsonFlag(add("info", InfoCommand, "Show a model file's versions, spec, scores and size", {""}),
               options.json);
   AddRefitFlags(add("refit", RefitCommand, "Keep a model's formula, and take in new rows",

@@ -9,13 +9,15 @@
 #include "client/commands/diagnostic_tally.h"
 #include "client/explain/equations.h"
 #include "client/explain/model_facts.h"
+#include "client/explain/overview.h"
 #include "client/explain/typesetting.h"
 #include "client/io/header.h"
 #include "client/output/json_line.h"
 #include "client/output/scores_json.h"
+#include "common/base/bounds.h"
+#include "common/model/explanation/importance.h"
 #include "common/model/model_file.h"
 #include "common/model/pair_matrix.h"
-#include "common/model/sensitivity.h"
 
 namespace kgp {
 namespace {
@@ -122,8 +124,8 @@ absl::Status LoadedModel::Read(const std::string& table, Console& console,
                                const std::function<absl::Status(const Examples&)>& consume) const {
   const FileOptions plain{
       .delimiter = ',', .header_line = 1, .decimal_mark = '.', .keeps_all_rows = true};
-  return ReadQueries(FileFor(open_.model.spec(), table, plain, console), open_.model.schema(), {},
-                     consume);
+  return ReadQueries(QueryFile({.data_path = table, .file = plain}, open_, console),
+                     open_.model.schema(), {}, consume);
 }
 
 absl::StatusOr<std::vector<Rows>> LoadedModel::ReadParts(const std::string& table,
@@ -222,6 +224,39 @@ absl::StatusOr<Answer> LoadedModel::Quantiles(const std::string& table,
   return AnswerRows(table, &calibrated, write, threads, check_in);
 }
 
+absl::StatusOr<Answer> LoadedModel::Contribute(const std::string& table, const Shapley& shapley,
+                                               size_t threads, const CheckIn& check_in) const {
+  constexpr size_t kRowsAtOnce = 32;
+  Answer answer;
+  Console console(Into(answer.warnings));
+  DiagnosticTally tally;
+  const auto answer_part = [&](const Examples& part) -> absl::Status {
+    tally.Add(part, PredictionsFor(open_.predictor, part, threads));
+    answer.rows += part.rows.count();
+    for (const Range& block : Blocks({0, part.rows.count()}, kRowsAtOnce)) {
+      KGP_RETURN_IF_ERROR(check_in());
+      for (Contributions& own :
+           shapley.Of(Slice(part.rows, block), Gather(part.exposures, IndicesIn(block)), threads)) {
+        own.by_column.resize(shapley.columns().size(), NAN);
+        answer.values.insert(answer.values.end(), {own.base, own.standard_error});
+        std::ranges::copy(own.by_column, std::back_inserter(answer.values));
+      }
+    }
+    return absl::OkStatus();
+  };
+  KGP_RETURN_IF_ERROR(Read(table, console, answer_part));
+  tally.Warn(open_.predictor, console);
+  return answer;
+}
+
+absl::StatusOr<std::string> LoadedModel::Compacted(size_t prototypes) const {
+  KGP_RETURN_IF_ERROR(
+      CheckWithin("prototypes", static_cast<double>(prototypes), 1, kMostPrototypes));
+  KGP_ASSIGN_OR_RETURN(const Compaction compaction,
+                       Compact(open_.model, open_.predictor, prototypes));
+  return EncodeModel(compaction.model);
+}
+
 absl::StatusOr<Answer> LoadedModel::Pair(Pairing pairing, const std::string& table,
                                          const std::string& others, const CheckIn& check_in) const {
   const Predictor& predictor = open_.predictor;
@@ -255,8 +290,11 @@ absl::StatusOr<Answer> LoadedModel::Pair(Pairing pairing, const std::string& tab
 
 std::string LoadedModel::Facts() const {
   const v1::Model& model = open_.model;
+  std::vector<std::string> sources;
+  for (const SourceColumn& column : SourceColumns(model.schema())) sources.push_back(column.name);
   return JsonLine("facts", {{"info", Json::parse(FactsJson(model, open_.format_version))},
                             {"columns", InputColumns(model)},
+                            {"sources", sources},
                             {"choices", ChoicesJson(model)},
                             {"labels", LabelsJson(model.schema())},
                             {"front", FrontJson(model.summary())},
@@ -269,9 +307,13 @@ std::string LoadedModel::Formula() const {
                   {{"text", EquationsText(equations)}, {"latex", EquationsAligned(equations)}});
 }
 
+std::string LoadedModel::Overview() const {
+  return OverviewText(OverviewOf(open_.model, open_.predictor));
+}
+
 std::string LoadedModel::Importances() const {
   Json shares = Json::object();
-  for (const Importance& each : Sensitivity(open_.predictor, open_.model.schema()).Importances())
+  for (const Importance& each : ImportancesOf(open_.predictor, open_.model.schema()))
     shares[each.column.name] = each.share;
   return JsonLine("importances", {{"shares", shares}});
 }

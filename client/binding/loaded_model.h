@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "client/commands/open_model.h"
+#include "common/model/explanation/shapley.h"
 
 namespace kgp {
 
@@ -51,6 +52,15 @@ class LoadedModel {
                                    const std::vector<double>& probabilities, size_t threads,
                                    const CheckIn& check_in) const;
 
+  Shapley Explainer() const { return {open_.predictor, open_.model.schema()}; }
+  // Each row has, for each of its scores: the base, the standard error, and each source column's
+  // contribution.
+  absl::StatusOr<Answer> Contribute(const std::string& table, const Shapley& shapley,
+                                    size_t threads, const CheckIn& check_in) const;
+
+  // A model file's bytes.
+  absl::StatusOr<std::string> Compacted(size_t prototypes) const;
+
   // Each row has a value for each row of `others`.
   absl::StatusOr<Answer> Pair(Pairing pairing, const std::string& table, const std::string& others,
                               const CheckIn& check_in) const;
@@ -59,6 +69,8 @@ class LoadedModel {
   std::string Facts() const;
   std::string Formula() const;
   std::string Importances() const;
+  // As text.
+  std::string Overview() const;
 
  private:
   explicit LoadedModel(OpenModel open) : open_(std::move(open)) {}

@@ -73,6 +73,16 @@ void DefineModel(py::module_& module) {
     return AnswerOf(
         [&] { return self.Quantiles(table, by, probabilities, threads, CheckSignals); });
   });
+  const py::class_<Shapley> explainer(module, "Explainer");
+  model.def("explainer",
+            [](const LoadedModel& self) { return Unlocked([&] { return self.Explainer(); }); });
+  model.def("contribute", [](const LoadedModel& self, const std::string& table, const Shapley& by,
+                             size_t threads) {
+    return AnswerOf([&] { return self.Contribute(table, by, threads, CheckSignals); });
+  });
+  model.def("compact", [](const LoadedModel& self, size_t prototypes) {
+    return py::bytes(OrRaise(Unlocked([&] { return self.Compacted(prototypes); })));
+  });
   for (const auto& [name, pairing] : {std::pair{"kernel", LoadedModel::Pairing::kKernel},
                                       {"distance", LoadedModel::Pairing::kDistance}}) {
     model.def(name, [how = pairing](const LoadedModel& self, const std::string& table,
@@ -82,7 +92,8 @@ void DefineModel(py::module_& module) {
   }
   for (const auto& [name, method] : {std::pair{"facts", &LoadedModel::Facts},
                                      {"formula", &LoadedModel::Formula},
-                                     {"importances", &LoadedModel::Importances}}) {
+                                     {"importances", &LoadedModel::Importances},
+                                     {"overview", &LoadedModel::Overview}}) {
     model.def(name, [describe = method](const LoadedModel& self) {
       return Unlocked([&] { return (self.*describe)(); });
     });
@@ -108,6 +119,7 @@ PYBIND11_MODULE(_native, module) {
   for (const kgp::DiagnosticKind& kind : kgp::kDiagnosticKinds)
     is_info[pybind11::str(kind.code)] = kind.is_info;
   module.attr("diagnostic_is_info") = is_info;
+  module.attr("usual_prototypes") = kgp::kUsualPrototypes;
   module.def("is_missing", &kgp::IsMissing);
   module.def("write_file", &kgp::WriteForPython, pybind11::arg("path"), pybind11::arg("data"),
              pybind11::arg("is_private"));

@@ -1,5 +1,6 @@
 kgp_library(kgp_commands
-  SOURCES diagnostic_tally.cc experiment.cc experiment_runner.cc explain_commands.cc interrupts.cc
+  SOURCES compact_command.cc report_command.cc saved_model.cc
+          diagnostic_tally.cc experiment.cc experiment_runner.cc explain_commands.cc interrupts.cc
           landscape.cc model_commands.cc open_model.cc out_file.cc out_file_lock.cc refit.cc
           refit_data.cc run_commands.cc scoring.cc server_link.cc spec_flags.cc submit.cc
           delivery.cc export_command.cc transform.cc

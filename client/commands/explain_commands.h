@@ -6,7 +6,6 @@
 namespace kgp {
 
 absl::Status ExplainCommand(const ModelOptions& options, Console& console);
-absl::Status ReportCommand(const ModelOptions& options, Console& console);
 absl::Status InfoCommand(const ModelOptions& options, Console& console);
 
 }  // namespace kgp

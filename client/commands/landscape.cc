@@ -2,10 +2,11 @@
 
 #include <filesystem>
 
+#include "client/commands/open_model.h"
 #include "client/commands/out_file.h"
 #include "client/research/walk_plot.h"
 #include "common/base/text.h"
-#include "common/model/model_file.h"
+#include "common/data/schema.h"
 
 namespace kgp {
 namespace {
@@ -25,18 +26,42 @@ absl::Status Check(const LandscapeOptions& options) {
     return BadInput("--out and --svg name the same file");
   }
   for (const std::string& path : {options.out_path, options.svg_path}) {
-    if (!path.empty()) KGP_RETURN_IF_ERROR(CheckOutFile(path, options.force, {options.model_path}));
+    if (!path.empty())
+      KGP_RETURN_IF_ERROR(
+          CheckOutFile(path, options.force, {options.model_path, options.data_path}));
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<Rows> ScoredRows(const LandscapeOptions& options, const v1::Model& model,
+                                const Predictor& predictor, Console& console) {
+  if (options.data_path.empty()) {
+    if (!model.has_compact()) return predictor.training();
+    return BadInput("{} holds no training rows. Name their file after it",
+                    Printable(options.model_path));
+  }
+  KGP_ASSIGN_OR_RETURN(
+      Examples examples,
+      ReadExamples(FileFor(model.spec(), options.data_path, {}, console), model.schema()));
+  for (size_t row = 0; row < examples.rows.count(); ++row) {
+    const double exposure = examples.exposures.empty() ? 1 : examples.exposures[row];
+    examples.rows.targets()[row] =
+        Standardise(predictor.target(), examples.targets[row] / exposure);
+  }
+  examples.rows.weights() = examples.weights;
+  return PreparedFor(predictor.program(), predictor.ranks(), std::move(examples.rows));
 }
 
 }  // namespace
 
 absl::Status LandscapeCommand(const LandscapeOptions& options, Console& console) {
   KGP_RETURN_IF_ERROR(Check(options));
-  KGP_ASSIGN_OR_RETURN(const v1::Model model, ReadModel(options.model_path));
-  KGP_ASSIGN_OR_RETURN(const Landscape landscape,
-                       At(Printable(options.model_path), TakeWalks(model, options.settings)));
+  KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf({options.model_path}));
+  KGP_ASSIGN_OR_RETURN(const Rows rows, ScoredRows(options, open.model, open.predictor, console));
+  KGP_ASSIGN_OR_RETURN(
+      const Landscape landscape,
+      At(Printable(options.model_path),
+         TakeWalks(open.model.spec(), open.predictor.program(), rows, options.settings)));
   const std::vector<double> means = landscape.Means();
   console.Note(fmt::format("Took {} of {} with the primitives of {}, scored on {}",
                            Counted(options.settings.walks, "walk"),

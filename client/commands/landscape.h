@@ -9,6 +9,8 @@ namespace kgp {
 
 struct LandscapeOptions {
   std::string model_path;
+  // Rows to score on, in place of the model's own.
+  std::string data_path;
   WalkSettings settings;
   // Empty for stdout, and for no plot.
   std::string out_path;

@@ -2,6 +2,7 @@
 
 #include "client/commands/diagnostic_tally.h"
 #include "client/commands/scoring.h"
+#include "client/explain/reason_words.h"
 #include "client/io/numbers.h"
 #include "client/output/prediction_lines.h"
 #include "common/data/classes.h"
@@ -55,6 +56,14 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
                                                                             quantiles, console)));
   }
 
+  std::optional<Shapley> shapley;
+  if (options.shows_contributions || options.reasons > 0)
+    shapley.emplace(open.predictor, open.model.schema());
+  std::vector<std::string> contributing;
+  if (shapley && options.shows_contributions) {
+    for (const SourceColumn& column : shapley->columns()) contributing.push_back(column.name);
+  }
+
   // The output waits for the last row, so that a bad file leaves no half of it behind.
   Spool output;
   DiagnosticTally tally;
@@ -68,16 +77,21 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
                        .quantiles = quantiles,
                        .labels = LabelsOf(target),
                        .probabilities = predictions.probabilities,
-                       .shows_probabilities = options.shows_probabilities};
+                       .shows_probabilities = options.shows_probabilities,
+                       .contributing = contributing,
+                       .shown_reasons = options.reasons};
+    if (shapley)
+      rows.reasons =
+          ReasonsFor(*shapley, open.model.schema(), part, predictions.values, options.threads);
     if (uncertainty)
       rows.uncertainties = FlagNovelties(
           uncertainty->For(part.rows, part.exposures, predictions, options.threads), part);
     if (options.json) return output.Append(PredictionJson(rows));
     return output.Append((output.size() == 0 ? PredictionHeader(rows) : "") + PredictionCsv(rows));
   };
-  KGP_RETURN_IF_ERROR(
-      ReadQueries(FileFor(open.model.spec(), options.data_path, options.file, console),
-                  open.model.schema(), options.kept, predict));
+  ExampleFile file = QueryFile(options, open, console);
+  file.needs_cells = shapley.has_value();
+  KGP_RETURN_IF_ERROR(ReadQueries(file, open.model.schema(), options.kept, predict));
   tally.Warn(open.predictor, console);
   return WriteResult(output, console);
 }

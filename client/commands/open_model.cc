@@ -25,6 +25,12 @@ absl::StatusOr<OpenModel> OpenModelOf(const ModelOptions& options) {
   return OpenModel{std::move(model), std::move(predictor), format_version};
 }
 
+ExampleFile QueryFile(const ModelOptions& options, const OpenModel& open, Console& console) {
+  ExampleFile file = FileFor(open.model.spec(), options.data_path, options.file, console);
+  file.used_features = open.predictor.used_features();
+  return file;
+}
+
 Predictions PredictionsFor(const Predictor& predictor, const Examples& examples, size_t threads) {
   Predictions predictions = predictor.PredictOnThreads(examples.rows, threads);
   predictions.ApplyExposures(examples.exposures);

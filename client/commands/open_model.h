@@ -8,6 +8,7 @@
 #include "client/commands/server_link.h"
 #include "client/io/spool.h"
 #include "client/output/reporter.h"
+#include "common/model/compaction/compaction.h"
 #include "common/model/uncertainty.h"
 #include "kgp/v1/model.pb.h"
 
@@ -28,8 +29,14 @@ struct ModelOptions {
   // For predict and score: the share that intervals cover, and entries such as "fraud=0.2".
   std::optional<double> interval;
   std::vector<std::string> thresholds;
+  // For predict and explain. Zero means none for the first, and a few for the second.
+  size_t reasons = 0;
+  bool shows_contributions = false;
   // For explain.
   size_t neighbours = 5;
+  bool shows_formula = false;
+  // For compact.
+  size_t prototypes = kUsualPrototypes;
   // For export. If empty, the name of the file says.
   std::string format;
   // For refit.
@@ -51,6 +58,9 @@ struct OpenModel {
 
 // Errors name the file.
 absl::StatusOr<OpenModel> OpenModelOf(const ModelOptions& options);
+
+// The command's table, of which only the columns that the model uses are read.
+ExampleFile QueryFile(const ModelOptions& options, const OpenModel& open, Console& console);
 
 // With the examples' exposures.
 Predictions PredictionsFor(const Predictor& predictor, const Examples& examples, size_t threads);

@@ -7,6 +7,7 @@
 #include "client/commands/out_file.h"
 #include "client/commands/refit_data.h"
 #include "client/commands/run_commands.h"
+#include "client/commands/saved_model.h"
 #include "client/commands/scoring.h"
 #include "common/base/text.h"
 #include "common/measure/head.h"
@@ -94,6 +95,7 @@ absl::Status RunAndSave(const v1::RunSpec& spec, const RefitData& data, const Mo
   // Shards do not carry which file a row came from.
   if (!data.origins.file_starts().empty()) *file.model.mutable_origins() = data.origins;
   KGP_RETURN_IF_ERROR(WriteModelFile(options.out_path, options.force, EncodeModel(file.model)));
+  KGP_ASSIGN_OR_RETURN(finished.overview, OverviewOfRun(file.model, options.json));
   reporter.ReportResult(finished);
   return interrupts.status();
 }
@@ -110,6 +112,9 @@ absl::Status RefitCommand(const ModelOptions& options, Console& console) {
         "Search again with submit, which --initial can start from it",
         options.model_path);
   }
+  if (old.model.has_compact())
+    return BadInput("{} is compact. Refit the full model, and compact the result",
+                    options.model_path);
   KGP_ASSIGN_OR_RETURN(const v1::RunSpec spec,
                        At(options.model_path, RefitSpec(old.model, options.retunes)));
   ExampleFile file = FileFor(spec, options.data_path, options.file, console);

@@ -7,6 +7,7 @@
 
 #include "client/commands/interrupts.h"
 #include "client/commands/out_file.h"
+#include "client/commands/saved_model.h"
 #include "client/output/diagnostics.h"
 #include "client/output/run_csv.h"
 
@@ -42,7 +43,9 @@ absl::Status SeeOut(const FoundRun& run, const StartingPoint& start,
   KGP_ASSIGN_OR_RETURN(finished.result, Follow(run.client(), run.id(), start, *reporter, console));
   if (!options.out_path.empty()) {
     KGP_ASSIGN_OR_RETURN(const ModelFile file, run.client().FetchModel(run.id()));
-    KGP_RETURN_IF_ERROR(WriteModelFile(options.out_path, options.force, file.bytes));
+    KGP_ASSIGN_OR_RETURN(const std::string bytes, BytesToSave(file));
+    KGP_RETURN_IF_ERROR(WriteModelFile(options.out_path, options.force, bytes));
+    KGP_ASSIGN_OR_RETURN(finished.overview, OverviewOfRun(file.model, options.json));
   }
   reporter->ReportResult(finished);
   if (options.out_path.empty()) {
@@ -166,8 +169,8 @@ absl::Status FetchCommand(const RunOptions& options, Console& console) {
   if (wants_table) {
     KGP_ASSIGN_OR_RETURN(bytes, FetchTable(run, options));
   } else {
-    KGP_ASSIGN_OR_RETURN(ModelFile file, run.client().FetchModel(run.id()));
-    bytes = std::move(file.bytes);
+    KGP_ASSIGN_OR_RETURN(const ModelFile file, run.client().FetchModel(run.id()));
+    KGP_ASSIGN_OR_RETURN(bytes, BytesToSave(file));
     if (!run.info.failure().empty()) {
       console.Warn(Diagnose("run-failed",
                             "the run failed after it was resumed, and this is its earlier model"));

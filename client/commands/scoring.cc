@@ -71,6 +71,9 @@ absl::Status JudgeDistributions(const v1::Model& model, const Predictor& predict
   constexpr size_t kRowsAtOnce = 8192;
   const double level = options.level.value_or(kUsualLevel);
   const absl::StatusOr<Uncertainty> uncertainty = Uncertainty::Create(model, predictor);
+  // Errors that a model keeps must be sound. An old one that keeps none may fail to make them.
+  if (!uncertainty.ok() && (model.has_compact() || !model.exam().rows().empty()))
+    return uncertainty.status();
   const absl::Status status =
       uncertainty.ok() ? uncertainty->CheckLevel(level) : uncertainty.status();
   if (!status.ok()) return options.level ? status : absl::OkStatus();
@@ -104,10 +107,13 @@ absl::StatusOr<ScoredFile> Compare(const v1::Model& model, const Predictor& own,
                                    const Examples& examples, const ScoringOptions& options,
                                    Console& console) {
   KGP_ASSIGN_OR_RETURN(const Decision decision, DecisionOf(own.target(), options.thresholds));
-  KGP_ASSIGN_OR_RETURN(const Predictor baseline,
-                       Predictor::Create(model, model.summary().baseline()));
   const Predictions owns = PredictionsFor(own, examples, options.threads);
-  const Predictions baselines = PredictionsFor(baseline, examples, options.threads);
+  Predictions baselines = owns;
+  if (!model.has_compact()) {
+    KGP_ASSIGN_OR_RETURN(const Predictor baseline,
+                         Predictor::Create(model, model.summary().baseline()));
+    baselines = PredictionsFor(baseline, examples, options.threads);
+  }
   DiagnosticTally tally;
   tally.Add(examples, owns);
   tally.Warn(own, console);
@@ -119,7 +125,8 @@ absl::StatusOr<ScoredFile> Compare(const v1::Model& model, const Predictor& own,
   ScoredFile scored{{.rows = Gather(examples.rows, answered),
                      .targets = Gather(examples.targets, answered),
                      .weights = Gather(examples.weights, answered),
-                     .exposures = Gather(examples.exposures, answered)}};
+                     .exposures = Gather(examples.exposures, answered),
+                     .lines = Gather(examples.lines, answered)}};
   const std::vector<double>& weights = scored.examples.weights;
   if (answered.empty() || (!weights.empty() && std::ranges::max(weights) == 0)) {
     return Error(absl::StatusCode::kFailedPrecondition,
@@ -131,6 +138,7 @@ absl::StatusOr<ScoredFile> Compare(const v1::Model& model, const Predictor& own,
   scored.comparison =
       ScoresOf(kept, OfRows(baselines, answered, classes), scored.examples, own.target(), decision);
   scored.comparison.duplicate_rows = DuplicatesOf(scored.examples, own.training(), own.target());
+  scored.comparison.has_baseline = !model.has_compact();
   scored.comparison.unanswered_rows = unanswered;
   scored.predictions = std::move(kept.values);
   scored.probabilities = std::move(kept.probabilities);

@@ -10,7 +10,7 @@ namespace kgp {
 
 struct ScoredFile {
   // Those that the model and its baseline both have a prediction for. Of their parts, only the
-  // rows, targets, weights and exposures.
+  // rows, targets, weights, exposures and lines.
   Examples examples;
   // The model's, for each of those.
   std::vector<double> predictions;

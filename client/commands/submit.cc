@@ -9,6 +9,7 @@
 #include "client/commands/open_model.h"
 #include "client/commands/out_file.h"
 #include "client/commands/run_commands.h"
+#include "client/commands/saved_model.h"
 #include "client/commands/scoring.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
@@ -76,12 +77,12 @@ absl::StatusOr<Submission> Prepare(const SubmitOptions& options, Console& consol
 // A local server ends with the client, so a model that cannot go where it was meant to is saved
 // under the run's id. That still counts as a failure.
 absl::Status Save(const ModelFile& file, const Submission& submission, FinishedRun& finished) {
-  absl::Status status = WriteModelFile(submission.model_path, submission.force, file.bytes);
+  KGP_ASSIGN_OR_RETURN(const std::string bytes, BytesToSave(file));
+  absl::Status status = WriteModelFile(submission.model_path, submission.force, bytes);
   const std::string spare = fmt::format("run-{}.kgp", finished.run);
   if (status.ok()) {
     finished.model_path = submission.model_path;
-  } else if (spare.find('/') == std::string::npos &&
-             WriteModelFile(spare, false, file.bytes).ok()) {
+  } else if (spare.find('/') == std::string::npos && WriteModelFile(spare, false, bytes).ok()) {
     finished.model_path = spare;
     return Error(status.code(), "{}. The model is in {} instead", MessageOf(status), spare);
   }
@@ -137,6 +138,7 @@ absl::Status RunToTheEnd(const Submission& submission, const SubmitOptions& opti
     if (scored.ok()) finished.test = scored->comparison;
     status.Update(At("the test rows", scored.status()));
   }
+  KGP_ASSIGN_OR_RETURN(finished.overview, OverviewOfRun(file.model, options.json));
   reporter->ReportResult(finished);
   KGP_RETURN_IF_ERROR(status);
   return interrupts.status();

@@ -21,7 +21,7 @@ std::string ImportanceInWords(const v1::Schema& schema) {
       NameInFormula(schema.target().name()));
 }
 
-std::string AccountText(const Equations& equations, const std::vector<Importance>& importances,
+std::string FormulaText(const Equations& equations, const std::vector<Importance>& importances,
                         const v1::Schema& schema) {
   constexpr size_t kNameWidth = 32;
   constexpr double kBarWidth = 20;
@@ -38,7 +38,7 @@ std::string AccountText(const Equations& equations, const std::vector<Importance
                      Wrapped({ImportanceInWords(schema)}), Aligned(rows, 1));
 }
 
-std::string AccountJson(const Equations& equations, const std::vector<Importance>& importances,
+std::string AccountJson(const Equations& equations, const Overview& overview,
                         const v1::Model& model) {
   std::vector<std::string> lines;
   lines.reserve(equations.lines.size());
@@ -49,10 +49,20 @@ std::string AccountJson(const Equations& equations, const std::vector<Importance
                                           {"equations", lines},
                                           {"key", equations.key},
                                           {"measure", model.summary().fit().measure()}});
-  for (const Importance& importance : importances) {
-    text += JsonLine("importance", {{"column", importance.column.name},
-                                    {"change", importance.change},
-                                    {"share", importance.share}});
+  for (size_t place = 0; place < overview.importances.size(); ++place) {
+    const Importance& importance = overview.importances[place];
+    text += JsonLine(
+        "importance",
+        {{"column", importance.column.name},
+         {"change", importance.change},
+         {"share", importance.share},
+         {"effect", place < overview.effects.size() ? Json(overview.effects[place]) : Json()}});
+  }
+  for (const auto& [effect, words] : overview.interactions) {
+    text += JsonLine(
+        "interaction",
+        {{"columns", Json::array({effect.effects.front().column.name, effect.second.name})},
+         {"effect", words}});
   }
   return text;
 }

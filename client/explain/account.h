@@ -1,22 +1,23 @@
-// What explain says of a model as a whole.
+// What explain says of a model as a whole, beyond its overview.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "client/explain/equations.h"
-#include "common/model/sensitivity.h"
+#include "client/explain/overview.h"
 
 namespace kgp {
 
 // What the figures of importance mean.
 std::string ImportanceInWords(const v1::Schema& schema);
 
-std::string AccountText(const Equations& equations, const std::vector<Importance>& importances,
+// The equations, and every column's importance.
+std::string FormulaText(const Equations& equations, const std::vector<Importance>& importances,
                         const v1::Schema& schema);
 
-// JSON Lines: the formula, and then each importance.
-std::string AccountJson(const Equations& equations, const std::vector<Importance>& importances,
+// JSON Lines: the formula, each importance, and each interaction.
+std::string AccountJson(const Equations& equations, const Overview& overview,
                         const v1::Model& model);
 
 }  // namespace kgp

@@ -159,6 +159,8 @@ class EquationWriter {
   }
 
   std::string TrainingRows() const {
+    if (predictor_.is_compact())
+      return "the " + Counted(predictor_.training().count(), "prototype");
     const size_t partitions = predictor_.partitioning().partitions.size();
     return partitions > 1
                ? fmt::format("the training rows in its own one of {} regions", partitions)
@@ -207,7 +209,8 @@ class EquationWriter {
         has_two ? "A score picks one of the two classes."
                 : "For each two classes, a score picks one.",
         Grouped(SupportVectors(classifier).size()),
-        Counted(predictor_.training().count(), "training row"));
+        Counted(predictor_.training().count(),
+                predictor_.is_compact() ? "prototype" : "training row"));
     const Math score = MathSymbol("score");
     const Math similarity = MathSymbol("similarity");
     Add(score, SumOf({has_two ? MathNumber(BiasFromBorder(classifier, 0)) : MathSymbol("bias"),
@@ -307,6 +310,10 @@ class EquationWriter {
                                                     ValueInUnits(schema_.target(), bounds.upper))
                                       : ""));
     }
+    if (predictor_.is_compact() && traits_.rule != PredictionRule::kFormula)
+      equations_.key.emplace_back(
+          "This model is compact: prototypes stand in for the training rows, and their c were "
+          "fitted to imitate that fit.");
     if (HasClassWeights(schema_.target()))
       equations_.key.emplace_back(
           "The predicted class is the one whose probability, times its weight, is greatest.");

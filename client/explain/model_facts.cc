@@ -9,7 +9,8 @@
 #include "client/output/scores_json.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
-#include "common/model/sensitivity.h"
+#include "common/data/preprocessing.h"
+#include "common/model/references.h"
 #include "common/spec/spec_json.h"
 
 namespace kgp {
@@ -31,9 +32,13 @@ std::vector<TextRow> FactsOf(const v1::Model& model) {
       {"target", model.schema().target().name()},
       {"features", fmt::format("{}, from {}", Grouped(model.schema().features_size()),
                                Counted(SourceColumns(model.schema()).size(), "column"))},
-      {"rows embedded",
-       fmt::format("{}: the model file holds every training row{}", Grouped(model.rows().count()),
-                   model.origins().ids().empty() ? "" : ", and its id")},
+      {"rows embedded", model.has_compact()
+                            ? fmt::format("none: {} stand in for the {}",
+                                          Counted(model.compact().prototypes(), "prototype"),
+                                          Counted(TrainingRowCount(model), "training row"))
+                            : fmt::format("{}: the model file holds every training row{}",
+                                          Grouped(model.rows().count()),
+                                          model.origins().ids().empty() ? "" : ", and its id")},
       {"data hash", model.data_hash()},
       {"scored on", ScoredRowsInWords(summary.error_kind(), summary.scored_rows())}};
   if (const v1::Fit& fit = summary.fit(); fit.nmse_standard_error() > 0) {
@@ -89,6 +94,8 @@ std::string FactsJson(const v1::Model& model, unsigned format_version) {
                  {"target", model.schema().target().name()},
                  {"features", features},
                  {"rows", model.rows().count()},
+                 {"training_rows", TrainingRowCount(model)},
+                 {"prototypes", model.compact().prototypes()},
                  {"data_hash", model.data_hash()}};
   fields.update(FitJson(summary, summary.fit()));
   fields.update(BacktestJson(summary, model.schema()));

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "client/output/text_layout.h"
+#include "common/base/text.h"
 #include "common/data/classes.h"
 #include "common/data/schema.h"
 
@@ -67,6 +68,34 @@ std::string TickInUnits(const v1::Column& column, double value, double step) {
                           absl::UTCTimeZone());
 }
 
+std::string RoundInUnits(const v1::Column& target, double value) {
+  constexpr double kPrecision = 0.01;
+  // Years and the like read better without commas.
+  const double least_grouped = OwnDeviation(target) < 300 ? 1e4 : 1e3;
+  // Of a skewed target, a small value needs more digits than the deviation suggests.
+  const double scale = std::clamp(std::abs(value), OwnDeviation(target) / 10, OwnDeviation(target));
+  if (scale == 0 || !std::isfinite(value) || HoldsDates(target)) return ValueInUnits(target, value);
+  const double step = std::pow(10, std::floor(std::log10(kPrecision * scale) + 0.5));
+  const double rounded = std::round(value / step) * step;
+  const double size = std::abs(rounded * ScaleOf(target));
+  if (size < least_grouped || size > 1e15 || step < 1) return ValueInUnits(target, rounded);
+  return WithUnit(target, (rounded < 0 ? "-" : "") + Grouped(std::llround(size)));
+}
+
+std::string LevelInUnits(const v1::Column& feature, const Level& level, double precision) {
+  if (ReadsLabels(feature)) return level.label.empty() ? "missing" : level.label;
+  if (std::isnan(level.value)) return "missing";
+  if (feature.marks_missing()) return "present";
+  if (feature.form() != v1::Column::FORM_BOOLEAN)
+    return ValueInUnits(feature, level.value, precision);
+  if (std::abs(level.value - 1) < 1e-6) return "true";
+  return std::abs(level.value) < 1e-6 ? "false" : "other";
+}
+
+std::string OutcomeName(const v1::Schema& schema) {
+  return schema.target().name() + (schema.weight_is_exposure() ? " per " + schema.weight() : "");
+}
+
 std::string CellInUnits(const v1::Schema& schema, const SourceColumn& column, const Rows& rows,
                         size_t row) {
   const auto value = [&](int feature) {
@@ -87,7 +116,7 @@ std::string CellInUnits(const v1::Schema& schema, const SourceColumn& column, co
                ? label(first.labels().texts(static_cast<int>(code)))
                : "other";
   }
-  return first.has_label() ? "other" : ValueInUnits(first, value(column.features.front()));
+  return first.has_label() ? "other" : LevelInUnits(first, {value(column.features.front())});
 }
 
 }  // namespace kgp

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
+#include <numeric>
 
 #include <fmt/format.h>
 
 #include "client/explain/own_units.h"
+#include "client/explain/reason_words.h"
 #include "client/output/json_line.h"
 #include "client/output/text_layout.h"
 #include "common/base/text.h"
@@ -16,25 +17,51 @@
 namespace kgp {
 namespace {
 
-constexpr size_t kShownColumns = 3;
-constexpr size_t kPlaceWidth = 21;
+constexpr size_t kNamedColumns = 4;
+constexpr size_t kCellWidth = 24;
 
-std::string Signed(double share) { return fmt::format("{:+.3f}", share); }
+// The first few, and how many more.
+template <typename Name>
+std::string FirstFew(const std::vector<SourceColumn>& columns, const Name& name_of) {
+  std::vector<std::string> names;
+  const size_t named = columns.size() == kNamedColumns + 1 ? columns.size() : kNamedColumns;
+  for (const SourceColumn& column : columns) {
+    if (names.size() < named) names.push_back(name_of(column));
+  }
+  if (columns.size() > named) names.push_back(fmt::format("{} more", columns.size() - named));
+  return Enumerated(names);
+}
 
-// What the rows' shares leave of the whole.
-double ShareOfTheMean(const Support& support) {
-  double share = 1 - support.rest;
-  for (const Contribution& entry : support.largest) share -= entry.weight;
-  return share;
+Json NamesJson(const std::vector<SourceColumn>& columns) {
+  Json names = Json::array();
+  for (const SourceColumn& column : columns) names.push_back(column.name);
+  return names;
+}
+
+// For numbers, each row's part is a share of its target. For classes it is a pull on a score.
+Json SupportJson(const Support& support, const v1::Column& target) {
+  const double others = support.others_above_zero + support.others_below_zero;
+  Json fields = {{"others_above_zero", support.others_above_zero},
+                 {"others_below_zero", support.others_below_zero}};
+  if (HasClasses(target)) {
+    fields.update({{"runner_up", LabelOf(target, static_cast<double>(support.runner_up))},
+                   {"others_pull", others},
+                   {"bias", support.bias}});
+  } else {
+    fields.update({{"others_share", others},
+                   {"mean_share",
+                    1 - std::accumulate(support.weights.begin(), support.weights.end(), others)}});
+  }
+  return fields;
 }
 
 }  // namespace
 
-RowAccount::RowAccount(const v1::Model& model, const Rows& training,
-                       const std::vector<Importance>& importances)
-    : model_(model), training_(training) {
+RowAccount::RowAccount(const v1::Model& model, const Predictor& predictor,
+                       const std::vector<Importance>& importances, size_t reasons)
+    : model_(model), predictor_(predictor), reasons_(reasons) {
   for (const Importance& importance : importances) {
-    if (shown_.size() < kShownColumns) shown_.push_back(importance.column);
+    if (IsUsed(importance.column, predictor)) columns_.push_back(importance.column);
   }
 }
 
@@ -54,119 +81,112 @@ std::string RowAccount::PlaceOf(uint32_t row) const {
 }
 
 double RowAccount::TargetOf(uint32_t row) const {
-  return Restore(model_.schema().target(), training_.targets()[row]);
+  return Restore(model_.schema().target(), predictor_.training().targets()[row]);
 }
 
-std::string RowAccount::Heading() const {
-  if (HasClasses(model_.schema().target())) {
-    return "\nRows\n\n" +
-           Wrapped(
-               {"Each training row pulls toward the predicted class (above 0) or toward the next "
-                "likeliest (below 0). The pulls and the bias sum to the score between those two."});
+RowAccount::Comparison RowAccount::Compare(const Query& query, uint32_t row) const {
+  // In standard deviations.
+  constexpr double kClose = 0.1;
+  Comparison comparison;
+  for (const SourceColumn& column : columns_) {
+    const auto agrees = [&](int feature) {
+      const v1::Column& own = model_.schema().features(feature);
+      const double gap = query.examples.rows.column(feature)[query.row] -
+                         predictor_.training().column(feature)[row];
+      return std::abs(gap) <= kClose || (own.has_cycle() && !predictor_.used_features()[feature]);
+    };
+    (std::ranges::all_of(column.features, agrees) ? comparison.agreeing : comparison.differing)
+        .push_back(column);
   }
-  const v1::Schema& schema = model_.schema();
-  const bool is_adjusted =
-      model_.summary().fit().has_retransformation() || schema.weight_is_exposure();
-  return "\nRows\n\n" +
-         Wrapped({fmt::format(
-             "Each prediction {} the sum of the training rows' targets{}{}, each times its share. "
-             "Where the model follows a trend, a share may be below 0% or above 100%.",
-             is_adjusted ? "comes from" : "is",
-             schema.weight_is_exposure() ? " per unit of " + Quoted(schema.weight()) : "",
-             schema.target().has_transform() ? " as logarithms" : "")});
+  return comparison;
 }
 
-std::vector<TextRow> RowAccount::RestOf(const Query& query) const {
-  if (!query.probabilities.empty())
-    return {{"  all other rows", Signed(query.support.rest)},
-            {"  the bias", Signed(query.support.bias)}};
-  constexpr double kLeastShown = 0.0005;
+std::string RowAccount::ReasonsText(const RowReasons& reasons) const {
   const v1::Column& target = model_.schema().target();
+  if (std::isnan(reasons.base)) return "";
+  std::string text = Paragraph(BaseInWords(target, reasons) + '.', 2, 4);
   std::vector<TextRow> rows;
-  if (std::abs(query.support.rest) >= kLeastShown)
-    rows.push_back({"  all other rows", Percentage(query.support.rest)});
-  if (const double share = ShareOfTheMean(query.support); std::abs(share) >= kLeastShown) {
-    rows.push_back({"  the mean", Percentage(share), ValueInUnits(target, Restore(target, 0))});
+  for (const Reason& reason : reasons.Largest(reasons_)) {
+    rows.push_back({"    " + Abridged(reason.column, 22), Abridged(reason.cell, 20),
+                    ContributionInWords(target, reason.contribution)});
   }
-  return rows;
+  if (!rows.empty()) text += Aligned(rows);
+  for (const std::string& note :
+       {RestInWords(target, reasons, reasons_), SamplingErrorInWords(target, reasons)}) {
+    if (!note.empty()) text += Paragraph(note + '.', 2, 4);
+  }
+  return text;
 }
 
-std::string RowAccount::Verdict(const Query& query) const {
-  const v1::Column& target = model_.schema().target();
-  if (query.probabilities.empty())
-    return Shortened(ValueInUnits(target, query.prediction), kTextWidth);
-  const auto with_chance = [&](size_t number) {
-    return fmt::format("{} ({})",
-                       Shortened(LabelOf(target, static_cast<double>(number)), kPlaceWidth),
-                       Percentage(query.probabilities[number]));
+std::string RowAccount::CaseText(const Query& query, const Neighbour& neighbour) const {
+  const v1::Schema& schema = model_.schema();
+  const auto name = [](const SourceColumn& column) { return Abridged(column.name, kCellWidth); };
+  const auto with_cell = [&](const SourceColumn& column) {
+    return fmt::format(
+        "{} ({})", name(column),
+        Abridged(CellInUnits(schema, column, predictor_.training(), neighbour.row), kCellWidth));
   };
-  return with_chance(query.support.winner) + ", before " + with_chance(query.support.runner_up);
+  const auto [agreeing, differing] = Compare(query, neighbour.row);
+  std::string text = Paragraph(
+      fmt::format("{}, {:.0f}% similar, has {} {}", PlaceOf(neighbour.row),
+                  std::floor((100 * std::max(neighbour.similarity, 0.0)) + 1e-6),
+                  Abridged(OutcomeName(schema), kCellWidth),
+                  Abridged(ValueInUnits(schema.target(), TargetOf(neighbour.row)), kCellWidth)),
+      4, 6);
+  if (!agreeing.empty()) text += Paragraph("agrees in " + FirstFew(agreeing, name), 6, 8);
+  if (!differing.empty()) text += Paragraph("differs in " + FirstFew(differing, with_cell), 6, 8);
+  return text;
 }
 
 std::string RowAccount::Text(const Query& query) const {
-  const v1::Schema& schema = model_.schema();
-  // An id takes room from the other columns.
-  const size_t width =
-      model_.origins().ids().empty() && model_.origins().file_starts().empty() ? 13 : 10;
-  std::vector<TextRow> rows = {
-      {"", !query.probabilities.empty() ? "pull" : "share", Shortened(schema.target().name(), 10)}};
-  for (const SourceColumn& column : shown_) rows.front().push_back(Shortened(column.name, width));
-  const auto add = [&](const std::string& place, const std::string& share, double target,
-                       const Rows& source, size_t row) {
-    rows.push_back({"  " + Shortened(place, kPlaceWidth), share,
-                    !query.probabilities.empty() ? Shortened(LabelOf(schema.target(), target), 10)
-                                                 : ValueInUnits(schema.target(), target)});
-    for (const SourceColumn& column : shown_) {
-      const std::string cell = CellInUnits(schema, column, source, row);
-      rows.back().push_back(column.type == ColumnType::kCategory ? Shortened(cell, width) : cell);
-    }
-  };
-  add("this row", "", query.prediction, query.examples.rows, query.row);
-  for (const Contribution& entry : query.support.largest)
-    add(PlaceOf(entry.row),
-        !query.probabilities.empty() ? Signed(entry.weight) : Percentage(entry.weight),
-        TargetOf(entry.row), training_, entry.row);
-
-  std::ranges::copy(RestOf(query), std::back_inserter(rows));
+  const v1::Column& target = model_.schema().target();
+  std::string verdict = Abridged(ValueInUnits(target, query.prediction), kCellWidth);
+  if (HasClasses(target))
+    verdict += fmt::format(" ({})",
+                           Percentage(query.probabilities[static_cast<size_t>(query.prediction)]));
   const std::vector<std::string>& ids = query.examples.ids;
-  const bool has_gap = std::ranges::count(query.examples.rows_with_new_gaps, query.row) > 0;
-  return fmt::format(
-      "\nLine {}{}: predicted {}\n{}{}", query.examples.lines[query.row],
-      ids.empty() ? "" : " (" + Shortened(ids[query.row], 2 * kPlaceWidth) + ")", Verdict(query),
-      Aligned(rows, 1),
-      has_gap ? "  This row lacks a number, and the training median stands in for it.\n" : "");
+  std::string text = Paragraph(fmt::format(
+                         "Line {}{}: predicted {}", query.examples.lines[query.row],
+                         ids.empty() ? "" : " (" + Abridged(ids[query.row], 40) + ")", verdict)) +
+                     ReasonsText(query.reasons);
+  if (std::ranges::count(query.examples.rows_with_new_gaps, query.row) > 0)
+    text += "  This row lacks a number, and the training median stands in for it.\n";
+  if (!query.neighbours.empty()) text += "  Comparable training rows:\n";
+  for (const Neighbour& neighbour : query.neighbours) text += CaseText(query, neighbour);
+  return text;
 }
 
-std::string RowAccount::JsonText(const Query& query) const {
+std::string RowAccount::JsonText(const Query& query, const Support* support) const {
   const v1::Origins& origins = model_.origins();
   const v1::Column& target = model_.schema().target();
   const auto shown = [&target](double value) {
     return HasClasses(target) ? Json(LabelOf(target, value)) : Json(value);
   };
   Json neighbours = Json::array();
-  for (const Contribution& entry : query.support.largest) {
-    const auto index = static_cast<int>(entry.row);
-    neighbours.push_back({{"row", entry.row + 1},
-                          {"file", FileOf(entry.row)},
-                          {"line", origins.lines().empty() ? Json() : Json(origins.lines(index))},
-                          {"id", origins.ids().empty() ? Json() : Json(origins.ids(index))},
-                          {!query.probabilities.empty() ? "pull" : "share", entry.weight},
-                          {"target", shown(TargetOf(entry.row))}});
+  for (const auto& [row, similarity] : query.neighbours) {
+    const auto index = static_cast<int>(row);
+    const auto [agreeing, differing] = Compare(query, row);
+    neighbours.push_back(
+        {{"row", row + 1},
+         {"file", FileOf(row)},
+         {"line", origins.lines().empty() ? Json() : Json(origins.lines(index))},
+         {"id", origins.ids().empty() ? Json() : Json(origins.ids(index))},
+         {"similarity", similarity},
+         {"agrees", NamesJson(agreeing)},
+         {"differs", NamesJson(differing)},
+         {HasClasses(target) ? "pull" : "share", support->weights[neighbours.size()]},
+         {"target", shown(TargetOf(row))}});
   }
   const std::vector<std::string>& ids = query.examples.ids;
   Json fields = {{"line", query.examples.lines[query.row]},
                  {"id", ids.empty() ? Json() : Json(ids[query.row])},
-                 {"prediction", shown(query.prediction)},
-                 {"neighbours", neighbours}};
-  if (query.probabilities.empty()) {
-    fields.update(
-        {{"others_share", query.support.rest}, {"mean_share", ShareOfTheMean(query.support)}});
-  } else {
-    fields.update({{"probability", query.probabilities[query.support.winner]},
-                   {"runner_up", shown(static_cast<double>(query.support.runner_up))},
-                   {"others_pull", query.support.rest},
-                   {"bias", query.support.bias}});
-  }
+                 {"prediction", shown(query.prediction)}};
+  if (HasClasses(target))
+    fields["probability"] = query.probabilities[static_cast<size_t>(query.prediction)];
+  fields.update(ContributionsJson(query.reasons));
+  fields["reasons"] = ReasonsJson(query.reasons, reasons_);
+  fields["neighbours"] = neighbours;
+  if (support != nullptr) fields.update(SupportJson(*support, target));
   return JsonLine("explanation", fields);
 }
 

@@ -58,6 +58,34 @@ FileOptions OptionsFor(const ExampleFile& file, const v1::Schema& schema) {
   return options;
 }
 
+// The features of the columns that a file must have, and the place of each among all.
+struct NeededFeatures {
+  v1::Schema schema;
+  std::vector<int> places;
+};
+
+NeededFeatures NeededOf(const v1::Schema& schema, const std::vector<bool>& is_used) {
+  NeededFeatures needed{schema};
+  needed.schema.clear_features();
+  for (const SourceColumn& column : SourceColumns(schema)) {
+    if (!is_used.empty() &&
+        std::ranges::none_of(column.features, [&](int own) { return is_used[own]; }))
+      continue;
+    for (const int feature : column.features) {
+      *needed.schema.add_features() = schema.features(feature);
+      needed.places.push_back(feature);
+    }
+  }
+  return needed;
+}
+
+Rows AmongAllFeatures(const Rows& rows, const std::vector<int>& places, size_t features) {
+  Rows all = rows.WithFeatures(features);
+  for (size_t feature = 0; feature < places.size(); ++feature)
+    std::ranges::copy(rows.column(feature), all.column(places[feature]).begin());
+  return all;
+}
+
 void WarnOfReading(const ExampleFile& file, const FileFacts& facts) {
   if (facts.notation.is_mark_in_doubt) {
     const bool has_points = facts.notation.decimal_mark == '.';
@@ -134,9 +162,11 @@ absl::StatusOr<Examples> ReadExamples(const ExampleFile& file, const v1::Schema&
 absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,
                          const std::vector<std::string>& kept,
                          const std::function<absl::Status(const Examples&)>& consume) {
+  const NeededFeatures needed = NeededOf(schema, file.used_features);
   const auto choose = [&](const Layout& layout) -> absl::StatusOr<std::vector<Choice>> {
     KGP_ASSIGN_OR_RETURN(const Header header, HeaderFor(layout, file, schema, Target::kSkip));
-    KGP_ASSIGN_OR_RETURN(std::vector<Choice> choices, ModelColumns(header, schema, Target::kSkip));
+    KGP_ASSIGN_OR_RETURN(std::vector<Choice> choices,
+                         ModelColumns(header, needed.schema, Target::kSkip));
     std::ranges::copy(IdColumns(header, schema, file.named_by), std::back_inserter(choices));
     for (const std::string& reference : kept) {
       KGP_ASSIGN_OR_RETURN(const size_t column, header.FindByNameOrNumber(reference));
@@ -150,7 +180,8 @@ absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,
     std::vector<TableColumn> texts(std::make_move_iterator(first_kept),
                                    std::make_move_iterator(table.columns.end()));
     table.columns.erase(first_kept, table.columns.end());
-    Examples examples = Encode(table, schema, Target::kSkip);
+    Examples examples = Encode(table, needed.schema, Target::kSkip);
+    examples.rows = AmongAllFeatures(examples.rows, needed.places, schema.features_size());
     examples.kept = std::move(texts);
     examples.left_out = std::move(table.left_out);
     for (LeftOutLine& line : examples.left_out) {
@@ -159,6 +190,7 @@ absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,
     }
     if (file.needs_doubles)
       examples.doubles = PreprocessInDoubles(schema, table.TypedColumns(), table.rows());
+    if (file.needs_cells) examples.cells = std::move(table.columns);
     return consume(examples);
   };
   KGP_ASSIGN_OR_RETURN(const FileFacts facts, ReadTable(file.path, OptionsFor(file, schema), choose,

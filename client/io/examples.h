@@ -42,6 +42,8 @@ struct Examples {
   std::vector<TableColumn> kept;
   // If they were asked for: the columns of labels, before their encoding.
   std::vector<TableColumn> categories;
+  // If they were asked for: all the columns that were read, before their encoding.
+  std::vector<TableColumn> cells;
   // From ReadQueries: the lines that are no rows, with their cells in those columns.
   std::vector<LeftOutLine> left_out;
   // Labels of the target that the schema lacks. Their numbers follow its classes'.
@@ -107,6 +109,10 @@ struct ExampleFile {
   v1::RunSpec::Table named_by;
   bool needs_doubles = false;
   bool needs_categories = false;
+  // For ReadQueries. A column is not read unless one of its features is used, and those are then 0.
+  // If this is empty, all are.
+  std::vector<bool> used_features;
+  bool needs_cells = false;
 };
 
 // With their targets, and their weights if the file has them. There must be at least one.

@@ -20,7 +20,8 @@ constexpr size_t kBytesInPart = size_t{16} << 20;
 
 // A model's categories have more features than columns.
 size_t RowsThatFitADataset(const std::vector<Choice>& choices, const FileOptions& options) {
-  return kMaxDatasetBytes / BytesPerRow(std::max(choices.size() - 1, options.precedent.features));
+  return kMaxDatasetBytes /
+         BytesPerRow(std::max(choices.size(), options.precedent.features + 1) - 1);
 }
 
 // Judges by the first rows that have one.
@@ -59,7 +60,7 @@ class TableBuilder {
   // Whether it holds enough to be a part.
   bool IsFull() const {
     return lines_.size() + left_out_.size() >=
-               std::max(kFewestRowsInPart, kCellsInPart / choices_.size()) ||
+               std::max(kFewestRowsInPart, kCellsInPart / std::max<size_t>(choices_.size(), 1)) ||
            label_bytes_ + left_out_bytes_ >= kBytesInPart;
   }
 
@@ -175,8 +176,10 @@ absl::StatusOr<FileFacts> ReadTable(const std::string& path, const FileOptions& 
   FileFacts facts{sheet.layout()};
   KGP_ASSIGN_OR_RETURN(std::vector<Choice> choices,
                        At(LineOf(path, facts.layout.first_line), choose(facts.layout)));
-  if (Choice& last = choices.back(); last.reading == Reading::kAnyTarget) {
-    KGP_ASSIGN_OR_RETURN(last.reading, ReadingOfTarget(sheet, last.column, options));
+  // A constant model reads no column.
+  if (!choices.empty() && choices.back().reading == Reading::kAnyTarget) {
+    KGP_ASSIGN_OR_RETURN(choices.back().reading,
+                         ReadingOfTarget(sheet, choices.back().column, options));
   }
   const bool is_in_parts = portion == Portion::kInParts;
   const size_t most_rows =
@@ -190,7 +193,7 @@ absl::StatusOr<FileFacts> ReadTable(const std::string& path, const FileOptions& 
     return is_in_parts && builder.IsFull() ? builder.PassOn(consume) : absl::OkStatus();
   };
   const auto add = [&](const Record& row) {
-    if (LacksTarget(row, choices.back(), reader)) {
+    if (!choices.empty() && LacksTarget(row, choices.back(), reader)) {
       ++facts.rows_without_target;
       return absl::OkStatus();
     }

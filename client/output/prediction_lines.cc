@@ -50,6 +50,9 @@ Json AnswerJson(const PredictedRows& rows, size_t row) {
   for (const double probability : rows.quantiles)
     fields["quantiles"][fmt::to_string(probability)] =
         rows.uncertainties[row].distribution.Quantile(probability);
+  if (!rows.contributing.empty()) fields.update(ContributionsJson(rows.reasons[row]));
+  if (rows.shown_reasons > 0)
+    fields["reasons"] = ReasonsJson(rows.reasons[row], rows.shown_reasons);
   return fields;
 }
 
@@ -58,7 +61,46 @@ Json NoAnswerJson(const PredictedRows& rows) {
   if (rows.shows_probabilities) fields["probabilities"] = nullptr;
   if (rows.level) fields.update({{"lower", nullptr}, {"upper", nullptr}, {"unusual", nullptr}});
   if (!rows.quantiles.empty()) fields["quantiles"] = nullptr;
+  if (!rows.contributing.empty())
+    fields.update(
+        {{"base", nullptr}, {"contributions", nullptr}, {"contributions_error", nullptr}});
+  if (rows.shown_reasons > 0) fields["reasons"] = nullptr;
   return fields;
+}
+
+std::vector<std::string> ColumnNames(const PredictedRows& rows) {
+  std::vector<std::string> names = {"prediction"};
+  if (rows.level) names.insert(names.end(), {"lower", "upper", "unusual"});
+  for (const double probability : rows.quantiles) names.push_back(fmt::format("q{}", probability));
+  for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
+    names.push_back("p_" + rows.labels[each]);
+  if (!rows.contributing.empty()) {
+    if (!rows.labels.empty()) names.emplace_back("log_odds_of");
+    names.emplace_back("base");
+    for (const std::string& column : rows.contributing) names.push_back("c_" + column);
+    names.emplace_back("contributions_error");
+  }
+  for (size_t reason = 1; reason <= rows.shown_reasons; ++reason)
+    names.push_back(fmt::format("reason_{}", reason));
+  return names;
+}
+
+// Each behind a comma.
+std::string ReasonCells(const PredictedRows& rows, const RowReasons& reasons) {
+  std::string text;
+  if (!rows.contributing.empty()) {
+    if (!rows.labels.empty()) text += ',' + CsvCell(reasons.label);
+    if (std::isnan(reasons.base)) {
+      text.append(rows.contributing.size() + 2, ',');
+    } else {
+      text += fmt::format(",{}", reasons.base);
+      for (const Reason& reason : reasons.columns) text += fmt::format(",{}", reason.contribution);
+      text += fmt::format(",{:.2g}", reasons.standard_error);
+    }
+  }
+  const std::vector<Reason> largest = reasons.Largest(rows.shown_reasons);
+  for (const Reason& reason : largest) text += ',' + CsvCell(reason.words);
+  return text.append(rows.shown_reasons - largest.size(), ',');
 }
 
 }  // namespace
@@ -81,20 +123,15 @@ std::string EmptyLine(size_t columns, const InputLine& line) {
 }
 
 std::string PredictionHeader(const PredictedRows& rows) {
-  std::vector<std::string> names = {"prediction"};
-  if (rows.level) names.insert(names.end(), {"lower", "upper", "unusual"});
-  for (const double probability : rows.quantiles) names.push_back(fmt::format("q{}", probability));
-  for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
-    names.push_back("p_" + rows.labels[each]);
-  return CsvHeader(std::move(names), rows.examples.kept);
+  return CsvHeader(ColumnNames(rows), rows.examples.kept);
 }
 
 std::string PredictionCsv(const PredictedRows& rows) {
+  const size_t columns = ColumnNames(rows).size();
   std::string text;
   for (const InputLine& line : InputLines(rows.examples)) {
     if (!HasPrediction(rows, line)) {
-      text +=
-          EmptyLine((rows.level ? 4 : 1) + rows.quantiles.size() + ProbabilityColumns(rows), line);
+      text += EmptyLine(columns, line);
       continue;
     }
     const size_t row = line.row.value_or(0);
@@ -111,6 +148,7 @@ std::string PredictionCsv(const PredictedRows& rows) {
     for (size_t each = 0; each < ProbabilityColumns(rows); ++each)
       fmt::format_to(std::back_inserter(text), ",{}",
                      rows.probabilities[(row * rows.labels.size()) + each]);
+    if (!rows.reasons.empty()) text += ReasonCells(rows, rows.reasons[row]);
     text += KeptCells(line) + '\n';
   }
   return text;

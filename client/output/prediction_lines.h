@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/io/examples.h"
+#include "client/output/reasons.h"
 #include "common/model/uncertainty.h"
 
 namespace kgp {
@@ -24,6 +25,11 @@ struct PredictedRows {
   std::vector<std::string> labels;
   std::span<const double> probabilities;
   bool shows_probabilities = false;
+  // If either of the next two asks for them, each row's.
+  std::vector<RowReasons> reasons;
+  // The columns whose contributions to show, and how many reasons.
+  std::vector<std::string> contributing;
+  size_t shown_reasons = 0;
 };
 
 // A line of these names and then the kept columns', no two of them equal.

@@ -31,6 +31,8 @@ struct Comparison {
   size_t duplicate_rows = 0;
   // Further rows, which one of the two had no prediction for.
   size_t unanswered_rows = 0;
+  // A compact model has none, and the baseline's scores then mean nothing.
+  bool has_baseline = true;
 };
 
 struct FinishedRun {
@@ -39,6 +41,8 @@ struct FinishedRun {
   std::optional<Comparison> test;
   // Empty if no model was saved.
   std::string model_path;
+  // Empty if the client has not fetched the model.
+  std::string overview;
 };
 
 // What the commands have to say, for people or for programs.

@@ -47,7 +47,8 @@ class ScoreLines {
 
   void AddComparison(const std::string& prefix, const Comparison& scores) {
     const auto add = [&](const char* name, const auto& both, auto field) {
-      Add(prefix + name, Figure(both.model.*field), Figure(both.baseline.*field));
+      Add(prefix + name, Figure(both.model.*field),
+          scores.has_baseline ? Figure(both.baseline.*field) : "n/a");
     };
     if (scores.classes) {
       add("accuracy", *scores.classes, &ClassScores::accuracy);

@@ -49,6 +49,7 @@ inline Json ModelScoresJson(const Comparison& scores) {
 }
 
 inline Json BaselineScoresJson(const Comparison& scores) {
+  if (!scores.has_baseline) return nullptr;
   return scores.classes ? ScoresJson(scores.classes->baseline, scores.classes->baseline_ranking)
                         : ScoresJson(scores.baseline);
 }

@@ -45,6 +45,15 @@ std::string Shortened(std::string_view text, size_t width) {
   return Characters(whole) <= width ? whole : fmt::format("{:.{}}…", whole, width - 1);
 }
 
+std::string Abridged(std::string_view text, size_t width) {
+  const std::string whole = Printable(text);
+  const size_t length = Characters(whole);
+  if (length <= width) return whole;
+  const size_t end = (width - 1) / 2;
+  return fmt::format("{:.{}}…{}", whole, width - 1 - end,
+                     whole.substr(fmt::format("{:.{}}", whole, length - end).size()));
+}
+
 std::string Aligned(std::vector<TextRow> rows, size_t first_right) {
   std::vector<size_t> widths(rows.front().size());
   for (TextRow& row : rows) {
@@ -87,6 +96,19 @@ std::string Wrapped(const std::vector<std::string>& pieces, size_t indent, size_
     }
   }
   return text + line + '\n';
+}
+
+std::string Paragraph(std::string_view text, size_t indent, size_t later_indent) {
+  return Wrapped(absl::StrSplit(Printable(text), ' '), indent, later_indent);
+}
+
+std::string Enumerated(const std::vector<std::string>& names) {
+  std::string text;
+  for (size_t place = 0; place < names.size(); ++place) {
+    if (place > 0) text += place + 1 < names.size() ? ", " : " and ";
+    text += names[place];
+  }
+  return text;
 }
 
 std::string Percentage(double share) { return fmt::format("{:.1f}%", 100 * share); }

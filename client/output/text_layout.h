@@ -22,6 +22,9 @@ std::string ShortFigure(double value, double step);
 // Printable, and cut with "…" to at most `width` characters.
 std::string Shortened(std::string_view text, size_t width);
 
+// The same, but cut in the middle, since long names and labels often differ only at their ends.
+std::string Abridged(std::string_view text, size_t width);
+
 using TextRow = std::vector<std::string>;
 
 // In columns, made printable. Those from `first_right` on are set against their right edge.
@@ -31,6 +34,12 @@ std::string Aligned(std::vector<TextRow> rows, size_t first_right = SIZE_MAX);
 // spaces. The first line has `indent` spaces before it, and the others `later_indent`.
 std::string Wrapped(const std::vector<std::string>& pieces, size_t indent = 0,
                     size_t later_indent = 0);
+
+// The same for one text, which may break at any space.
+std::string Paragraph(std::string_view text, size_t indent = 0, size_t later_indent = 0);
+
+// As in "a, b and c".
+std::string Enumerated(const std::vector<std::string>& names);
 
 // As in 12.3%.
 std::string Percentage(double share);

@@ -40,15 +40,27 @@ std::string FrontSection(const v1::Summary& summary) {
       is_validated ? "validation" : "searched", sizes, errors);
 }
 
+// As in "at the time limit after 3 generations". Empty if there was no search.
+std::string EndOfSearch(const v1::RunResult& result) {
+  if (result.generations() == 0 && result.stop_reason() == v1::STOP_REASON_COMPLETED) return "";
+  return fmt::format("{}after {}", EndingOf(result.stop_reason()),
+                     Counted(result.generations(), "generation"));
+}
+
 std::string MeasureSection(const v1::RunResult& result) {
-  std::string text = "Measure";
-  if (result.generations() > 0 || result.stop_reason() != v1::STOP_REASON_COMPLETED) {
-    text += fmt::format(", {}after {}", EndingOf(result.stop_reason()),
-                        Counted(result.generations(), "generation"));
-  }
+  const std::string end = EndOfSearch(result);
   // RunClient has checked it.
   const Program program = *ParseProgram(result.summary().fit().measure());
-  return fmt::format("{}:\n{}\n", text, Formula(program, result.schema(), kTextWidth));
+  return fmt::format("Measure{}:\n{}\n", end.empty() ? "" : ", " + end,
+                     Formula(program, result.schema(), kTextWidth));
+}
+
+std::string ModelSection(const FinishedRun& finished) {
+  const std::string front = FrontSection(finished.result.summary());
+  if (finished.overview.empty()) return MeasureSection(finished.result) + front;
+  const std::string end = EndOfSearch(finished.result);
+  return (end.empty() ? "" : fmt::format("The search ended: {}.\n{}\n", end, front)) +
+         finished.overview;
 }
 
 class TextReporter : public Reporter {
@@ -83,14 +95,14 @@ class TextReporter : public Reporter {
 
   void ReportResult(const FinishedRun& finished) override {
     const v1::Summary& summary = finished.result.summary();
-    std::string text = MeasureSection(finished.result) + FrontSection(summary) + '\n' +
-                       ResultTable(summary, finished.test) + '\n';
+    std::string text = ModelSection(finished) + '\n' + ResultTable(summary, finished.test) + '\n';
     if (const auto words = BacktestInWords(summary, finished.result.schema()))
       text += Wrapped({words->advice});
     text += FitNotes(summary);
     if (!finished.model_path.empty()) {
       text += fmt::format(
-          "Saved the model to {}\nkgp-client explain and report put it in plain terms.\n",
+          "Saved the model to {}\nkgp-client report draws it, and explain --formula has its "
+          "equations.\n",
           Printable(finished.model_path));
     }
     console_.Result(text);

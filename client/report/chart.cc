@@ -30,6 +30,13 @@ Axis AxisOf(const Chart& chart, const ChartSide& side, std::vector<double> Serie
   std::vector<double> values = side.also;
   for (const Series& series : chart.series)
     values.insert(values.end(), (series.*member).begin(), (series.*member).end());
+  const bool has_margins = member == (chart.y.names.empty() ? &Series::y : &Series::x);
+  for (const Series& series : chart.series) {
+    for (size_t place = 0; place < series.margins.size() && has_margins; ++place) {
+      for (const double sign : {-1, 1})
+        values.push_back((series.*member)[place] + (sign * series.margins[place]));
+    }
+  }
   if (!side.names.empty()) values = {-0.5, static_cast<double>(side.names.size()) - 0.5};
   return {values, side.scale};
 }
@@ -114,6 +121,27 @@ class Canvas {
                        series.look == Series::Look::kLineAndDots ? dots : "");
   }
 
+  // A band about a line, and otherwise a bar through each dot. With names down the side, the values
+  // run across.
+  std::string Margins(const Series& series) const {
+    const bool is_across = !chart_.y.names.empty();
+    const auto end = [&](size_t place, double sign) {
+      const double margin = sign * series.margins[place];
+      return fmt::format("{:.1f},{:.1f} ", X(series.x[place] + (is_across ? margin : 0)),
+                         Y(series.y[place] + (is_across ? 0 : margin)));
+    };
+    std::string bars;
+    std::string outline;
+    for (size_t place = 0; place < series.margins.size(); ++place) {
+      bars += "M" + end(place, -1) + end(place, 1);
+      outline.insert(0, end(place, -1)).append(end(place, 1));
+    }
+    if (bars.empty()) return "";
+    return series.look == Series::Look::kDots
+               ? fmt::format(R"(<path class="margin" d="{}"/>)", bars)
+               : fmt::format(R"(<polygon class="band" points="{}"/>)", outline);
+  }
+
  private:
   // Every so manyth tick gets its label, so that none touch.
   size_t StrideOf(const std::vector<Tick>& ticks) const {
@@ -150,17 +178,18 @@ std::string ChartSvg(const Chart& chart) {
       fmt::format("<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"{}\">\n{}", kChartWidth,
                   kChartHeight, XmlText(chart.description), canvas.Frame());
   size_t coloured = 0;
+  double legend = kPlotLeft;
   for (const Series& series : chart.series) {
     if (series.look == Series::Look::kGuide) {
       svg += fmt::format("<g class=\"guide\">{}</g>\n", canvas.Marks(series));
       continue;
     }
     const bool is_named = !series.name.empty() && coloured < kColours;
-    svg += fmt::format("<g class=\"series colour{}\">{}{}</g>\n", coloured % kColours,
-                       canvas.Marks(series),
-                       is_named ? SvgText(kPlotLeft + (56 * static_cast<double>(coloured)), 14,
-                                          series.name, R"(class="legend")")
-                                : "");
+    svg +=
+        fmt::format("<g class=\"series {}{}\">{}{}{}</g>\n", chart.is_graded ? "shade" : "colour",
+                    coloured % kColours, canvas.Margins(series), canvas.Marks(series),
+                    is_named ? SvgText(legend, 14, series.name, R"(class="legend")") : "");
+    legend += 8 + (6 * static_cast<double>(Characters(series.name)));
     ++coloured;
   }
   return svg + "</svg>\n";

@@ -18,6 +18,8 @@ struct Series {
   std::vector<double> y;
   // For the legend. A series with none is left out of it.
   std::string name;
+  // Empty, or for each point how far its value may lie on either side.
+  std::vector<double> margins;
 };
 
 struct ChartSide {
@@ -37,6 +39,8 @@ struct Chart {
   ChartSide x;
   ChartSide y;
   std::vector<Series> series;
+  // The series are steps of one quantity, from low to high, and take shades of that.
+  bool is_graded = false;
 };
 
 // Points that an axis cannot show are left out. All text is escaped.

@@ -20,46 +20,54 @@ ClassScores ClassScoresFromProto(const v1::ClassScores& message) {
           .log_loss = message.log_loss()};
 }
 
-std::string ClassScoreTable(const std::string& rows_in_words, const std::array<ClassScores, 3>& all,
-                            const std::string& more_rows = "") {
-  const auto row = [&all](const std::string& name, auto cell) {
-    return HtmlRow({name, cell(all[0]), cell(all[1]), cell(all[2])});
+// The model's, the baseline's, and those of the classes' shares.
+struct ScoreColumns {
+  std::array<ClassScores, 3> scores;
+  std::optional<std::array<RankingScores, 3>> rankings;
+  bool has_baseline = true;
+};
+
+std::string ClassScoreTable(const std::string& rows_in_words, const ScoreColumns& columns) {
+  std::string html =
+      Element("p", fmt::format("On {}:", rows_in_words)) + "<table>" +
+      HtmlRow({"", "this model", "plain RBF kernel", "always the classes' shares"}, "th");
+  const auto add = [&](const std::string& name, const auto& all, auto field, auto cell) {
+    html += HtmlRow({name, cell(all[0].*field), columns.has_baseline ? cell(all[1].*field) : "n/a",
+                     cell(all[2].*field)});
   };
-  return Element("p", fmt::format("On {}:", rows_in_words)) + "<table>" +
-         HtmlRow({"", "this model", "plain RBF kernel", "always the classes' shares"}, "th") +
-         row("Accuracy", [](const ClassScores& each) { return Percentage(each.accuracy); }) +
-         row("Balanced accuracy",
-             [](const ClassScores& each) { return Percentage(each.balanced_accuracy); }) +
-         row("Log loss", [](const ClassScores& each) { return Figure(each.log_loss); }) +
-         more_rows + "</table>\n";
+  add("Accuracy", columns.scores, &ClassScores::accuracy, Percentage);
+  add("Balanced accuracy", columns.scores, &ClassScores::balanced_accuracy, Percentage);
+  add("Log loss", columns.scores, &ClassScores::log_loss, Figure);
+  if (columns.rankings) {
+    add("AUC", *columns.rankings, &RankingScores::auc, Figure);
+    add("Average precision", *columns.rankings, &RankingScores::average_precision, Figure);
+    add("Brier score", *columns.rankings, &RankingScores::brier, Figure);
+  }
+  return html + "</table>\n";
 }
 
-std::string RankingRows(const std::array<RankingScores, 3>& all) {
-  const auto row = [&all](const std::string& name, auto field) {
-    return HtmlRow({name, Figure(all[0].*field), Figure(all[1].*field), Figure(all[2].*field)});
-  };
-  return row("AUC", &RankingScores::auc) +
-         row("Average precision", &RankingScores::average_precision) +
-         row("Brier score", &RankingScores::brier);
-}
-
-std::string ClassScoreTables(const v1::Summary& summary, const Rows& training,
-                             const Evidence& evidence, ClassOutcomes outcomes) {
+std::string ClassScoreTables(const v1::Model& model, const Rows& training, const Evidence& evidence,
+                             ClassOutcomes outcomes) {
+  const v1::Summary& summary = model.summary();
   std::string html;
   if (evidence.marks && evidence.marks->comparison.classes) {
+    const auto& kept = model.compact().class_priors();
     const std::vector<double> shares =
-        ForEveryRow(ClassPriors(training, outcomes.classes), outcomes.actual.size());
+        ForEveryRow(model.has_compact() ? std::vector(kept.begin(), kept.end())
+                                        : ClassPriors(training, outcomes.classes),
+                    outcomes.actual.size());
     outcomes.probabilities = shares;
     const Comparison::OfClasses& both = *evidence.marks->comparison.classes;
-    html += ClassScoreTable(
-        evidence.rows_in_words, {both.model, both.baseline, ScoreClasses(outcomes)},
-        RankingRows({both.model_ranking, both.baseline_ranking, ScoreRanking(outcomes)}));
+    html += ClassScoreTable(evidence.rows_in_words,
+                            {{both.model, both.baseline, ScoreClasses(outcomes)},
+                             {{both.model_ranking, both.baseline_ranking, ScoreRanking(outcomes)}},
+                             evidence.marks->comparison.has_baseline});
   }
   return html +
          ClassScoreTable(ScoredRowsInWords(summary.error_kind(), summary.scored_rows()),
-                         {ClassScoresFromProto(summary.fit().class_scores()),
-                          ClassScoresFromProto(summary.baseline().class_scores()),
-                          ClassScoresFromProto(summary.shares())}) +
+                         {{ClassScoresFromProto(summary.fit().class_scores()),
+                           ClassScoresFromProto(summary.baseline().class_scores()),
+                           ClassScoresFromProto(summary.shares())}}) +
          Element("small",
                  "Balanced accuracy gives each class an equal say. Log loss judges the "
                  "probabilities, and 0 is perfect. The baseline is an SVM in which all columns "
@@ -110,9 +118,11 @@ std::string ClassSections(const v1::Model& model, const Predictor& predictor,
   const ClassOutcomes outcomes{static_cast<size_t>(target.classes_size()),
                                evidence.outcomes.predicted, evidence.outcomes.actual,
                                evidence.weights, Decision(target)};
-  return Section("scores", "Scores",
-                 ClassScoreTables(model.summary(), predictor.training(), evidence, outcomes) +
-                     BacktestHtml(model)) +
+  std::string scores = Section(
+      "scores", "Scores",
+      ClassScoreTables(model, predictor.training(), evidence, outcomes) + BacktestHtml(model));
+  if (evidence.outcomes.actual.empty()) return scores;
+  return scores +
          Section("confusion", "Confusion matrix",
                  Element("p", fmt::format("It counts {}.", evidence.rows_in_words)) +
                      ConfusionMatrix(outcomes, target)) +

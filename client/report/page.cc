@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "client/explain/account.h"
+#include "client/explain/equations.h"
 #include "client/explain/model_facts.h"
 #include "client/explain/own_units.h"
 #include "client/explain/typesetting.h"
@@ -12,6 +12,7 @@
 #include "client/output/escapes.h"
 #include "client/report/classifier_sections.h"
 #include "client/report/coverage_section.h"
+#include "client/report/explanation_sections.h"
 #include "client/report/html.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
@@ -26,7 +27,6 @@ std::string_view ReportStyle();
 namespace {
 
 constexpr size_t kMostPoints = 2000;
-constexpr size_t kMostEffects = 24;
 
 std::string ScoreTable(const v1::Model& model, const Evidence& evidence) {
   const v1::Summary& summary = model.summary();
@@ -42,14 +42,18 @@ std::string ScoreTable(const v1::Model& model, const Evidence& evidence) {
   if (evidence.marks) {
     const std::array all = {evidence.marks->comparison.model, evidence.marks->comparison.baseline,
                             evidence.marks->mean};
-    html += Element("p", fmt::format("On {}:", evidence.rows_in_words)) + head +
-            row("Typical error (RMSE)", all,
-                [&](const Scores& s) { return GapInUnits(target, s.rmse); }) +
-            row("Mean absolute error", all,
-                [&](const Scores& s) { return GapInUnits(target, s.mae); }) +
-            row("Bias", all, [&](const Scores& s) { return GapInUnits(target, s.bias); }) +
-            row("R²", all, [](const Scores& s) { return Figure(s.r2); }) +
-            row("NMSE", all, [](const Scores& s) { return Figure(s.nmse); }) + "</table>\n";
+    const auto marks = [&](const std::string& name, auto cell) {
+      return row(name, all, [&](const Scores& s) {
+        return &s == &all[1] && !evidence.marks->comparison.has_baseline ? "n/a" : cell(s);
+      });
+    };
+    html +=
+        Element("p", fmt::format("On {}:", evidence.rows_in_words)) + head +
+        marks("Typical error (RMSE)", [&](const Scores& s) { return GapInUnits(target, s.rmse); }) +
+        marks("Mean absolute error", [&](const Scores& s) { return GapInUnits(target, s.mae); }) +
+        marks("Bias", [&](const Scores& s) { return GapInUnits(target, s.bias); }) +
+        marks("R²", [](const Scores& s) { return Figure(s.r2); }) +
+        marks("NMSE", [](const Scores& s) { return Figure(s.nmse); }) + "</table>\n";
   }
   // An old model does not have the mean's.
   const std::array<std::optional<double>, 3> errors = {
@@ -86,6 +90,15 @@ std::string FitCharts(const Evidence& evidence, const v1::Column& target) {
          "</div>\n";
 }
 
+std::string NumberSections(const v1::Model& model, const Evidence& evidence) {
+  const v1::Column& target = model.schema().target();
+  std::string scores =
+      Section("scores", "Scores", ScoreTable(model, evidence) + BacktestHtml(model));
+  if (evidence.outcomes.actual.empty()) return scores;
+  return scores + Section("fit", "Predictions and residuals", FitCharts(evidence, target)) +
+         CoverageSection(evidence, target);
+}
+
 std::string FormulaHtml(const Equations& equations) {
   std::string html = Element("p", equations.summary) + "<div class=\"equations\">\n";
   for (const Equation& line : equations.lines) {
@@ -96,41 +109,6 @@ std::string FormulaHtml(const Equations& equations) {
   html += "</div>\n<ul>\n";
   for (const std::string& entry : equations.key) html += Element("li", entry);
   return html + "</ul>\n";
-}
-
-std::string ImportanceTable(const std::vector<Importance>& importances, const v1::Schema& schema) {
-  std::string html = Element("p", ImportanceInWords(schema)) + "<table>" +
-                     HtmlRow({"column", "moves by", "share", ""}, "th");
-  for (const Importance& importance : importances) {
-    const double length = importance.share > 0 ? importance.share / importances.front().share : 0;
-    html += HtmlRow(
-        {importance.column.name, GapInUnits(schema.target(), importance.change),
-         fmt::format("{:.1f}%", 100 * importance.share)},
-        "td",
-        fmt::format("<td class=\"bar\"><div style=\"width:{:.1f}%\"></div></td>", 100 * length));
-  }
-  return html + "</table>\n";
-}
-
-std::string EffectsHtml(const std::vector<Importance>& importances, const Sensitivity& sensitivity,
-                        const v1::Schema& schema) {
-  std::vector<Effect> effects;
-  for (const Importance& importance : importances) {
-    if (effects.size() == kMostEffects) break;
-    effects.push_back({importance.column, sensitivity.EffectOf(importance.column)});
-    if (effects.back().points.empty()) effects.pop_back();
-  }
-  std::string html = Element(
-      "p", fmt::format("The mean {} if every row had one value in a column{}. The dots are "
-                       "evenly spaced ranks of the training rows, so the data is thin where they "
-                       "lie far apart. This describes the model, and proves no cause.",
-                       HasClasses(schema.target()) ? "probability" : "prediction",
-                       effects.size() < importances.size()
-                           ? fmt::format(", for the {} most important", effects.size())
-                           : ""));
-  html += "<div class=\"many\">";
-  for (const Chart& chart : EffectCharts(effects, schema)) html += Captioned(chart, "");
-  return html + "</div>\n";
 }
 
 std::string SearchHtml(const v1::Model& model) {
@@ -176,8 +154,6 @@ std::string ReportPage(const v1::Model& model, const Predictor& predictor,
                        const Evidence& evidence) {
   const v1::Schema& schema = model.schema();
   const std::string title = "A model of " + schema.target().name();
-  const Sensitivity sensitivity(predictor, schema);
-  const std::vector<Importance> importances = sensitivity.Importances();
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -191,18 +167,12 @@ std::string ReportPage(const v1::Model& model, const Predictor& predictor,
 )",
                      Element("title", title), ReportStyle()) +
          Element("h1", title) +
-         Element("p",
-                 fmt::format("kgp learned it from {} and {}.", Counted(model.rows().count(), "row"),
-                             Counted(importances.size(), "column"))) +
-         (HasClasses(schema.target())
-              ? ClassSections(model, predictor, evidence)
-              : Section("scores", "Scores", ScoreTable(model, evidence) + BacktestHtml(model)) +
-                    Section("fit", "Predictions and residuals",
-                            FitCharts(evidence, schema.target())) +
-                    CoverageSection(evidence, schema.target())) +
-         Section("importance", "Importance", ImportanceTable(importances, schema)) +
-         Section("effects", "Each feature's effect",
-                 EffectsHtml(importances, sensitivity, schema)) +
+         Element("p", fmt::format("kgp learned it from {} and {}.",
+                                  Counted(TrainingRowCount(model), "row"),
+                                  Counted(SourceColumns(schema).size(), "column"))) +
+         (HasClasses(schema.target()) ? ClassSections(model, predictor, evidence)
+                                      : NumberSections(model, evidence)) +
+         ExplanationSections(model, predictor, evidence) +
          Section("formula", "Formula", FormulaHtml(EquationsOf(predictor, schema))) +
          Section("search", "The search", SearchHtml(model)) +
          Section("facts", "The model file", FactsHtml(model)) + "</body>\n</html>\n";

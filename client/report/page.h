@@ -9,7 +9,7 @@
 
 namespace kgp {
 
-// The rows that a report judges the model on.
+// The rows that a report judges the model on. A compact model has none of its own.
 struct Evidence {
   // As in "150 rows of test.csv".
   std::string rows_in_words;
@@ -25,6 +25,8 @@ struct Evidence {
   // For numbers, at the usual level. Without marks, they are the rows that calibrated the
   // intervals. Empty if those are too few.
   std::vector<JudgedRow> judged;
+  // With marks: the rows themselves.
+  Examples examples;
 };
 
 // The error on later rows, and which error holds when. Empty if there was no backtest.

@@ -21,10 +21,10 @@ std::vector<double> EndsOf(const std::vector<double>& values) {
 // Of two classes, the second says it all. Of many, a legend has room for those that move most.
 std::vector<size_t> ClassesToShow(const std::vector<EffectPoint>& points, size_t classes) {
   constexpr size_t kMostShown = 4;
-  if (classes == 2) return {1};
+  if (classes <= 2) return {classes / 2};
   std::vector<std::pair<double, size_t>> ranking;
   for (size_t each = 0; each < classes && !points.empty(); ++each) {
-    const auto own = [each](const EffectPoint& point) { return point.probabilities[each]; };
+    const auto own = [each](const EffectPoint& point) { return point.means[each]; };
     const auto [least, most] = std::ranges::minmax(points, {}, own);
     ranking.emplace_back(own(least) - own(most), each);
   }
@@ -35,39 +35,36 @@ std::vector<size_t> ClassesToShow(const std::vector<EffectPoint>& points, size_t
   return shown;
 }
 
-// One line of `values`, which has an entry for each point.
 Series EffectSeries(const std::vector<EffectPoint>& points, const v1::Column& feature,
-                    std::vector<double> values) {
-  if (ReadsLabels(feature)) {
-    Series series{Series::Look::kDots, {values.rbegin(), values.rend()}};
-    while (series.y.size() < points.size())
-      series.y.push_back(static_cast<double>(series.y.size()));
-    return series;
+                    size_t output) {
+  const bool has_steps = ReadsLabels(feature) || feature.form() == v1::Column::FORM_BOOLEAN;
+  Series series{has_steps ? Series::Look::kDots : Series::Look::kLineAndDots};
+  for (const EffectPoint& point : points) {
+    // Labels need room, so they go down the side.
+    const auto row = static_cast<double>(points.size() - 1 - series.x.size());
+    series.x.push_back(ReadsLabels(feature) ? point.means[output] : point.level.value);
+    series.y.push_back(ReadsLabels(feature) ? row : point.means[output]);
+    if (!point.standard_errors.empty()) series.margins.push_back(2 * point.standard_errors[output]);
   }
-  Series series{
-      feature.form() == v1::Column::FORM_BOOLEAN ? Series::Look::kDots : Series::Look::kLineAndDots,
-      {},
-      std::move(values)};
-  for (const EffectPoint& point : points) series.x.push_back(point.value);
   return series;
 }
 
-std::vector<Series> EffectLines(const std::vector<EffectPoint>& points, const v1::Column& feature,
-                                const v1::Column& target) {
-  std::vector<double> values(points.size());
-  if (!HasClasses(target)) {
-    std::ranges::transform(points, values.begin(), &EffectPoint::prediction);
-    return {EffectSeries(points, feature, values)};
-  }
-  std::vector<Series> lines;
-  for (const size_t each : ClassesToShow(points, target.classes().size())) {
-    std::ranges::transform(points, values.begin(),
-                           [each](const EffectPoint& point) { return point.probabilities[each]; });
-    lines.push_back(EffectSeries(points, feature, values));
-    if (target.classes_size() > 2)
-      lines.back().name = Shortened(LabelOf(target, static_cast<double>(each)), 8);
-  }
-  return lines;
+ChartSide PredictedSide(const v1::Column& target) {
+  if (!HasClasses(target)) return SideFor("predicted ", target);
+  return ShareSide(target.classes_size() == 2 ? "probability of " + LabelOf(target, 1)
+                                              : "probability");
+}
+
+// With no series yet.
+Chart ChartOfEffect(const Effect& effect, const v1::Column& feature, const ChartSide& predicted) {
+  Chart chart{"The effect of " + effect.column.name, SideFor("", feature), predicted};
+  if (feature.form() == v1::Column::FORM_BOOLEAN) chart.x.names = {"no (0)", "yes (1)"};
+  if (!ReadsLabels(feature)) return chart;
+  chart.x = predicted;
+  chart.y = {.title = effect.column.name};
+  for (const EffectPoint& point : effect.points)
+    chart.y.names.insert(chart.y.names.begin(), LevelInUnits(feature, point.level));
+  return chart;
 }
 
 }  // namespace
@@ -137,29 +134,41 @@ Chart CalibrationChart(const ClassOutcomes& outcomes, const v1::Column& target) 
 
 std::vector<Chart> EffectCharts(const std::vector<Effect>& effects, const v1::Schema& schema) {
   const v1::Column& target = schema.target();
-  ChartSide predicted = SideFor("predicted ", target);
+  ChartSide predicted = PredictedSide(target);
   for (const Effect& effect : effects) {
-    for (const EffectPoint& point : effect.points) predicted.also.push_back(point.prediction);
+    for (const EffectPoint& point : effect.points) predicted.also.push_back(point.means.front());
   }
-  if (HasClasses(target))
-    predicted = ShareSide(target.classes_size() == 2 ? "probability of " + LabelOf(target, 1)
-                                                     : "probability");
   std::vector<Chart> charts;
-  for (const auto& [column, points] : effects) {
-    const v1::Column& feature = schema.features(column.features.front());
-    Chart chart{"The effect of " + column.name, SideFor("", feature), predicted,
-                EffectLines(points, feature, target)};
-    if (feature.form() == v1::Column::FORM_BOOLEAN) chart.x.names = {"no (0)", "yes (1)"};
-    if (ReadsLabels(feature)) {
-      // Labels need room, so they go down the side.
-      chart.x = predicted;
-      chart.y = {.title = column.name};
-      for (const EffectPoint& point : std::vector(points.rbegin(), points.rend()))
-        chart.y.names.push_back(point.label.empty() ? "missing" : point.label);
+  for (const Effect& effect : effects) {
+    const v1::Column& feature = schema.features(effect.column.features.front());
+    Chart& chart = charts.emplace_back(ChartOfEffect(effect, feature, predicted));
+    for (const size_t each : ClassesToShow(effect.points, target.classes().size())) {
+      chart.series.push_back(EffectSeries(effect.points, feature, each));
+      if (target.classes_size() > 2)
+        chart.series.back().name = Shortened(LabelOf(target, static_cast<double>(each)), 8);
     }
-    charts.push_back(chart);
   }
   return charts;
+}
+
+Chart InteractionChart(const JointEffect& joint, const v1::Schema& schema) {
+  const Effect& first = joint.effects.front();
+  const v1::Column& feature = schema.features(first.column.features.front());
+  ChartSide predicted = PredictedSide(schema.target());
+  if (schema.target().classes_size() > 2)
+    predicted.title += " of " + LabelOf(schema.target(), static_cast<double>(joint.output));
+  Chart chart = ChartOfEffect(first, feature, predicted);
+  chart.description += " by " + joint.second.name;
+  for (size_t level = 0; level < joint.levels.size(); ++level) {
+    const Series whole = EffectSeries(joint.effects[level].points, feature, joint.output);
+    std::vector<uint32_t> usual = IndicesIn({0, whole.x.size()});
+    std::erase_if(usual, [&](uint32_t point) { return !joint.is_usual[level][point]; });
+    chart.series.push_back({whole.look, Gather(whole.x, usual), Gather(whole.y, usual)});
+    chart.series.back().name = Shortened(
+        LevelInUnits(schema.features(joint.second.features.front()), joint.levels[level], 0.01),
+        (ReadsLabels(feature) ? 32 : 48) / joint.levels.size());
+  }
+  return chart;
 }
 
 Chart ProgressChart(const v1::Progress& progress) {

@@ -3,9 +3,10 @@
 
 #include <vector>
 
+#include "client/explain/effect_words.h"
 #include "client/report/chart.h"
+#include "common/model/explanation/effects.h"
 #include "common/model/out_of_sample.h"
-#include "common/model/sensitivity.h"
 #include "common/selection/metrics.h"
 #include "kgp/v1/model.pb.h"
 
@@ -22,13 +23,12 @@ Chart ResidualChart(const Outcomes& outcomes, const v1::Column& target);
 // The share of rows that have a class, against the probability that the model gave it.
 Chart CalibrationChart(const ClassOutcomes& outcomes, const v1::Column& target);
 
-struct Effect {
-  SourceColumn column;
-  std::vector<EffectPoint> points;
-};
-
-// On one scale of predictions, so that a weak effect looks weak.
+// On one scale of predictions, so that a weak effect looks weak. The margins are two standard
+// errors.
 std::vector<Chart> EffectCharts(const std::vector<Effect>& effects, const v1::Schema& schema);
+
+// A line of the first column's effect for each level of the second.
+Chart InteractionChart(const JointEffect& joint, const v1::Schema& schema);
 
 Chart ProgressChart(const v1::Progress& progress);
 Chart FrontChart(const v1::Summary& summary);

@@ -71,18 +71,16 @@ std::vector<double> Landscape::Means() const {
   return means;
 }
 
-absl::StatusOr<Landscape> TakeWalks(const v1::Model& model, const WalkSettings& settings) {
-  KGP_ASSIGN_OR_RETURN(const Predictor predictor, Predictor::Create(model, model.summary().fit()));
-  const Program& start = predictor.program();
+absl::StatusOr<Landscape> TakeWalks(const v1::RunSpec& own, const Program& start,
+                                    const Rows& training, const WalkSettings& settings) {
   if (IsPredictor(start)) {
     return BadInput(
         "subtree mutation is for the paper's programs, and this model's is the predictor {}. Fit "
         "one "
         "with --preset kernelgp1, kernelgp2 or stdgp",
-        model.spec().predictor());
+        own.predictor());
   }
-  const Rows& training = predictor.training();
-  KGP_ASSIGN_OR_RETURN(const v1::RunSpec spec, WalkingSpec(model.spec(), start, settings.preset));
+  KGP_ASSIGN_OR_RETURN(const v1::RunSpec spec, WalkingSpec(own, start, settings.preset));
   KGP_ASSIGN_OR_RETURN(Grammar grammar, GrammarOf(spec, training.features()));
   const Program number = CopyOf(WithoutHead(start));
   grammar.max_depth = std::max(grammar.max_depth, Depth(number));

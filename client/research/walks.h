@@ -8,8 +8,9 @@
 
 #include "common/base/status.h"
 #include "common/data/limits.h"
+#include "common/data/rows.h"
 #include "common/expr/program.h"
-#include "kgp/v1/model.pb.h"
+#include "kgp/v1/spec.pb.h"
 
 namespace kgp {
 
@@ -43,6 +44,7 @@ struct Landscape {
   std::vector<double> Means() const;
 };
 
-absl::StatusOr<Landscape> TakeWalks(const v1::Model& model, const WalkSettings& settings);
+absl::StatusOr<Landscape> TakeWalks(const v1::RunSpec& own, const Program& start,
+                                    const Rows& training, const WalkSettings& settings);
 
 }  // namespace kgp

@@ -127,7 +127,7 @@ template <typename Number>
 const TileOf<Number>& KernelTiles<Number>::ValueOf(const KernelSum& sum) {
   if (!sum.parts.empty() && sum.parts.front().tile == sum.tile) return ValueOf(sum.parts.front());
   Tile& total = tiles_[sum.tile];
-  std::fill_n(total.begin(), lefts_ * TileShape::kRight, static_cast<Number>(sum.constant));
+  operations_.fill(sum.constant, total, lefts_);
   for (const KernelSum::Pairings& pairings : sum.pairings) {
     if (succession_ == Succession::kInSteps) {
       operations_.add_pairings_in_steps(pairings.op, steps_[pairings.number], warps_, total,

@@ -48,6 +48,11 @@ struct TileLoops {
     return hn::Add(hn::Add(strip[0], strip[1]), hn::Add(strip[2], strip[3]));
   }
 
+  static void Fill(double value, Tile& tile, size_t lefts) {
+    for (size_t index = 0; index < lefts * TileShape::kRight; index += kStride)
+      Put(All(value), tile, index);
+  }
+
   // The sums of kLefts left rows and a strip of right ones stay in registers over all the terms.
   template <Op kOp, size_t kLefts>
   static HWY_INLINE void AddBlock(std::span<const KernelSum::Term> terms,
@@ -308,8 +313,8 @@ struct TileLoops {
   }
 
   static constexpr TileOperations<Number> kTable = {
-      AddPairings,    AddSteps,    AddMultiple,    BendTile,    DecayOfRoot, Multiply,
-      ReversePairing, ReverseBend, ReverseProduct, TotalOfTile, AddProducts};
+      Fill,     AddPairings,    AddSteps,    AddMultiple,    BendTile,    DecayOfRoot,
+      Multiply, ReversePairing, ReverseBend, ReverseProduct, TotalOfTile, AddProducts};
 };
 
 const TileOperations<float>& FloatTable() { return TileLoops<float>::kTable; }

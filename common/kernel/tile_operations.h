@@ -61,6 +61,7 @@ template <typename Number>
 struct TileOperations {
   using Tile = TileOf<Number>;
 
+  void (*fill)(double value, Tile& tile, size_t lefts);
   // total += each term's weight * pairing(left warp, right warp).
   void (*add_pairings)(const KernelSum::Pairings& pairings, const TileWarps<Number>& warps,
                        Tile& total, size_t lefts);

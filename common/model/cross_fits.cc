@@ -10,13 +10,24 @@
 
 namespace kgp {
 
+double FitWorkOf(const Predictor& predictor, size_t rows) {
+  double work = 0;
+  for (const Member& member : MembersOf(predictor.program()))
+    work += EstimatorOf(member.program).FitWork(rows);
+  return work;
+}
+
+size_t RowsWithin(const Predictor& predictor, double work) {
+  constexpr size_t kFewestRows = 500;
+  size_t rows = predictor.training().count();
+  while (rows > kFewestRows && FitWorkOf(predictor, rows) > work) rows -= rows / 16;
+  return rows;
+}
+
 bool IsQuickToFit(const Predictor& predictor) {
   // One ridge on 10,000 rows, which takes seconds.
   constexpr double kMostWork = 1e12;
-  double work = 0;
-  for (const Member& member : MembersOf(predictor.program()))
-    work += EstimatorOf(member.program).FitWork(predictor.training().count());
-  return work <= kMostWork;
+  return FitWorkOf(predictor, predictor.training().count()) <= kMostWork;
 }
 
 std::vector<CrossFit> CrossFitsOf(const Predictor& predictor, size_t count) {

@@ -18,6 +18,12 @@ struct CrossFit {
   std::vector<uint32_t> rows;
 };
 
+// About how many multiplications a fit of its formula to this many rows takes, at worst.
+double FitWorkOf(const Predictor& predictor, size_t rows);
+
+// The most training rows that one fit of this much work can take, but at least a few hundred.
+size_t RowsWithin(const Predictor& predictor, double work);
+
 // Whether ten of them take no more than seconds.
 bool IsQuickToFit(const Predictor& predictor);
 

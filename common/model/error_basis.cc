@@ -1,6 +1,7 @@
 #include "common/model/error_basis.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -76,9 +77,10 @@ absl::StatusOr<ErrorBasis> ErrorBasis::FromProto(const v1::Schema& schema,
   const Eigen::Index columns = kCore + (kPerFeature * message.features_size());
   const auto is_feature = [&](uint32_t own) { return std::cmp_less(own, schema.features_size()); };
   if (!std::ranges::all_of(message.features(), is_feature) ||
-      message.ranks_size() != message.features_size() || message.least_size() != columns ||
-      message.most_size() != columns || message.centres_size() != columns ||
-      message.factors_size() != columns)
+      message.ranks_size() != message.features_size() ||
+      !std::ranges::all_of(
+          std::array{&message.least(), &message.most(), &message.centres(), &message.factors()},
+          [columns](const auto* own) { return own->size() == columns && IsModerate(*own); }))
     return BadInput("the basis does not match the features");
   KGP_RETURN_IF_ERROR(CheckKnots(message.mean_ranks()));
   ErrorBasis basis(schema, std::vector(message.features().begin(), message.features().end()));

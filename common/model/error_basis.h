@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include <Eigen/Core>
@@ -57,6 +59,11 @@ inline Eigen::VectorXd VectorOf(const google::protobuf::RepeatedField<double>& v
 
 inline google::protobuf::RepeatedField<double> FieldOf(const Eigen::VectorXd& values) {
   return {values.begin(), values.end()};
+}
+
+// No product of three such numbers overflows.
+inline bool IsModerate(const google::protobuf::RepeatedField<double>& values) {
+  return std::ranges::all_of(values, [](double value) { return std::abs(value) <= 1e100; });
 }
 
 // The cases' mean absolute error. An out-of-sample prediction dips a little where its own target is

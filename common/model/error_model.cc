@@ -261,9 +261,11 @@ absl::StatusOr<ErrorModel> ErrorModel::FromProto(const v1::Schema& schema,
                                                  const v1::ErrorModel& message) {
   KGP_ASSIGN_OR_RETURN(ErrorBasis basis, ErrorBasis::FromProto(schema, message.basis()));
   KGP_ASSIGN_OR_RETURN(ErrorBands bands, ErrorBands::FromProto(message));
-  if (std::max({message.usual_deviation_size(), message.at_lower_size(), message.at_upper_size(),
-                message.scale_size(), message.shift_size()}) > basis.columns())
-    return BadInput("a regression does not match its basis");
+  for (const auto* regression : {&message.usual_deviation(), &message.at_lower(),
+                                 &message.at_upper(), &message.scale(), &message.shift()}) {
+    if (regression->size() > basis.columns() || !IsModerate(*regression))
+      return BadInput("a regression does not match its basis");
+  }
   const bool has_exposures =
       message.least_exposure() > 0 && message.least_exposure() <= message.most_exposure();
   if (!has_exposures || !v1::ErrorModel::Warp_IsValid(message.warp()))

@@ -74,8 +74,9 @@ bool HasKernel(const Predictor& predictor) {
 
 std::vector<double> KernelMatrix(const Predictor& predictor, const Rows& rows, const Rows& others) {
   std::vector<double> matrix(rows.count() * others.count());
-  for (const Member& member : MembersOf(predictor.program()))
-    AddGram(member, predictor.Prepared(rows), predictor.Prepared(others), matrix);
+  const Rows left = predictor.Prepared(rows);
+  const Rows right = predictor.Prepared(others);
+  for (const Member& member : MembersOf(predictor.program())) AddGram(member, left, right, matrix);
   return matrix;
 }
 

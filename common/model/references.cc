@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "common/base/random.h"
-#include "common/data/schema.h"
 #include "common/data/shard.h"
 
 namespace kgp {
@@ -17,13 +16,10 @@ absl::StatusOr<References> TrainingRowsOf(const v1::Model& model, const Program&
   if (std::cmp_not_equal(rows.features(), model.schema().features_size()))
     return BadInput("they do not match its schema");
   KGP_RETURN_IF_ERROR(CheckOrigins(model.origins(), rows.count()));
-  const bool has_codes = std::ranges::any_of(
-      model.schema().features(), [](const v1::Column& feature) { return CodeCount(feature) > 0; });
   Random random(0, Purpose::kExplainedRows);
-  References references{
-      .ranks = IsPredictor(program) || has_codes ? Ranks(rows, model.schema()) : Ranks(),
-      .ranges = FeatureRanges(rows),
-      .typical = Gather(rows, random.Sample(kMostTypicalRows, rows.count()))};
+  References references{.ranks = Ranks(rows, model.schema()),
+                        .ranges = FeatureRanges(rows),
+                        .typical = Gather(rows, random.Sample(kMostTypicalRows, rows.count()))};
   references.rows = PreparedFor(program, references.ranks, std::move(rows));
   return references;
 }
@@ -44,7 +40,7 @@ absl::StatusOr<References> PrototypesOf(const v1::Model& model, const Program& p
   KGP_ASSIGN_OR_RETURN(Ranks ranks, Ranks::FromProto(compact.rank_knots(), model.schema()));
   Rows rows = PreparedFor(program, ranks, stored);
   // A prototype's rank is the mean of its rows' ranks, and not the rank of their mean.
-  for (size_t feature = 0; feature < rows.features(); ++feature)
+  for (size_t feature = 0; feature < rows.features() && rows.has_ranks(); ++feature)
     std::ranges::copy(stored.ranks(feature), rows.ranks(feature).begin());
   const FeatureRanges ranges(ranks, rows.features());
   return References{std::move(rows), std::move(ranks), ranges,

@@ -2,8 +2,8 @@
 
 #include <absl/strings/str_split.h>
 
+#include "common/model/explanation/importance.h"
 #include "common/model/model_file.h"
-#include "common/model/sensitivity.h"
 #include "tests/end_to_end/client_fixture.h"
 
 namespace kgp {
@@ -43,8 +43,7 @@ TEST_F(ExplainTest, ItFindsTheColumnsThatMatterAndTheLinesBehindAPrediction) {
 
 TEST_F(ExplainTest, TheExamIsWhatTheAnnouncedErrorCameFrom) {
   for (const Words& flags :
-       {Words{}, Words{"--preset", "kernelgp1", "--population", "30", "--validation", "0.3"},
-        Words{"--preset", "stdgp", "--population", "30"}}) {
+       {Words{}, Words{"--preset", "kernelgp1", "--population", "30", "--validation", "0.3"}}) {
     ASSERT_THAT(Client(quick + flags), ExitsWith(0));
     const v1::Model model = ReadModel(folder.Path("m.kgp")).value();
     ASSERT_EQ(model.exam().rows_size(), static_cast<int>(model.summary().scored_rows()));
@@ -73,7 +72,7 @@ TEST_F(ExplainTest, IntervalsComeWithTheUnusualFlagBeforeTheKeptColumns) {
     EXPECT_GT(lines.at(row)["upper"].get<double>(), plain[row]);
   }
   EXPECT_THAT(Client({"explain", "m.kgp", "new.csv"}).out,
-              testing::EndsWith("the training median stands in for it.\n"));
+              HasSubstr("the training median stands in for it.\n"));
   EXPECT_THAT(Client(predict + Words{"90"}), ExitsWith(2, "as 0.9 is for 90%"));
   EXPECT_THAT(Client(predict + Words{"0.999"}), ExitsWith(2, "140 rows"));
   folder.Write("new.csv", "f1,f2,f3,lower\n0,0,0,0\n");

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
+#include "client/explain/overview.h"
 #include "client/explain/typesetting.h"
 #include "common/base/files.h"
 #include "common/base/hash.h"
@@ -11,7 +13,8 @@
 #include "common/estimators/registry.h"
 #include "common/expr/ensemble.h"
 #include "common/expr/print.h"
-#include "common/model/contributions.h"
+#include "common/model/explanation/shapley.h"
+#include "common/model/explanation/support.h"
 #include "common/model/model_file.h"
 #include "common/model/predictor.h"
 #include "common/model/stored_fit.h"
@@ -24,8 +27,18 @@ namespace {
 
 void Explain(const v1::Model& model, const Predictor& predictor, const Rows& queries) {
   Require(IsUtf8(EquationsText(EquationsOf(predictor, model.schema()))), "a formula is text");
-  OutOfSampleOf(model, predictor).IgnoreError();
-  SupportOf(predictor, queries, 2).IgnoreError();
+  if (!predictor.is_compact()) {
+    OutOfSampleOf(model, predictor).IgnoreError();
+    SupportOf(predictor, queries, std::vector(queries.count(), IndicesIn({0, 1}))).IgnoreError();
+  }
+  const std::string overview = OverviewText(OverviewOf(model, predictor));
+  Require(
+      IsUtf8(overview) && std::cmp_less_equal(std::ranges::count(overview, '\n'), kOverviewLines),
+      "an overview is text that fits its screen");
+  const std::vector<Contributions> contributions =
+      Shapley(predictor, model.schema()).Of(Slice(queries, {0, 1}));
+  Require(contributions.size() == ScoreCount(predictor.target()),
+          "each score has its contributions");
   if (PredictsClasses(predictor.program())) {
     Require(std::ranges::all_of(
                 predictor.Predict(queries).probabilities,
@@ -92,7 +105,7 @@ v1::Model ModelInTwoPartitions(const Program& program) {
 std::vector<std::string> ModelSeeds() {
   std::vector<std::string> seeds;
   for (const std::string_view name :
-       {"model-v1.kgp", "model-v1-blend.kgp", "model-v3.kgp", "model-v6.kgp"}) {
+       {"model-v1.kgp", "model-v1-blend.kgp", "model-v3.kgp", "model-v6.kgp", "model-v7.kgp"}) {
     const std::string file =
         ReadFile(fmt::format(KGP_SOURCE_DIR "/tests/samples/{}", name), kMaxModelBytes).value();
     seeds.push_back(file);

@@ -19,9 +19,10 @@ except ImportError as error:
 
 from kgp import diagnostics
 from kgp._classifier import KgpClassifier
+from kgp._contributions import Contributions
 from kgp._display import Formula, Report
 from kgp._regressor import KgpRegressor
 from kgp.diagnostics import KgpWarning
 
 __version__: str = _native.version
-__all__ = ["Formula", "KgpClassifier", "KgpRegressor", "KgpWarning", "Report", "diagnostics"]
+__all__ = ["Contributions", "Formula", "KgpClassifier", "KgpRegressor", "KgpWarning", "Report", "diagnostics"]

@@ -120,6 +120,9 @@ class KgpClassifier(ClassifierMixin, KgpEstimator):  # type: ignore[misc]
         labels = self._fitted().facts["info"]["classes"]
         return np.array([self._labels.index(label) for label in labels])
 
+    def _order(self) -> list[int]:
+        return list(np.argsort(self._places()).tolist())
+
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's likeliest class, under any class_weight; or None, with a warning."""
         numbers = self._fitted().predict(self._table(X), self._threads())[:, 0]

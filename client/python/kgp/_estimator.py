@@ -19,6 +19,7 @@ from sklearn.utils import check_consistent_length
 from sklearn.utils.validation import validate_data
 
 from kgp import _native
+from kgp._contributions import contributions_of
 from kgp._display import Formula, Report
 from kgp._messages import warn
 from kgp._model import Floats, Model
@@ -53,7 +54,7 @@ SHARED_DOCS = """
 
     Attributes
     ----------
-    formula_, measure_, feature_importances_, history_, front_, info_
+    overview_, formula_, measure_, feature_importances_, history_, front_, info_
         See each.
     n_features_in_ : int
     feature_names_in_ : ndarray of str
@@ -292,6 +293,37 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
         """What `kgp-client info --json` gives: the announced errors, the baseline and the spec."""
         return dict(copy.deepcopy(self._fitted().facts["info"]))
 
+    @property
+    def overview_(self) -> str:
+        """What matters to the model, in at most 40 lines, as `kgp-client explain` prints it."""
+        return self._fitted().overview
+
+    def contributions(self, X: Any) -> Any:
+        """Splits each prediction among the columns of X, by Shapley values.
+
+        Returns
+        -------
+        shap.Explanation, or kgp.Contributions if SHAP is not installed
+            `base_values` and a row of `values` add up to the prediction. For two classes that is
+            the log odds of the second. For more, a last axis has each one's against the rest.
+        """
+        return contributions_of(self._fitted(), self._table(X), self._threads(), self._order())
+
+    def _order(self) -> list[int]:
+        """The numbers of the model's classes, as `classes_` has them."""
+        return []
+
+    def compact(self, prototypes: int = _native.usual_prototypes) -> Self:
+        """A copy that holds no training row, and at most this many prototypes in their place.
+
+        Its `info_` has the reported error, raised by what a trial says is lost.
+        """
+        if not _is_whole(prototypes) or prototypes < 1:
+            raise ValueError(f"prototypes must be a whole number from 1, but is {prototypes!r}")
+        smaller = copy.copy(self)
+        smaller._model = self._fitted().compact(int(prototypes))
+        return smaller
+
     def kernel_matrix(self, X: Any, Y: Any = None) -> Floats:
         """The learned kernel between the rows of X and those of Y, or of X itself.
 
@@ -323,7 +355,8 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file that kgp-client reads, in place of any that is there.
 
-        It holds the training rows, as a pickle does, so only its owner may read it.
+        Unless it is compact, it holds the training rows, as a pickle does. Only its owner may
+        read it.
         """
         _native.write_file(os.fsencode(path), self._fitted().data, is_private=True)
 

@@ -82,6 +82,23 @@ class Model:
     def _calibrated(self) -> _native.Calibrated:
         return self._native.calibrate()
 
+    def contribute(self, table: Table, threads: int) -> Floats:
+        """By row and score: the base, the standard error, and each of the sources' contribution."""
+        by = self._explainer
+        values = _ask(lambda path: self._native.contribute(path, by, threads), X=table)
+        return values.reshape(len(values), -1, 2 + len(self.facts["sources"]))
+
+    @cached_property
+    def _explainer(self) -> _native.Explainer:
+        return self._native.explainer()
+
+    def compact(self, prototypes: int) -> "Model":
+        return Model(self._native.compact(prototypes))
+
+    @cached_property
+    def overview(self) -> str:
+        return self._native.overview()
+
     def kernel(self, table: Table, others: Table | None) -> Floats:
         return _ask_of_pairs(self._native.kernel, table, others)
 

@@ -15,7 +15,7 @@ std::string StoredModel() {
 
 TEST(ModelFileTest, EncodingUndoesDecoding) {
   const std::string latest =
-      ReadFile(KGP_SOURCE_DIR "/tests/samples/model-v6.kgp", kMaxModelBytes).value();
+      ReadFile(KGP_SOURCE_DIR "/tests/samples/model-v7.kgp", kMaxModelBytes).value();
   EXPECT_EQ(EncodeModel(DecodeModel(latest).value()), latest);
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "common/model/contributions.h"
+#include "common/model/explanation/support.h"
 #include "common/model/model_file.h"
 #include "common/model/predictor.h"
 #include "server/methods/in_process.h"
@@ -138,10 +138,13 @@ TEST(LargeSolveTest, EachLargerBudgetGivesABetterFitAndSaysWhatItIs) {
     EXPECT_NEAR(own->model.summary().fit().nmse() / own->ErrorOn(test), 1.1, 0.3);
     // Whatever the solver, the rows' parts add up to the prediction.
     const Rows query = Slice(test, {0, 1});
+    const Support support =
+        SupportOf(own->predictor(), query, std::vector(1, IndicesIn({0, rows.count()})))
+            .value()
+            .front();
     double sum = 0;
-    const std::vector<Support> supports = SupportOf(own->predictor(), query, SIZE_MAX).value();
-    for (const Contribution& part : supports.front().largest)
-      sum += part.weight * rows.targets()[part.row];
+    for (size_t row = 0; row < rows.count(); ++row)
+      sum += support.weights[row] * rows.targets()[row];
     EXPECT_NEAR(sum, own->predictor().Predict(query).values.front(), 1e-9);
   }
 }

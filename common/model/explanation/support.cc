@@ -1,8 +1,9 @@
-#include "common/model/contributions.h"
+#include "common/model/explanation/support.h"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <unordered_map>
 
 #include "common/data/classes.h"
 #include "common/selection/metrics.h"
@@ -25,34 +26,34 @@ std::vector<Contest> ContestsOf(std::vector<double> probabilities, const v1::Col
   return contests;
 }
 
-Support LargestOf(const Attribution& attribution, size_t count) {
-  Support support{.bias = attribution.bias};
-  std::vector<Contribution> all;
+Support SupportBy(const Attribution& attribution, const std::vector<uint32_t>& rows) {
+  Support support{.weights = std::vector<double>(rows.size()), .bias = attribution.bias};
+  std::unordered_map<uint32_t, size_t> places;
+  for (const uint32_t row : rows) places.emplace(row, places.size());
   for (size_t place = 0; place < attribution.weights.size(); ++place) {
     const double weight = attribution.weights[place];
-    if (!std::isfinite(weight)) return support;
-    if (weight != 0) all.push_back({attribution.rows[place], weight});
+    if (const auto asked = places.find(attribution.rows[place]); asked != places.end()) {
+      support.weights[asked->second] = weight;
+    } else {
+      (weight > 0 ? support.others_above_zero : support.others_below_zero) += weight;
+    }
   }
-  const auto end = all.begin() + static_cast<int64_t>(std::min(count, all.size()));
-  std::ranges::partial_sort(all, end, {}, [](const Contribution& entry) {
-    return std::pair(-std::abs(entry.weight), entry.row);
-  });
-  support.largest.assign(all.begin(), end);
-  for (const Contribution& other : std::span(end, all.end())) support.rest += other.weight;
   return support;
 }
 
 }  // namespace
 
 absl::StatusOr<std::vector<Support>> SupportOf(const Predictor& predictor, const Rows& queries,
-                                               size_t count) {
-  std::vector<Support> supports(queries.count());
+                                               std::span<const std::vector<uint32_t>> rows) {
+  std::vector<Support> supports;
+  for (const std::vector<uint32_t>& own : rows)
+    supports.push_back({std::vector<double>(own.size())});
   const Predictions predictions =
       HasClasses(predictor.target()) ? predictor.Predict(queries) : Predictions();
   const std::vector<Contest> contests = ContestsOf(predictions.probabilities, predictor.target());
   const auto keep = [&](size_t query, const Attribution& own) {
     if (!contests.empty() && std::isnan(predictions.values[query])) return;
-    supports[query] = LargestOf(own, count);
+    supports[query] = SupportBy(own, rows[query]);
     if (contests.empty()) return;
     supports[query].winner = contests[query].winner;
     supports[query].runner_up = contests[query].runner_up;

@@ -5,33 +5,29 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "common/model/predictor.h"
 
 namespace kgp {
 
-struct Contribution {
-  uint32_t row = 0;
-  // As in Attribution. Under ridge and local-linear, which follow trends, it may be below 0 or
-  // above 1.
-  double weight = 0;
-};
-
 struct Support {
-  // By falling size. None is zero. It is empty if a weight is not finite.
-  std::vector<Contribution> largest;
-  // The other rows' weights, summed.
-  double rest = 0;
+  // As in Attribution, for each of the rows that were asked about. Under ridge and local-linear,
+  // which follow trends, one may be below 0 or above 1.
+  std::vector<double> weights;
+  // The other rows' weights, summed apart by their signs, since those largely offset each other.
+  double others_above_zero = 0;
+  double others_below_zero = 0;
   // For classes, as in Attribution and Contest.
   double bias = 0;
   size_t winner = 0;
   size_t runner_up = 0;
 };
 
-// For each query, with at most `count` rows. Ridge repeats its fit for this, in each partition that
-// a query falls in.
+// `rows` has some training rows for each query. Ridge repeats its fit for this, in each partition
+// that a query falls in.
 absl::StatusOr<std::vector<Support>> SupportOf(const Predictor& predictor, const Rows& queries,
-                                               size_t count);
+                                               std::span<const std::vector<uint32_t>> rows);
 
 }  // namespace kgp
