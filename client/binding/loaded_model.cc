@@ -121,11 +121,13 @@ absl::StatusOr<std::unique_ptr<LoadedModel>> LoadedModel::Decode(std::string_vie
 }
 
 absl::Status LoadedModel::Read(const std::string& table, Console& console,
-                               const std::function<absl::Status(const Examples&)>& consume) const {
+                               const std::function<absl::Status(const Examples&)>& consume,
+                               const Calibrated* calibrated) const {
   const FileOptions plain{
       .delimiter = ',', .header_line = 1, .decimal_mark = '.', .keeps_all_rows = true};
-  return ReadQueries(QueryFile({.data_path = table, .file = plain}, open_, console),
-                     open_.model.schema(), {}, consume);
+  ExampleFile file = QueryFile({.data_path = table, .file = plain}, open_, console);
+  if (calibrated != nullptr) file.used_features = calibrated->uncertainty.used_features();
+  return ReadQueries(file, open_.model.schema(), {}, consume);
 }
 
 absl::StatusOr<std::vector<Rows>> LoadedModel::ReadParts(const std::string& table,
@@ -179,7 +181,7 @@ absl::StatusOr<Answer> LoadedModel::AnswerRows(const std::string& table,
     }
     return absl::OkStatus();
   };
-  KGP_RETURN_IF_ERROR(Read(table, console, answer_part));
+  KGP_RETURN_IF_ERROR(Read(table, console, answer_part, calibrated));
   tally.Warn(predictor, console);
   if (calibrated != nullptr)
     std::ranges::copy(calibrated->warnings, std::back_inserter(answer.warnings));

@@ -76,7 +76,8 @@ class LoadedModel {
   explicit LoadedModel(OpenModel open) : open_(std::move(open)) {}
 
   absl::Status Read(const std::string& table, Console& console,
-                    const std::function<absl::Status(const Examples&)>& consume) const;
+                    const std::function<absl::Status(const Examples&)>& consume,
+                    const Calibrated* calibrated = nullptr) const;
   absl::StatusOr<std::vector<Rows>> ReadParts(const std::string& table,
                                               Diagnostics& warnings) const;
   // Without a calibration, it gives the predictions.

@@ -90,6 +90,7 @@ absl::Status PredictCommand(const ModelOptions& options, Console& console) {
     return output.Append((output.size() == 0 ? PredictionHeader(rows) : "") + PredictionCsv(rows));
   };
   ExampleFile file = QueryFile(options, open, console);
+  if (uncertainty) file.used_features = uncertainty->used_features();
   file.needs_cells = shapley.has_value();
   KGP_RETURN_IF_ERROR(ReadQueries(file, open.model.schema(), options.kept, predict));
   tally.Warn(open.predictor, console);

@@ -59,7 +59,11 @@ std::string ModelSection(const FinishedRun& finished) {
   const std::string front = FrontSection(finished.result.summary());
   if (finished.overview.empty()) return MeasureSection(finished.result) + front;
   const std::string end = EndOfSearch(finished.result);
-  return (end.empty() ? "" : fmt::format("The search ended: {}.\n{}\n", end, front)) +
+  return (end.empty()
+              ? ""
+              : fmt::format("The search ended {}{}.\n{}\n",
+                            EndingOf(finished.result.stop_reason()).empty() ? "" : "early: ", end,
+                            front)) +
          finished.overview;
 }
 

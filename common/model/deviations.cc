@@ -27,11 +27,10 @@ std::vector<double> Deviations::Of(const Rows& rows, const Bars& bars) const {
   return deviations;
 }
 
-ErrorCases Deviations::CasesFor(const Rows& rows, std::vector<double> exposures,
-                                std::vector<double> means, std::vector<double> deviations) const {
+ErrorCases Deviations::CasesFor(Rows rows, std::vector<double> exposures, std::vector<double> means,
+                                std::vector<double> deviations) const {
   const v1::Column& target = predictor_.target();
-  ErrorCases cases{predictor_.WithoutUnused(rows), std::move(means), std::move(deviations),
-                   std::move(exposures)};
+  ErrorCases cases{std::move(rows), std::move(means), std::move(deviations), std::move(exposures)};
   for (size_t row = 0; row < cases.means.size(); ++row) {
     double factor = cases.exposure(row);
     // The slope of the transform's inverse.

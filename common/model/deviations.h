@@ -21,7 +21,7 @@ class Deviations {
   std::vector<double> Of(const Rows& rows, const Bars& bars) const;
 
   // Puts such deviations on the scale of the rows' means.
-  ErrorCases CasesFor(const Rows& rows, std::vector<double> exposures, std::vector<double> means,
+  ErrorCases CasesFor(Rows rows, std::vector<double> exposures, std::vector<double> means,
                       std::vector<double> deviations) const;
 
   // By reference row. A copy tells nothing that the first of its kind does not, so it is skipped.

@@ -20,9 +20,6 @@ constexpr Eigen::Index kPerFeature = 3;
 std::vector<uint32_t> ChosenFeatures(const ErrorCases& cases, double unit) {
   constexpr size_t kMostFeatures = 24;
   std::vector<uint32_t> features = IndicesIn({0, cases.rows.features()});
-  std::erase_if(features, [&cases](uint32_t feature) {
-    return std::ranges::all_of(cases.rows.column(feature), [](float value) { return value == 0; });
-  });
   if (features.size() <= kMostFeatures) return features;
   const auto count = std::ssize(cases.means);
   Eigen::VectorXd means = Eigen::Map<const Eigen::VectorXd>(cases.means.data(), count) / unit;
@@ -149,6 +146,10 @@ Rows ErrorBasis::ChosenColumns(const ErrorCases& cases) const {
   for (size_t place = 0; place < features_.size(); ++place)
     std::ranges::copy(cases.rows.column(features_[place]), chosen.column(place).begin());
   return chosen;
+}
+
+uint32_t ErrorBasis::FeatureOf(Eigen::Index column) const {
+  return features_[(column - kCore) / kPerFeature];
 }
 
 double ErrorBasis::RankOf(double mean) const {

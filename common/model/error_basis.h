@@ -27,6 +27,9 @@ class ErrorBasis {
 
   Eigen::Index columns() const { return least_.size(); }
 
+  // The feature that a column past the core is made of.
+  uint32_t FeatureOf(Eigen::Index column) const;
+
   // A row for each case.
   Eigen::MatrixXd Design(const ErrorCases& cases) const;
 

@@ -83,6 +83,15 @@ class ErrorModel::Parts {
     return message;
   }
 
+  void MarkFeatures(std::vector<bool>& is_used) const {
+    for (const GlmFit& fit : {at_lower_.value_or(GlmFit()), at_upper_.value_or(GlmFit()),
+                              spread_.scale, spread_.shift}) {
+      for (Eigen::Index column = ErrorBasis::kCore; column < fit.coefficients.size(); ++column) {
+        if (fit.coefficients[column] != 0) is_used[basis_.FeatureOf(column)] = true;
+      }
+    }
+  }
+
   // How many times each deviation is over the greatest that cases with such a prediction had, or 1.
   // The errors tell nothing of that part.
   std::vector<double> Excesses(const ErrorCases& cases) const {
@@ -282,6 +291,8 @@ v1::ErrorModel ErrorModel::ToProto() const {
   message.set_most_exposure(exposures_.max);
   return message;
 }
+
+void ErrorModel::MarkFeatures(std::vector<bool>& is_used) const { parts_->MarkFeatures(is_used); }
 
 v1::Widening ErrorModel::widening() const {
   v1::Widening message;

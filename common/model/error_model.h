@@ -43,6 +43,9 @@ class ErrorModel {
                                               const v1::ErrorModel& message);
   v1::ErrorModel ToProto() const;
 
+  // Sets those that it reads.
+  void MarkFeatures(std::vector<bool>& is_used) const;
+
   v1::Widening widening() const;
   absl::StatusOr<ErrorModel> With(const v1::Widening& widening) const;
 

@@ -120,7 +120,6 @@ absl::StatusOr<IntervalCalibration> CalibrateIntervals(const v1::Model& model, c
     if (dates.feature() >= own.training().features())
       return BadInput("the model's backtests do not match its schema");
     KGP_ASSIGN_OR_RETURN(const OutOfSample later, SampleIn(model.backtests(number), own));
-    if (!answerer.predictor.used_features()[dates.feature()]) continue;
     const v1::Column& feature = model.schema().features(static_cast<int>(dates.feature()));
     v1::Intervals::Forecast& forecast = *intervals.add_forecasts();
     forecast.set_feature(dates.feature());

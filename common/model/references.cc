@@ -34,7 +34,7 @@ absl::StatusOr<References> PrototypesOf(const v1::Model& model, const Program& p
   v1::Rows message;
   message.set_count(compact.prototypes());
   *message.mutable_features() = compact.features();
-  *message.mutable_ranks() = compact.ranks();
+  if (IsPredictor(program)) *message.mutable_ranks() = compact.ranks();
   message.mutable_targets()->Resize(static_cast<int>(compact.prototypes()), 0);
   KGP_ASSIGN_OR_RETURN(const Rows stored, RowsFromProto(message));
   KGP_ASSIGN_OR_RETURN(Ranks ranks, Ranks::FromProto(compact.rank_knots(), model.schema()));

@@ -35,11 +35,13 @@ absl::StatusOr<Uncertainty> Uncertainty::FromProto(const v1::Schema& schema,
   KGP_ASSIGN_OR_RETURN(const ErrorModel plain, ErrorModel::FromProto(schema, intervals.errors()));
   if (std::isnan(intervals.error_variance())) return BadInput("the error's variance is no number");
   Uncertainty uncertainty(predictor, intervals);
+  plain.MarkFeatures(uncertainty.used_features_);
   KGP_ASSIGN_OR_RETURN(ErrorModel usual, plain.With(intervals.widening()));
   uncertainty.errors_.push_back(std::move(usual));
   for (const v1::Intervals::Forecast& forecast : intervals.forecasts()) {
     if (std::cmp_greater_equal(forecast.feature(), schema.features_size()))
       return BadInput("a forecast does not match the features");
+    uncertainty.used_features_[forecast.feature()] = true;
     KGP_ASSIGN_OR_RETURN(ErrorModel later, plain.With(forecast.widening()));
     uncertainty.errors_.push_back(std::move(later));
   }

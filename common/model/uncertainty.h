@@ -35,19 +35,25 @@ class Uncertainty {
   const std::vector<double>& sample_targets() const { return cases_.targets; }
   std::vector<Distribution> OfSample() const { return errors_.front().For(cases_); }
 
+  // The predictor's, and any that only say how far a target may stray.
+  const std::vector<bool>& used_features() const { return used_features_; }
+
   const v1::Intervals& ToProto() const { return intervals_; }
   // As in Deviations.
   const std::vector<bool>& copies() const { return deviations_.copies(); }
 
  private:
   Uncertainty(const Predictor& predictor, const v1::Intervals& intervals)
-      : intervals_(intervals), deviations_(predictor, intervals.error_variance()) {}
+      : intervals_(intervals),
+        deviations_(predictor, intervals.error_variance()),
+        used_features_(predictor.used_features()) {}
 
   static absl::StatusOr<Uncertainty> FromProto(const v1::Schema& schema, const Predictor& predictor,
                                                const v1::Intervals& intervals);
 
   v1::Intervals intervals_;
   Deviations deviations_;
+  std::vector<bool> used_features_;
   // For rows within the training period, and then for each forecast.
   std::vector<ErrorModel> errors_;
   OutOfSample sample_;

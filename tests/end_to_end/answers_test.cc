@@ -161,7 +161,7 @@ TEST_F(AnswersTest, PredictionsOfClaimsAddUpUnderATransform) {
   folder.Write("two.csv", "x\n0.25\n0.75\n");
   EXPECT_THAT(Predict("m.kgp", "two.csv"),
               testing::ElementsAre(testing::DoubleNear(200, 60), testing::DoubleNear(400, 80)));
-  EXPECT_THAT(Client({"explain", "m.kgp"}).out, HasSubstr("that of a mean"));
+  EXPECT_THAT(Client({"explain", "m.kgp", "--formula"}).out, HasSubstr("that of a mean"));
   ExpectTheExportToMatch();
 }
 

@@ -64,7 +64,7 @@ TEST_F(ClassificationTest, AnEnsembleAveragesItsMembersInEveryCommand) {
                     .at(1)
                     .at(2)),
       expected, 1e-6);
-  EXPECT_THAT(Client({"explain", "m.kgp", "new.csv"}).out,
+  EXPECT_THAT(Client({"explain", "m.kgp", "new.csv", "--formula"}).out,
               HasSubstr("weighted mean of 2 classifiers"));
   EXPECT_THAT(Client({"report", "m.kgp", "--out", "-"}), ExitsWith(0));
   EXPECT_THAT(Client({"refit", "m.kgp", "new.csv", "--retune", "--out", "r.kgp"}), ExitsWith(0));
@@ -144,11 +144,13 @@ TEST_F(ClassificationTest, AnExplanationsPullsSumToAScoreForThePrediction) {
     double score = row["bias"].get<double>() + row["others_pull"].get<double>();
     for (const nlohmann::json& neighbour : row["neighbours"]) {
       score += neighbour["pull"].get<double>();
+      // Only a support vector pulls.
+      if (neighbour["pull"] == 0) continue;
       EXPECT_EQ(neighbour["pull"] > 0, neighbour["target"] == row["prediction"]);
     }
     EXPECT_GT(score, 0);
   }
-  EXPECT_THAT(Client({"explain", "m.kgp"}).out,
+  EXPECT_THAT(Client({"explain", "m.kgp", "--formula"}).out,
               HasSubstr(R"(y = "mid" if score < 0, and otherwise "low")"));
 }
 

@@ -144,8 +144,9 @@ TEST_F(DocumentsTest, ABrowserShowsTheWholeReportAndRunsNothing) {
   EXPECT_EQ(page["title"], "A model of </title><img src=x onerror=alert(1)>");
   EXPECT_EQ(page["foreign"], 0);
   EXPECT_EQ(page["overflows"], false);
-  EXPECT_EQ(page["sections"], Words({"scores", "fit", "coverage", "importance", "effects",
-                                     "formula", "search", "facts"}));
+  EXPECT_EQ(page["sections"],
+            Words({"scores", "fit", "coverage", "importance", "effects", "interactions", "reasons",
+                   "similarity", "formula", "search", "facts"}));
   EXPECT_THAT(page["text"], HasSubstr("“<script>alert(1)</script>”"));
   EXPECT_THAT(page["columns"].get<Words>(), testing::Contains("\\input{x} $_#&"));
 
@@ -156,12 +157,13 @@ TEST_F(DocumentsTest, ABrowserShowsTheWholeReportAndRunsNothing) {
   EXPECT_EQ(page["scores"][18], figure(result["held_out"]["nmse"]));
 
   const nlohmann::json& charts = page["charts"];
-  ASSERT_EQ(charts.size(), 2U + 2 + 6 + 2);
+  ASSERT_EQ(charts.size(), 2U + 2 + 6 + 1 + 2);
   EXPECT_EQ(charts[0]["dots"], 41);
   EXPECT_EQ(charts[1]["dots"], 41);
   EXPECT_THAT(charts.dump(), testing::AllOf(HasSubstr("</text><b>"), HasSubstr("2024-01-")));
-  EXPECT_EQ(charts[10]["lines"], 3);
-  EXPECT_EQ(charts[11]["dots"], result["front"].size());
+  EXPECT_EQ(charts[10]["name"], "A map of the rows under the learned similarity");
+  EXPECT_EQ(charts[11]["lines"], 3);
+  EXPECT_EQ(charts[12]["dots"], result["front"].size());
 
   EXPECT_EQ(ReportInBrowser({})["charts"][0]["dots"], result["held_out"]["rows"]);
 }
@@ -184,8 +186,9 @@ TEST_F(DocumentsTest, ABrowserShowsAClassifiersConfusionAndCalibration) {
   const nlohmann::json page = ReportInBrowser({"new.csv"});
   EXPECT_EQ(page["foreign"], 0);
   EXPECT_EQ(page["overflows"], false);
-  EXPECT_EQ(page["sections"], Words({"scores", "confusion", "thresholds", "calibration",
-                                     "importance", "effects", "formula", "search", "facts"}));
+  EXPECT_EQ(page["sections"],
+            Words({"scores", "confusion", "thresholds", "calibration", "importance", "effects",
+                   "interactions", "reasons", "similarity", "formula", "search", "facts"}));
   EXPECT_EQ(page["charts"][0]["name"], "ROC curve");
   EXPECT_EQ(page["charts"][0]["lines"], 3);
   EXPECT_EQ(page["charts"][3]["name"], "Calibration");
@@ -199,9 +202,11 @@ TEST_F(DocumentsTest, ABrowserShowsAClassifiersConfusionAndCalibration) {
   const nlohmann::json own = ReportInBrowser({});
   EXPECT_DOUBLE_EQ(own["right"].get<double>() / own["confused"].get<double>(),
                    result["held_out"]["accuracy"]);
-  for (const Words& command : {Words{"explain", "m.kgp", "new.csv"}, Words{"info", "m.kgp"},
-                               Words{"export", "m.kgp", "--format", "latex"},
-                               Words{"predict", "m.kgp", "new.csv", "--probabilities"}})
+  for (const Words& command :
+       {Words{"explain", "m.kgp"}, Words{"explain", "m.kgp", "new.csv", "--formula"},
+        Words{"info", "m.kgp"}, Words{"export", "m.kgp", "--format", "latex"},
+        Words{"predict", "m.kgp", "new.csv", "--probabilities", "--contributions", "--reasons",
+              "9"}})
     ExpectNoEscapes(command);
 }
 

@@ -48,7 +48,7 @@ class LandscapeTest : public ClientFixture {
   }
 
   Rows few = RandomRows(20, 3, 1);
-  const Words landscape = {"landscape", "<m>.kgp"};
+  Words landscape = {"landscape", "<m>.kgp"};
 };
 
 TEST_F(LandscapeTest, DistancesMatchAnIndependentCalculation) {
@@ -74,6 +74,7 @@ TEST_F(LandscapeTest, DistancesMatchAnIndependentCalculation) {
 
 TEST_F(LandscapeTest, ItWritesFiftyWalksAndTheirPlotOnAnyThreads) {
   Fit("stdgp", "(add f0 f2)");
+  landscape.emplace_back("t.csv");
   ASSERT_THAT(Client(landscape + Words{"--out", "w.csv", "--svg", "w.svg"}), ExitsWith(0));
   EXPECT_EQ(std::ranges::count(folder.Read("w.csv"), '\n'), 1 + (50 * 16));
   EXPECT_EQ(Client(landscape + Words{"--threads", "1"}).out, folder.Read("w.csv"));

@@ -142,7 +142,7 @@ TEST_F(LocalRunTest, APipeGetsPlainLinesAndATerminalALiveView) {
   const Ending piped = Process(folder, {"sh", "-c", command}).Wait();
   EXPECT_THAT(piped, ExitsWith(0, "\ngeneration 2/3: best NMSE"));
   EXPECT_THAT(piped.err, testing::Not(HasSubstr("\x1b")));
-  EXPECT_THAT(piped.out, testing::AllOf(testing::StartsWith("Measure, after 3 generations"),
+  EXPECT_THAT(piped.out, testing::AllOf(testing::StartsWith("The search ended after 3 generations"),
                                         HasSubstr("Euclidean"), HasSubstr("training nmse")));
 
   const Ending shown = Process(folder, {"script", "-qec", command, "/dev/null"}).Wait();
@@ -179,7 +179,8 @@ TEST_F(LocalRunTest, BadInputGivesStatus2AndNoOutput) {
   folder.Write("typo.csv", AsCsv(rows) + "1,2,x,4\n");
   folder.Write("short.csv", "a,y\n1,2\n");
   folder.Write("config.json", R"({"generatons": 3})");
-  ASSERT_THAT(Client(submit + Words{"--measure", "1", "--out", "m.kgp"}), ExitsWith(0));
+  ASSERT_THAT(Client(submit + Words{"--measure", std::string(kManhattan), "--out", "m.kgp"}),
+              ExitsWith(0));
   const std::vector<std::string> files = folder.Names();
 
   const std::vector<std::pair<Words, std::string>> cases = {

@@ -26,10 +26,9 @@ TEST_F(ReasonsTest, TheFirstScreenSaysWhatWasPlantedAndSubmitEndsWithIt) {
   const Ending submitted = Client(fit);
   const std::string screen = Client({"explain", "m.kgp"}).out;
   EXPECT_THAT(screen, testing::StartsWith("A model of price, from 400 rows and 5 columns\n"));
-  EXPECT_THAT(
-      screen,
-      ContainsRegex(
-          R"(area +[0-9]+%  rises from \$1[78],[0-9]00 at 5[0-9] to \$3[01],[0-9]00 at 14)"));
+  EXPECT_THAT(screen,
+              ContainsRegex(
+                  R"(area +[0-9]+%  rises from \$18,[0-9]00 at 5[0-9] to \$3[12],[0-9]00 at 14)"));
   EXPECT_THAT(screen, ContainsRegex("age +[0-9]+%  falls from"));
   EXPECT_THAT(screen, ContainsRegex("garden +[0-9]+%  [^\n]* if false, but [^\n]* if true"));
   EXPECT_THAT(screen, ContainsRegex("together\n  (area at [^\n]* garden|garden at [^\n]* area)"));

@@ -77,7 +77,12 @@ TEST_F(RefitTest, AppendedRowsKeepTheirWeightsAndTheirOrigins) {
   ASSERT_THAT(Refit("t.csv", "all.kgp"), ExitsWith(0));
   EXPECT_NEAR(Predict("appended.kgp", "new.csv").at(0), Predict("all.kgp", "new.csv").at(0), 1e-6);
   EXPECT_THAT(Client({"explain", "appended.kgp", "new.csv"}).out,
-              testing::HasSubstr("file 2 line 3: f  96."));
+              testing::HasSubstr("file 2 line 3: f, 100% similar, has y 30"));
+  const nlohmann::json appended = Client({"explain", "appended.kgp", "new.csv", "--json"})
+                                      .Lines("explanation")
+                                      .at(0)["neighbours"][1];
+  EXPECT_EQ(appended["id"], "f");
+  EXPECT_NEAR(appended["share"], 0.965, 0.005);
   EXPECT_THAT(Refit("new.csv", "x.kgp", {"--append"}), ExitsWith(2, "lacks the column \"w\""));
 }
 

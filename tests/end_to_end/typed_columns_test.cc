@@ -114,7 +114,7 @@ TEST_F(TypedColumnsTest, AWeekdayAnHourAndASeasonCarryOnPastTheTrainingRows) {
   Write("t.csv", "when", {0, 400}, cells);
   Write("new.csv", "when", {400, 520}, cells);
   EXPECT_LT(Fit().Result()["test"]["nmse"], 0.05);
-  EXPECT_THAT(Client({"explain", "m.kgp"}).out, testing::HasSubstr("weekday(when)"));
+  EXPECT_THAT(Client({"explain", "m.kgp", "--formula"}).out, testing::HasSubstr("weekday(when)"));
   ExpectEveryCommandToWork();
 }
 

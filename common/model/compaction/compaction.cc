@@ -102,8 +102,8 @@ absl::StatusOr<Compaction> Compact(const v1::Model& model, const Predictor& pred
   v1::Model& compact = compaction.model;
   KGP_ASSIGN_OR_RETURN(OutOfSample sample, OutOfSampleForIntervals(model, predictor));
   if (!IsDirect(predictor.program())) {
-    KGP_ASSIGN_OR_RETURN(CompactionTrial trial, TryCompaction(predictor, model.schema(), training,
-                                                              sample, student.prototypes.count()));
+    KGP_ASSIGN_OR_RETURN(CompactionTrial trial,
+                         TryCompaction(predictor, model.schema(), training, sample, student));
     RaiseErrors(trial, *compact.mutable_summary());
     sample = trial.sample;
     compaction.trial = std::move(trial);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -9,7 +11,6 @@
 #include "common/data/classes.h"
 #include "common/data/schema.h"
 #include "common/data/target_range.h"
-#include "common/model/compaction/distillation.h"
 #include "common/model/cross_fits.h"
 #include "common/selection/retransformation.h"
 
@@ -76,47 +77,69 @@ double LossAt(const v1::Column& target, std::span<const double> prediction, doub
   return -std::log(std::fmax(prediction[static_cast<size_t>(actual)], kLeastProbability));
 }
 
+std::vector<double> LossesOf(const v1::Column& target, const Rows& rows,
+                             std::span<const double> predictions) {
+  const size_t each = predictions.size() / rows.count();
+  std::vector<double> losses(rows.count());
+  for (size_t row = 0; row < losses.size(); ++row)
+    losses[row] = LossAt(target, predictions.subspan(row * each, each), rows.targets()[row]);
+  return losses;
+}
+
 }  // namespace
 
 absl::StatusOr<CompactionTrial> TryCompaction(const Predictor& predictor, const v1::Schema& schema,
                                               const Rows& training, const OutOfSample& sample,
-                                              size_t prototypes) {
-  const size_t each = std::max(1, schema.target().classes_size());
+                                              const Student& student) {
+  const v1::Column& target = schema.target();
+  const size_t each = std::max(1, target.classes_size());
   const std::vector<std::vector<uint32_t>> folds = TrialFolds(training, sample);
   const size_t limit = std::min(
       RowsWithin(predictor, kWorkForTrial / static_cast<double>(folds.size())), kMostTrialRows);
+  const auto means_of = [&](const Student& own, const Rows& rows) {
+    return MeansOf(own, predictor.ranks().Apply(predictor.WithoutUnused(rows)));
+  };
   CompactionTrial trial{{.kind = sample.kind, .is_by_group = sample.is_by_group}};
-  std::vector<double> losses;
-  std::vector<double> rises;
+  std::vector<double> kept;
   Random random(2, Purpose::kPrototypes);
   for (const std::vector<uint32_t>& fold : folds) {
     const std::vector<uint32_t> rows = Gather(sample.rows, fold);
     const std::vector<uint32_t> others = RowsApartFrom(training, rows, limit, random);
     trial.fitted_rows = others.size();
     KGP_ASSIGN_OR_RETURN(const Predictor teacher, predictor.FittedTo({.partitions = {others}}));
-    KGP_ASSIGN_OR_RETURN(const Student student,
-                         Distil(teacher, schema, training, others,
-                                1 + (prototypes * others.size() / training.count())));
-    const Rows queries = teacher.WithoutUnused(Gather(training, rows));
+    const size_t prototypes = student.prototypes.count() * others.size() / training.count();
+    KGP_ASSIGN_OR_RETURN(const Student other, Distil(teacher, schema, training, others,
+                                                     std::max<size_t>(prototypes, 1)));
+    const Rows queries = Gather(training, rows);
     const std::vector<double> taught =
         teacher.fitted().Predict(teacher.Prepared(queries), {}).means;
-    const std::vector<double> learned = MeansOf(student, teacher.ranks().Apply(queries));
+    const std::vector<double> learned = means_of(other, queries);
     for (size_t query = 0; query < fold.size(); ++query) {
-      const auto kept = std::span(sample.predictions).subspan(fold[query] * each, each);
-      const std::vector<double> moved =
-          Moved(predictor, kept, std::span(taught).subspan(query * each, each),
-                std::span(learned).subspan(query * each, each));
+      const auto own = std::span(sample.predictions).subspan(fold[query] * each, each);
+      kept.insert(kept.end(), own.begin(), own.end());
+      std::ranges::copy(Moved(predictor, own, std::span(taught).subspan(query * each, each),
+                              std::span(learned).subspan(query * each, each)),
+                        std::back_inserter(trial.sample.predictions));
       trial.sample.rows.push_back(rows[query]);
-      trial.sample.predictions.insert(trial.sample.predictions.end(), moved.begin(), moved.end());
-      losses.push_back(LossAt(schema.target(), kept, queries.targets()[query]));
-      rises.push_back(LossAt(schema.target(), moved, queries.targets()[query]) - losses.back());
     }
   }
-  const std::vector<double> weights = Gather(training.weights(), trial.sample.rows);
-  const v1::Column rise = DescribeColumn("", rises, weights);
-  trial.full_error = DescribeColumn("", losses, weights).mean();
-  trial.compact_error = trial.full_error + rise.mean();
-  trial.standard_error = rise.deviation() / std::sqrt(static_cast<double>(rises.size()));
+
+  const Rows rows = Gather(training, trial.sample.rows);
+  const auto error_of = [&](const std::vector<double>& predictions) {
+    return DescribeColumn("", LossesOf(target, rows, predictions), rows.weights()).mean();
+  };
+  std::vector<double> seen = means_of(student, rows);
+  if (!HasClasses(target)) {
+    for (double& value : seen) value = PredictionFor(target, predictor.summary(), value);
+  }
+  if (error_of(seen) > error_of(trial.sample.predictions))
+    trial.sample.predictions = std::move(seen);
+  trial.full_error = error_of(kept);
+  trial.compact_error = error_of(trial.sample.predictions);
+  std::vector<double> rises = LossesOf(target, rows, trial.sample.predictions);
+  std::ranges::transform(rises, LossesOf(target, rows, kept), rises.begin(), std::minus());
+  trial.standard_error = DescribeColumn("", rises, rows.weights()).deviation() /
+                         std::sqrt(static_cast<double>(rises.size()));
   return trial;
 }
 

@@ -2,8 +2,7 @@
 // the formula is fitted again without some, and that fit is distilled too.
 #pragma once
 
-#include <optional>
-
+#include "common/model/compaction/distillation.h"
 #include "common/model/out_of_sample.h"
 
 namespace kgp {
@@ -20,9 +19,12 @@ struct CompactionTrial {
   size_t fitted_rows = 0;
 };
 
+// The student's errors on those rows count instead if they are greater, although it has seen them.
+// With few prototypes, one student may be far worse than another.
+//
 // `sample` is the model's own, and `training` has its rows as a table would give them.
 absl::StatusOr<CompactionTrial> TryCompaction(const Predictor& predictor, const v1::Schema& schema,
                                               const Rows& training, const OutOfSample& sample,
-                                              size_t prototypes);
+                                              const Student& student);
 
 }  // namespace kgp

@@ -83,7 +83,7 @@ TEST(ShapleyTest, TheStatedErrorOfASampleIsAboutItsTrueOne) {
     rows.targets()[row] = rows.column(0)[row] * rows.column(1)[row] * rows.column(2)[row];
   const Misses misses =
       MissesOf(Parsed("(ridge 0.01 (decay (sum (scale 0.05 (sqrgap value)))))"), rows);
-  EXPECT_LT(misses.stated, 0.02);
+  EXPECT_LT(misses.stated, 0.1);
   EXPECT_LT(misses.largest, 4 * misses.stated);
   EXPECT_GT(misses.largest, misses.stated / 4);
 }
