@@ -12,6 +12,7 @@
 #include "client/output/text_layout.h"
 #include "common/base/text.h"
 #include "common/data/classes.h"
+#include "common/data/cycles.h"
 #include "common/data/schema.h"
 #include "common/model/explanation/scores.h"
 
@@ -83,6 +84,26 @@ std::string ShapeInWords(const v1::Schema& schema, const Effect& effect, size_t 
                      at(last));
 }
 
+// Whether a date's hour and weekday alone do half of what the whole date does.
+bool MovesWithinWeeks(const Predictor& predictor, const v1::Schema& schema,
+                      const SourceColumn& column, const Rows& probes) {
+  SourceColumn cycles = column;
+  std::erase_if(cycles.features,
+                [&](int feature) { return !IsShortCycle(schema.features(feature)); });
+  if (cycles.features.empty()) return false;
+  std::vector<uint32_t> next = IndicesIn({1, probes.count()});
+  next.push_back(0);
+  const auto change_by = [&](const SourceColumn& part) {
+    Rows changed = probes;
+    TakeColumn(part, Gather(probes, next), changed);
+    std::vector<double> changes = ScoresOf(predictor, changed);
+    std::ranges::transform(changes, ScoresOf(predictor, probes), changes.begin(),
+                           [](double now, double then) { return std::abs(now - then); });
+    return FiniteMean(std::move(changes));
+  };
+  return change_by(cycles) > change_by(column) / 2;
+}
+
 std::string ChangeInWords(const v1::Column& target, double change) {
   if (std::abs(change) < (HasClasses(target) ? 0.005 : 0.002 * OwnDeviation(target)))
     return "changes nothing";
@@ -124,10 +145,7 @@ std::string EffectInWords(const Predictor& predictor, const v1::Schema& schema,
         parts.push_back(MeanText(schema.target(), point.means[output]) + " if missing");
     }
   }
-  if (std::ranges::any_of(column.features, [&](int feature) {
-        const v1::Column& own = schema.features(feature);
-        return CodeCount(own) > 0 && own.has_cycle() && predictor.used_features()[feature];
-      }))
+  if (MovesWithinWeeks(predictor, schema, column, probes))
     parts.emplace_back("its weekday or hour counts too");
   if (parts.empty()) return "no one direction: it depends on the other columns";
   return ClassPrefix(schema.target(), output) + fmt::to_string(fmt::join(parts, "; "));

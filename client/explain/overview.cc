@@ -28,6 +28,11 @@ std::string LeadOf(const v1::Schema& schema) {
   return "the chance of " + Quoted(Abridged(LabelOf(target, 1), 24));
 }
 
+bool HasFewLevels(const v1::Schema& schema, const SourceColumn& column) {
+  return column.type == ColumnType::kCategory ||
+         schema.features(column.features.front()).form() == v1::Column::FORM_BOOLEAN;
+}
+
 size_t LineCount(const std::string& text) { return std::ranges::count(text, '\n'); }
 
 // As many of the first entries as fit.
@@ -123,7 +128,10 @@ Overview OverviewOf(const v1::Model& model, const Predictor& predictor) {
   if (main.empty()) return overview;
   std::vector<Interaction> interactions = InteractionsOf(predictor, main);
   interactions.resize(std::min(interactions.size(), 2 * kMostPairs));
-  for (const Interaction& interaction : interactions) {
+  for (Interaction& interaction : interactions) {
+    // The first runs along an axis, which suits the one with more levels.
+    if (HasFewLevels(schema, interaction.first) && !HasFewLevels(schema, interaction.second))
+      std::swap(interaction.first, interaction.second);
     if (overview.interactions.size() == kMostPairs) break;
     JointEffect effect = JointEffectOf(predictor, schema, interaction, overview.probes);
     std::string words = JointEffectInWords(schema, effect, main.front().change / 4);

@@ -17,11 +17,6 @@
 namespace kgp {
 namespace {
 
-std::string EndingOf(v1::StopReason reason) {
-  if (reason == v1::STOP_REASON_TIME_LIMIT) return "at the time limit ";
-  return reason == v1::STOP_REASON_COMPLETED ? "" : StopReasonName(reason) + " ";
-}
-
 std::string FrontSection(const v1::Summary& summary) {
   if (summary.front_size() < 2) return "";
   std::string sizes = "  size";
@@ -40,31 +35,21 @@ std::string FrontSection(const v1::Summary& summary) {
       is_validated ? "validation" : "searched", sizes, errors);
 }
 
-// As in "at the time limit after 3 generations". Empty if there was no search.
+// Empty if there was no search.
 std::string EndOfSearch(const v1::RunResult& result) {
-  if (result.generations() == 0 && result.stop_reason() == v1::STOP_REASON_COMPLETED) return "";
-  return fmt::format("{}after {}", EndingOf(result.stop_reason()),
-                     Counted(result.generations(), "generation"));
+  const v1::StopReason reason = result.stop_reason();
+  if (result.generations() == 0 && reason == v1::STOP_REASON_COMPLETED) return "";
+  std::string_view ending = reason == v1::STOP_REASON_COMPLETED ? "ended" : "stalled";
+  if (reason == v1::STOP_REASON_TIME_LIMIT) ending = "ended at the time limit";
+  if (reason == v1::STOP_REASON_STOPPED) ending = "was stopped";
+  return fmt::format("The search {} after {}.\n{}\n", ending,
+                     Counted(result.generations(), "generation"), FrontSection(result.summary()));
 }
 
 std::string MeasureSection(const v1::RunResult& result) {
-  const std::string end = EndOfSearch(result);
   // RunClient has checked it.
   const Program program = *ParseProgram(result.summary().fit().measure());
-  return fmt::format("Measure{}:\n{}\n", end.empty() ? "" : ", " + end,
-                     Formula(program, result.schema(), kTextWidth));
-}
-
-std::string ModelSection(const FinishedRun& finished) {
-  const std::string front = FrontSection(finished.result.summary());
-  if (finished.overview.empty()) return MeasureSection(finished.result) + front;
-  const std::string end = EndOfSearch(finished.result);
-  return (end.empty()
-              ? ""
-              : fmt::format("The search ended {}{}.\n{}\n",
-                            EndingOf(finished.result.stop_reason()).empty() ? "" : "early: ", end,
-                            front)) +
-         finished.overview;
+  return fmt::format("Measure:\n{}\n", Formula(program, result.schema(), kTextWidth));
 }
 
 class TextReporter : public Reporter {
@@ -99,7 +84,10 @@ class TextReporter : public Reporter {
 
   void ReportResult(const FinishedRun& finished) override {
     const v1::Summary& summary = finished.result.summary();
-    std::string text = ModelSection(finished) + '\n' + ResultTable(summary, finished.test) + '\n';
+    std::string text =
+        EndOfSearch(finished.result) +
+        (finished.overview.empty() ? MeasureSection(finished.result) : finished.overview) + '\n' +
+        ResultTable(summary, finished.test) + '\n';
     if (const auto words = BacktestInWords(summary, finished.result.schema()))
       text += Wrapped({words->advice});
     text += FitNotes(summary);

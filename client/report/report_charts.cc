@@ -163,6 +163,9 @@ Chart InteractionChart(const JointEffect& joint, const v1::Schema& schema) {
     const Series whole = EffectSeries(joint.effects[level].points, feature, joint.output);
     std::vector<uint32_t> usual = IndicesIn({0, whole.x.size()});
     std::erase_if(usual, [&](uint32_t point) { return !joint.is_usual[level][point]; });
+    // A line must not cut across the points between two usual ones.
+    if (whole.look != Series::Look::kDots && !usual.empty())
+      usual = IndicesIn({usual.front(), size_t{usual.back()} + 1});
     chart.series.push_back({whole.look, Gather(whole.x, usual), Gather(whole.y, usual)});
     chart.series.back().name = Shortened(
         LevelInUnits(schema.features(joint.second.features.front()), joint.levels[level], 0.01),

@@ -21,4 +21,9 @@ size_t CodeCount(v1::Column::Cycle cycle);
 // As in "weekday".
 std::string_view CycleName(v1::Column::Cycle cycle);
 
+// Whether the feature follows the day or the week.
+inline bool IsShortCycle(const v1::Column& feature) {
+  return feature.has_cycle() && feature.cycle() < v1::Column::CYCLE_YEAR_SINE;
+}
+
 }  // namespace kgp

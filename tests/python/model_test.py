@@ -30,7 +30,8 @@ def model(frame, price, brief):
 
 def test_the_formula_and_importances_are_those_of_explain(model, frame, client):
     model.save("m.kgp")
-    assert model.formula_ in client("explain", "m.kgp")
+    assert model.formula_ in client("explain", "m.kgp", "--formula")
+    assert model.overview_ == client("explain", "m.kgp")
     _, *lines = map(json.loads, client("explain", "m.kgp", "--json").splitlines())
     shares = {line["column"]: line["share"] for line in lines}
     assert list(model.feature_importances_) == pytest.approx([shares[name] for name in frame])

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "common/data/cycles.h"
 #include "common/data/sampling.h"
 #include "common/data/schema.h"
 #include "common/measure/head.h"
@@ -83,7 +84,7 @@ void SetLevel(const v1::Schema& schema, const SourceColumn& column, const Level&
               Rows& rows) {
   for (const int index : column.features) {
     const v1::Column& feature = schema.features(index);
-    if (feature.has_cycle() && feature.cycle() < v1::Column::CYCLE_YEAR_SINE) continue;
+    if (IsShortCycle(feature)) continue;
     std::ranges::fill(rows.column(index), LevelValue(feature, level));
   }
 }
