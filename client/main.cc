@@ -270,7 +270,7 @@ int ClientMain(int argc, char** argv) {
   for (LinkOptions* link : {&submit.link, &run.link, &experiment.link}) ReadServerVariable(*link);
   absl::Status status = commands.at(app.get_subcommands().front())();
   status.Update(console.status());
-  if (!status.ok()) console.Note("kgp-client: " + MessageOf(status));
+  if (!status.ok()) console.Warn(DiagnosticOf(status));
   return ExitStatusOf(status);
 }
 

@@ -21,7 +21,7 @@ function(kgp_generate out)
   set(${out} ${all_sources} PARENT_SCOPE)
 endfunction()
 
-kgp_generate(message_sources classifier data intervals model program run spec state task)
+kgp_generate(message_sources classifier data frame intervals model program run spec state task)
 add_library(kgp_messages STATIC ${message_sources})
 target_include_directories(kgp_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(kgp_messages PUBLIC protobuf::libprotobuf)

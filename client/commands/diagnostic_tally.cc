@@ -12,6 +12,7 @@ void DiagnosticTally::Add(const Examples& examples, const Predictions& predictio
     if (count.rows == 0 && !rows.empty()) count.first_line = examples.lines[rows.front()];
     count.rows += rows.size();
   };
+  path_ = examples.path;
   add(examples.rows_with_new_gaps, new_gaps_);
   add(examples.rows_with_new_labels, new_labels_);
   add(predictions.far_rows, far_);
@@ -23,11 +24,11 @@ void DiagnosticTally::Warn(const Predictor& predictor, Console& console) const {
 }
 
 void DiagnosticTally::Warn(Console& console, std::string_view why_no_answer) const {
-  const auto warn = [&console](const Count& count, DiagnosticCode code, std::string_view cause) {
+  const auto warn = [&](const Count& count, DiagnosticCode code, std::string_view cause) {
     if (count.rows == 0) return;
     console.Warn(Diagnose(code,
-                          fmt::format("{}, the first on line {}: {}", Counted(count.rows, "row"),
-                                      count.first_line, cause),
+                          fmt::format("{}, the first {}: {}", Counted(count.rows, "row"),
+                                      OnLine(path_, count.first_line), cause),
                           {.line = count.first_line}));
   };
   warn(new_gaps_, "new-gap",

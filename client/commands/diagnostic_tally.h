@@ -17,6 +17,8 @@ class DiagnosticTally {
   void Warn(Console& console, std::string_view why_no_answer = "") const;
 
  private:
+  std::string path_;
+
   struct Count {
     size_t rows = 0;
     size_t first_line = 0;

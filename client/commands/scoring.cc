@@ -22,10 +22,10 @@ void WarnOfUnseenClasses(const Examples& examples, const v1::Column& column, Con
   if (first == examples.targets.end()) return;
   console.Warn(
       Diagnose("unknown-class",
-               fmt::format("{}, the first on line {}: the model has no class {}. They count as "
+               fmt::format("{}, the first {}: the model has no class {}. They count as "
                            "wrong, and are left out of the log loss",
                            Counted(std::ranges::count_if(examples.targets, is_unseen), "row"),
-                           examples.lines[first - examples.targets.begin()],
+                           OnLine(examples.path, examples.lines[first - examples.targets.begin()]),
                            Listed(examples.unseen_classes)),
                {.column = column.name()}));
 }

@@ -3,5 +3,7 @@ kgp_library(kgp_io
           examples.cc extreme_targets.cc header.cc inference.cc layout.cc leaks.cc line_sorter.cc notation.cc numbers.cc
           roles.cc header_detector.cc sample.cc sheet.cc sparse.cc spool.cc summary.cc table.cc text_source.cc
           training_data.cc value_reader.cc
+          arrow_column.cc arrow_stream.cc frame.cc frame_cells.cc frame_source.cc frame_stream.cc
+          table_source.cc text_table.cc
   PUBLIC kgp_data
   PRIVATE absl::time FastFloat::fast_float ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})

@@ -7,6 +7,7 @@
 #include "client/io/cells.h"
 #include "client/io/inference.h"
 #include "common/base/text.h"
+#include "common/data/diagnostic.h"
 
 namespace kgp {
 namespace {
@@ -49,6 +50,22 @@ absl::Status ColumnBuilder::Add(const std::string& cell, size_t line) {
     BecomeUnused("free text");
   return !is_settled_ && column_.labels.size() > kMaxLabels ? Settle() : absl::OkStatus();
 }
+
+bool ColumnBuilder::ExpectValues(const ValueForm& form) {
+  if (!HoldsValues(reading_)) return false;
+  const auto is_date = [](const ValueForm& own) { return own.form == v1::Column::FORM_DATE; };
+  if (is_settled_) {
+    // A plain number beside percentages may be 12 or 0.12.
+    return is_date(form) == is_date(column_.form) &&
+           (form.unit == "%") == (column_.form.unit == "%");
+  }
+  const bool takes_any = IsInferred() || reading_ == Reading::kTime;
+  if (is_date(form) && !takes_any) return false;
+  is_settled_ = true;
+  return BecomeValues(takes_any ? form : ValueForm{.unit = form.unit}).ok();
+}
+
+void ColumnBuilder::ExpectLabels() { is_settled_ |= IsInferred(); }
 
 absl::Status ColumnBuilder::AddLabel(const std::string& label, size_t line) {
   const auto [entry, is_new] = places_.try_emplace(label, column_.labels.size());
@@ -126,10 +143,15 @@ absl::Status ColumnBuilder::Fault(size_t line, const absl::Status& cause) const 
       ways_out +=
           ". This is the target, which --target picks. If it has classes, pass --task "
           "classification";
-    if (line == first_line_) ways_out += ". If this line is the header, pass --header-line";
+    if (line == first_line_ && !IsFramePath(path_))
+      ways_out += ". If this line is the header, pass --header-line";
+  } else if (IsFramePath(path_) && reading_ != Reading::kWeight && HoldsValues(reading_)) {
+    ways_out =
+        ". In a frame, give the column its type, as pandas.to_numeric and pandas.to_datetime do";
   }
-  return BadInput("{}, column {}: {}{}", LineOf(path_, line), Quoted(column_.name),
-                  MessageOf(cause), ways_out);
+  return WithPlace(BadInput("{}, column {}: {}{}", LineOf(path_, line), Quoted(column_.name),
+                            MessageOf(cause), ways_out),
+                   {FileName(path_), line, column_.name});
 }
 
 absl::StatusOr<TableColumn> ColumnBuilder::Take() {

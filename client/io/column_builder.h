@@ -20,6 +20,14 @@ class ColumnBuilder {
 
   absl::Status Add(const std::string& cell, size_t line);
 
+  // For a column of a typed source, before its first cell. False if values of this form do not suit
+  // its reading, and it then takes them as texts, to make labels or an error of them.
+  bool ExpectValues(const ValueForm& form);
+  // After that: one that needs no check. Any other goes to `Add` as text.
+  void AddValue(double value) { column_.values.push_back(value); }
+  // For a typed source's texts: they are labels, unless the reading says otherwise.
+  void ExpectLabels();
+
   // What it keeps of the labels since the last Take.
   size_t label_bytes() const { return label_bytes_; }
 

@@ -151,6 +151,7 @@ absl::StatusOr<Examples> ReadExamples(const ExampleFile& file, const v1::Schema&
                     table.rows() > 0 ? ": every weight is zero" : "");
   }
   Examples examples = Encode(table, schema, Target::kRead);
+  examples.path = file.path;
   examples.rows.groups() = GroupsOf(table);
   if (file.needs_categories)
     std::ranges::copy_if(
@@ -182,6 +183,7 @@ absl::Status ReadQueries(const ExampleFile& file, const v1::Schema& schema,
     table.columns.erase(first_kept, table.columns.end());
     Examples examples = Encode(table, needed.schema, Target::kSkip);
     examples.rows = AmongAllFeatures(examples.rows, needed.places, schema.features_size());
+    examples.path = file.path;
     examples.kept = std::move(texts);
     examples.left_out = std::move(table.left_out);
     for (LeftOutLine& line : examples.left_out) {

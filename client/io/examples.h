@@ -31,6 +31,8 @@ struct Examples {
   std::vector<double> exposures;
   // The line of the file on which each row starts.
   std::vector<size_t> lines;
+  // That file's, for messages.
+  std::string path;
   // Empty unless they were asked for, and the file has them.
   std::vector<std::string> ids;
   // Empty unless the group and the time were read.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,7 +45,11 @@ struct Precedent {
   size_t features = 0;
 };
 
+struct Frame;
+
 struct FileOptions {
+  // If this is set, it is the table, and the path only names it.
+  std::shared_ptr<const Frame> frame;
   // A name that iconv knows. Empty for UTF-8.
   std::string encoding;
   std::optional<char> delimiter;

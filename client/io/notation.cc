@@ -178,11 +178,19 @@ absl::StatusOr<Notation> FindNotation(Sheet& sheet, const std::vector<Choice>& c
                                       const FileOptions& options, size_t most_rows) {
   if (sheet.layout().delimiter == kSparse)
     return Notation{.decimal_mark = '.', .is_mark_assumed = true};
-  Survey survey(sheet.layout(), choices, options);
-  const auto add = [&](const Record& row) {
-    return most_rows-- > 0 ? survey.Add(row) : SeenEnough();
-  };
-  KGP_RETURN_IF_ERROR(sheet.ForEachRow(Pass::kMoreFollow, add).status());
+  return FindNotation(sheet.layout(), choices, options, [&](const RecordReader& survey) {
+    const auto add = [&](const Record& row) {
+      return most_rows-- > 0 ? survey(row) : SeenEnough();
+    };
+    return sheet.ForEachRow(Pass::kMoreFollow, add).status();
+  });
+}
+
+absl::StatusOr<Notation> FindNotation(
+    const Layout& layout, const std::vector<Choice>& choices, const FileOptions& options,
+    const std::function<absl::Status(const RecordReader&)>& for_each_row) {
+  Survey survey(layout, choices, options);
+  KGP_RETURN_IF_ERROR(for_each_row([&survey](const Record& row) { return survey.Add(row); }));
   return survey.Verdict();
 }
 

@@ -15,6 +15,11 @@ namespace kgp {
 absl::StatusOr<Notation> FindNotation(Sheet& sheet, const std::vector<Choice>& choices,
                                       const FileOptions& options, size_t most_rows);
 
+// The same for the rows that `for_each_row` passes on, until it is told that they are enough.
+absl::StatusOr<Notation> FindNotation(
+    const Layout& layout, const std::vector<Choice>& choices, const FileOptions& options,
+    const std::function<absl::Status(const RecordReader&)>& for_each_row);
+
 // What a model keeps of it.
 v1::Notation NotationToProto(const Notation& notation);
 Notation NotationFromProto(const v1::Notation& message);

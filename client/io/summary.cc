@@ -44,6 +44,7 @@ ColumnSummary SummaryOf(const TableColumn& column, const std::vector<v1::Column>
 }
 
 std::string InWords(const FileFacts& facts) {
+  if (!facts.description.empty()) return facts.description;
   if (facts.layout.delimiter == kSparse) return "LIBSVM's sparse format";
   std::vector<std::string> parts = {DelimiterInWords(facts.layout.delimiter)};
   if (facts.notation.decimal_mark == ',') parts.emplace_back("decimal commas");

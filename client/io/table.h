@@ -64,9 +64,11 @@ struct FileFacts {
   // The first line of some totals and notes that end the file, or zero.
   size_t footer_line = 0;
   size_t rows_without_target = 0;
+  // Empty for a text file. Otherwise as in Frame.
+  std::string description;
 };
 
-// Picks at least one column. A target comes last.
+// Picks the columns. A target comes last.
 using ColumnChooser = std::function<absl::StatusOr<std::vector<Choice>>(const Layout&)>;
 using TableConsumer = std::function<absl::Status(Table)>;
 

@@ -113,11 +113,19 @@ class TextSource::Decoder {
 };
 
 std::string FileName(const std::string& path) {
+  if (IsFramePath(path)) return Printable(path.substr(kFrameFolder.size()));
   return path == kStandardInput ? "standard input" : Printable(path);
 }
 
 std::string LineOf(const std::string& path, size_t line) {
-  return fmt::format("{}, line {}", FileName(path), line);
+  if (!IsFramePath(path)) return fmt::format("{}, line {}", FileName(path), line);
+  if (line < kFirstLineOfFrame) return FileName(path);
+  return fmt::format("{}, row {}", FileName(path), line - kFirstLineOfFrame);
+}
+
+std::string OnLine(const std::string& path, size_t line) {
+  return IsFramePath(path) ? fmt::format("in row {}", line - kFirstLineOfFrame)
+                           : fmt::format("on line {}", line);
 }
 
 absl::Status TooManyRows(const std::string& path, size_t line, size_t most_rows) {

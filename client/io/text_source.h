@@ -17,9 +17,17 @@ inline constexpr std::string_view kStandardInput = "-";
 inline constexpr std::string_view kNotUtf8 =
     "this is not UTF-8 text. Name its encoding, as in --encoding windows-1252 or --encoding utf-16";
 
+// A path below this names a data frame, such as X, that a program holds or sends on standard input.
+// Its first row has the line 2, as under a header, and messages count its rows from 0.
+inline constexpr std::string_view kFrameFolder = "/dev/stdin/";
+inline constexpr size_t kFirstLineOfFrame = 2;
+inline bool IsFramePath(std::string_view path) { return path.starts_with(kFrameFolder); }
+
 // For messages: "houses.csv" or "standard input", and "houses.csv, line 12".
 std::string FileName(const std::string& path);
 std::string LineOf(const std::string& path, size_t line);
+// "on line 12", or for a frame "in row 10".
+std::string OnLine(const std::string& path, size_t line);
 
 // For a file that passes FileOptions::most_rows on this line.
 absl::Status TooManyRows(const std::string& path, size_t line, size_t most_rows);

@@ -193,7 +193,7 @@ absl::StatusOr<TrainingData> ReadTrainingData(const std::string& path,
     for (const v1::Diagnostic& diagnostic : some)
       data.diagnostics.emplace_back(diagnostic).mutable_place()->set_file(FileName(path));
   }
-  if (test.rows() > 0) data.test = Encode(test, data.schema, Target::kRead);
+  if (test.rows() > 0) data.test.emplace(Encode(test, data.schema, Target::kRead)).path = path;
   return data;
 }
 

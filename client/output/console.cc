@@ -52,7 +52,8 @@ void Console::Warn(const v1::Diagnostic& diagnostic) {
   if (on_warning_) return on_warning_(diagnostic);
   const char* form = std::getenv("KGP_DIAGNOSTICS");
   if (form == nullptr || std::string_view(form) != "json")
-    return Note("warning: " + diagnostic.text());
+    return Note((diagnostic.severity() == "error" ? "kgp-client: " : "warning: ") +
+                diagnostic.text());
   const std::scoped_lock lock(mutex_);
   Redraw(JsonLine("diagnostic", DiagnosticJson(diagnostic)));
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/status.h"
 #include "kgp/v1/data.pb.h"
 
 namespace kgp {
@@ -84,15 +85,39 @@ struct DiagnosticPlace {
   std::string_view column;
 };
 
+inline v1::Diagnostic::Place PlaceToProto(const DiagnosticPlace& place) {
+  v1::Diagnostic::Place message;
+  message.set_file(std::string(place.file));
+  message.set_line(place.line);
+  message.set_column(std::string(place.column));
+  return message;
+}
+
 inline v1::Diagnostic Diagnose(DiagnosticCode code, std::string text,
                                const DiagnosticPlace& place = {}) {
   v1::Diagnostic diagnostic;
   diagnostic.set_code(std::string(code.kind().code));
   diagnostic.set_severity(code.kind().is_info ? "info" : "warning");
   diagnostic.set_text(std::move(text));
-  diagnostic.mutable_place()->set_file(std::string(place.file));
-  diagnostic.mutable_place()->set_line(place.line);
-  diagnostic.mutable_place()->set_column(std::string(place.column));
+  *diagnostic.mutable_place() = PlaceToProto(place);
+  return diagnostic;
+}
+
+inline constexpr absl::string_view kPlacePayload = "kgp.v1.Diagnostic.Place";
+
+// The error, for programs that want to know where it is without reading its text.
+inline absl::Status WithPlace(absl::Status error, const DiagnosticPlace& place) {
+  error.SetPayload(kPlacePayload, absl::Cord(PlaceToProto(place).SerializeAsString()));
+  return error;
+}
+
+inline v1::Diagnostic DiagnosticOf(const absl::Status& error) {
+  v1::Diagnostic diagnostic;
+  diagnostic.set_code("failed");
+  diagnostic.set_severity("error");
+  diagnostic.set_text(MessageOf(error));
+  diagnostic.mutable_place()->ParseFromString(
+      std::string(error.GetPayload(kPlacePayload).value_or(absl::Cord())));
   return diagnostic;
 }
 
