@@ -89,12 +89,12 @@ Json ChoicesJson(const v1::Model& model) {
   return choices;
 }
 
-Json LabelsJson(const v1::Schema& schema) {
-  Json labels = Json::object();
-  for (const v1::Column& feature : schema.features()) {
-    for (const std::string& label : LabelsIn(feature)) labels[feature.name()].push_back(label);
+Json CategoriesJson(const v1::Schema& schema) {
+  Json names = Json::array();
+  for (const SourceColumn& column : SourceColumns(schema)) {
+    if (column.type == ColumnType::kCategory) names.push_back(column.name);
   }
-  return labels;
+  return names;
 }
 
 Json ProgressJson(const v1::Progress& progress) {
@@ -120,34 +120,35 @@ absl::StatusOr<std::unique_ptr<LoadedModel>> LoadedModel::Decode(std::string_vie
       new LoadedModel({std::move(model), std::move(predictor), FormatVersionOf(bytes)}));
 }
 
-absl::Status LoadedModel::Read(const std::string& table, Console& console,
+absl::Status LoadedModel::Read(const SharedFrame& table, std::string_view name, Console& console,
                                const std::function<absl::Status(const Examples&)>& consume,
                                const Calibrated* calibrated) const {
-  const FileOptions plain{
-      .delimiter = ',', .header_line = 1, .decimal_mark = '.', .keeps_all_rows = true};
-  ExampleFile file = QueryFile({.data_path = table, .file = plain}, open_, console);
+  ExampleFile file = QueryFile({.data_path = fmt::format("{}{}", kFrameFolder, name),
+                                .file = {.frame = table, .decimal_mark = '.'}},
+                               open_, console);
   if (calibrated != nullptr) file.used_features = calibrated->uncertainty.used_features();
   return ReadQueries(file, open_.model.schema(), {}, consume);
 }
 
-absl::StatusOr<std::vector<Rows>> LoadedModel::ReadParts(const std::string& table,
+absl::StatusOr<std::vector<Rows>> LoadedModel::ReadParts(const SharedFrame& table,
+                                                         std::string_view name,
                                                          Diagnostics& warnings) const {
   Console console(Into(warnings));
   DiagnosticTally tally;
   std::vector<Rows> parts;
-  KGP_RETURN_IF_ERROR(Read(table, console, [&](const Examples& part) {
+  KGP_RETURN_IF_ERROR(Read(table, name, console, [&](const Examples& part) {
     tally.Add(part, {});
     parts.push_back(part.rows);
     return absl::OkStatus();
   }));
   Console naming_the_table([&](const v1::Diagnostic& diagnostic) {
-    warnings.emplace_back(diagnostic).set_text(fmt::format("{}: {}", table, diagnostic.text()));
+    warnings.emplace_back(diagnostic).set_text(fmt::format("{}: {}", name, diagnostic.text()));
   });
   tally.Warn(open_.predictor, naming_the_table);
   return parts;
 }
 
-absl::StatusOr<Answer> LoadedModel::AnswerRows(const std::string& table,
+absl::StatusOr<Answer> LoadedModel::AnswerRows(const SharedFrame& table,
                                                const Calibrated* calibrated, const RowWriter& write,
                                                size_t threads, const CheckIn& check_in) const {
   const Predictor& predictor = open_.predictor;
@@ -181,14 +182,14 @@ absl::StatusOr<Answer> LoadedModel::AnswerRows(const std::string& table,
     }
     return absl::OkStatus();
   };
-  KGP_RETURN_IF_ERROR(Read(table, console, answer_part, calibrated));
+  KGP_RETURN_IF_ERROR(Read(table, "X", console, answer_part, calibrated));
   tally.Warn(predictor, console);
   if (calibrated != nullptr)
     std::ranges::copy(calibrated->warnings, std::back_inserter(answer.warnings));
   return answer;
 }
 
-absl::StatusOr<Answer> LoadedModel::Predict(const std::string& table, size_t threads,
+absl::StatusOr<Answer> LoadedModel::Predict(const SharedFrame& table, size_t threads,
                                             const CheckIn& check_in) const {
   return AnswerRows(table, nullptr, nullptr, threads, check_in);
 }
@@ -202,7 +203,7 @@ absl::StatusOr<Calibrated> LoadedModel::Calibrate() const {
   return Calibrated{std::move(uncertainty), std::move(warnings)};
 }
 
-absl::StatusOr<Answer> LoadedModel::Bound(const std::string& table, const Calibrated& calibrated,
+absl::StatusOr<Answer> LoadedModel::Bound(const SharedFrame& table, const Calibrated& calibrated,
                                           double level, size_t threads,
                                           const CheckIn& check_in) const {
   KGP_RETURN_IF_ERROR(calibrated.uncertainty.CheckLevel(level));
@@ -213,7 +214,7 @@ absl::StatusOr<Answer> LoadedModel::Bound(const std::string& table, const Calibr
   return AnswerRows(table, &calibrated, write, threads, check_in);
 }
 
-absl::StatusOr<Answer> LoadedModel::Quantiles(const std::string& table,
+absl::StatusOr<Answer> LoadedModel::Quantiles(const SharedFrame& table,
                                               const Calibrated& calibrated,
                                               const std::vector<double>& probabilities,
                                               size_t threads, const CheckIn& check_in) const {
@@ -226,7 +227,7 @@ absl::StatusOr<Answer> LoadedModel::Quantiles(const std::string& table,
   return AnswerRows(table, &calibrated, write, threads, check_in);
 }
 
-absl::StatusOr<Answer> LoadedModel::Contribute(const std::string& table, const Shapley& shapley,
+absl::StatusOr<Answer> LoadedModel::Contribute(const SharedFrame& table, const Shapley& shapley,
                                                size_t threads, const CheckIn& check_in) const {
   constexpr size_t kRowsAtOnce = 32;
   Answer answer;
@@ -246,7 +247,7 @@ absl::StatusOr<Answer> LoadedModel::Contribute(const std::string& table, const S
     }
     return absl::OkStatus();
   };
-  KGP_RETURN_IF_ERROR(Read(table, console, answer_part));
+  KGP_RETURN_IF_ERROR(Read(table, "X", console, answer_part));
   tally.Warn(open_.predictor, console);
   return answer;
 }
@@ -259,13 +260,14 @@ absl::StatusOr<std::string> LoadedModel::Compacted(size_t prototypes) const {
   return EncodeModel(compaction.model);
 }
 
-absl::StatusOr<Answer> LoadedModel::Pair(Pairing pairing, const std::string& table,
-                                         const std::string& others, const CheckIn& check_in) const {
+absl::StatusOr<Answer> LoadedModel::Pair(Pairing pairing, const SharedFrame& table,
+                                         const SharedFrame& others, const CheckIn& check_in) const {
   const Predictor& predictor = open_.predictor;
   if (pairing == Pairing::kKernel && !HasKernel(predictor))
     return BadInput("the model has no kernel, as only ridge and svm do. Use its distances");
   Answer answer;
-  KGP_ASSIGN_OR_RETURN(const std::vector<Rows> parts, ReadParts(others, answer.warnings));
+  KGP_ASSIGN_OR_RETURN(const std::vector<Rows> parts,
+                       ReadParts(others, table == others ? "X" : "Y", answer.warnings));
   size_t width = 0;
   for (const Rows& part : parts) width += part.count();
   const auto add_block = [&](const Rows& rows) {
@@ -285,7 +287,7 @@ absl::StatusOr<Answer> LoadedModel::Pair(Pairing pairing, const std::string& tab
     return absl::OkStatus();
   };
   KGP_ASSIGN_OR_RETURN(const std::vector<Rows> own,
-                       table == others ? parts : ReadParts(table, answer.warnings));
+                       table == others ? parts : ReadParts(table, "X", answer.warnings));
   for (const Rows& part : own) KGP_RETURN_IF_ERROR(ForEachBlock(part, width, check_in, add_block));
   return answer;
 }
@@ -298,7 +300,7 @@ std::string LoadedModel::Facts() const {
                             {"columns", InputColumns(model)},
                             {"sources", sources},
                             {"choices", ChoicesJson(model)},
-                            {"labels", LabelsJson(model.schema())},
+                            {"categories", CategoriesJson(model.schema())},
                             {"front", FrontJson(model.summary())},
                             {"progress", ProgressJson(model.progress())}});
 }

@@ -8,6 +8,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "client/binding/frames.h"
 #include "client/binding/loaded_model.h"
 #include "client/io/cells.h"
 #include "client/output/diagnostics.h"
@@ -36,7 +37,10 @@ template <typename Value>
 Value OrRaise(absl::StatusOr<Value> result) {
   if (result.ok()) return *std::move(result);
   if (PyErr_Occurred() != nullptr) throw py::error_already_set();
-  throw py::value_error(MessageOf(result.status()));
+  const std::string diagnostic = DiagnosticJson(DiagnosticOf(result.status()))
+                                     .dump(-1, ' ', false, Json::error_handler_t::replace);
+  py::set_error(py::module_::import("kgp._native").attr("Refusal"), diagnostic.c_str());
+  throw py::error_already_set();
 }
 
 // A matrix, which takes over the values, and the diagnostics as JSON.
@@ -58,17 +62,17 @@ void DefineModel(py::module_& module) {
   model.def(py::init([](std::string_view bytes) {
     return OrRaise(Unlocked([&] { return LoadedModel::Decode(bytes); }));
   }));
-  model.def("predict", [](const LoadedModel& self, const std::string& table, size_t threads) {
+  model.def("predict", [](const LoadedModel& self, const SharedFrame& table, size_t threads) {
     return AnswerOf([&] { return self.Predict(table, threads, CheckSignals); });
   });
   model.def("calibrate", [](const LoadedModel& self) {
     return OrRaise(Unlocked([&] { return self.Calibrate(); }));
   });
-  model.def("bound", [](const LoadedModel& self, const std::string& table, const Calibrated& by,
+  model.def("bound", [](const LoadedModel& self, const SharedFrame& table, const Calibrated& by,
                         double level, size_t threads) {
     return AnswerOf([&] { return self.Bound(table, by, level, threads, CheckSignals); });
   });
-  model.def("quantiles", [](const LoadedModel& self, const std::string& table, const Calibrated& by,
+  model.def("quantiles", [](const LoadedModel& self, const SharedFrame& table, const Calibrated& by,
                             const std::vector<double>& probabilities, size_t threads) {
     return AnswerOf(
         [&] { return self.Quantiles(table, by, probabilities, threads, CheckSignals); });
@@ -76,7 +80,7 @@ void DefineModel(py::module_& module) {
   const py::class_<Shapley> explainer(module, "Explainer");
   model.def("explainer",
             [](const LoadedModel& self) { return Unlocked([&] { return self.Explainer(); }); });
-  model.def("contribute", [](const LoadedModel& self, const std::string& table, const Shapley& by,
+  model.def("contribute", [](const LoadedModel& self, const SharedFrame& table, const Shapley& by,
                              size_t threads) {
     return AnswerOf([&] { return self.Contribute(table, by, threads, CheckSignals); });
   });
@@ -85,8 +89,8 @@ void DefineModel(py::module_& module) {
   });
   for (const auto& [name, pairing] : {std::pair{"kernel", LoadedModel::Pairing::kKernel},
                                       {"distance", LoadedModel::Pairing::kDistance}}) {
-    model.def(name, [how = pairing](const LoadedModel& self, const std::string& table,
-                                    const std::string& others) {
+    model.def(name, [how = pairing](const LoadedModel& self, const SharedFrame& table,
+                                    const SharedFrame& others) {
       return AnswerOf([&] { return self.Pair(how, table, others, CheckSignals); });
     });
   }
@@ -123,5 +127,9 @@ PYBIND11_MODULE(_native, module) {
   module.def("is_missing", &kgp::IsMissing);
   module.def("write_file", &kgp::WriteForPython, pybind11::arg("path"), pybind11::arg("data"),
              pybind11::arg("is_private"));
+  // Its message is a diagnostic, as JSON.
+  module.attr("Refusal") = pybind11::reinterpret_steal<pybind11::object>(
+      PyErr_NewException("kgp._native.Refusal", nullptr, nullptr));
+  kgp::DefineFrame(module);
   kgp::DefineModel(module);
 }

@@ -22,7 +22,16 @@ from kgp._classifier import KgpClassifier
 from kgp._contributions import Contributions
 from kgp._display import Formula, Report
 from kgp._regressor import KgpRegressor
-from kgp.diagnostics import KgpWarning
+from kgp.diagnostics import KgpInputError, KgpWarning
 
 __version__: str = _native.version
-__all__ = ["Contributions", "Formula", "KgpClassifier", "KgpRegressor", "KgpWarning", "Report", "diagnostics"]
+__all__ = [
+    "Contributions",
+    "Formula",
+    "KgpClassifier",
+    "KgpInputError",
+    "KgpRegressor",
+    "KgpWarning",
+    "Report",
+    "diagnostics",
+]

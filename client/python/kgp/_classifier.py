@@ -13,17 +13,21 @@ from kgp import _native
 from kgp._estimator import SHARED_DOCS, KgpEstimator
 from kgp._messages import warn
 from kgp._model import Floats
-from kgp._table import numeric_spellings, quoted
+
+
+def _numbers_among(labels: list[str]) -> set[float]:
+    values = pd.to_numeric(pd.Series(labels, dtype=object), errors="coerce")
+    return set(values.dropna().tolist())
 
 
 def _labels_for(classes: NDArray[Any]) -> list[str]:
     """Their texts; in brackets, if kgp would take one for a gap, or two for the same."""
     texts = [str(each) for each in classes.tolist()]
-    numerals = sum(len(numeric_spellings([text])) for text in texts)
+    numerals = sum(len(_numbers_among([text])) for text in texts)
     are_plain = (
         all(text == text.strip() and not _native.is_missing(text) for text in texts)
         and len({text.casefold() for text in texts}) == len(texts)
-        and len(numeric_spellings(texts)) == numerals
+        and len(_numbers_among(texts)) == numerals
     )
     return texts if are_plain else [f"[{text}]" for text in texts]
 
@@ -35,7 +39,7 @@ def _classes_for(labels: list[str], are_texts: bool = False) -> NDArray[Any]:
         return np.array([label[1:-1] if are_bracketed else label for label in labels], dtype=object)
     if all(label.lower() in ("true", "false") for label in labels):
         return np.array([label.lower() == "true" for label in labels])
-    if len(numeric_spellings(labels)) == len(labels):
+    if len(_numbers_among(labels)) == len(labels):
         return np.asarray(pd.to_numeric(pd.Series(labels, dtype=object)))
     return np.array(labels, dtype=object)
 
@@ -87,11 +91,11 @@ class KgpClassifier(ClassifierMixin, KgpEstimator):  # type: ignore[misc]
     def _for_present_classes(self, entries: list[str]) -> list[str]:
         """A fold of a cross-validation may lack a rare class."""
         names = {label.casefold() for label in self._labels}
-        numbers = numeric_spellings(self._labels).keys()
+        numbers = _numbers_among(self._labels)
         kept, absent = [], []
         for entry in entries:
             label, equals, _ = str(entry).rpartition("=")
-            if not equals or label.casefold() in names or numbers & numeric_spellings([label]):
+            if not equals or label.casefold() in names or numbers & _numbers_among([label]):
                 kept.append(entry)
             else:
                 absent.append(label)
@@ -110,10 +114,10 @@ class KgpClassifier(ClassifierMixin, KgpEstimator):  # type: ignore[misc]
         classes = self.classes_.tolist()
         return self._labels[classes.index(value)] if value in classes else str(value)
 
-    def _target_cells(self, y: Any) -> list[str]:
+    def _target_cells(self, y: Any) -> NDArray[Any]:
         codes, values = pd.factorize(_checked_labels(y, warns=False))
-        cells = [quoted(self._label_of(value)) for value in values.tolist()]
-        return [cells[code] for code in codes]
+        labels = [self._label_of(value) for value in values.tolist()]
+        return np.asarray(np.array(labels, dtype=object)[codes])
 
     def _places(self) -> NDArray[np.intp]:
         """Of the model's classes among classes_. It lacks any whose rows all had no weight."""

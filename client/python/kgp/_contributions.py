@@ -59,9 +59,11 @@ def contributions_of(model: Model, table: Table, threads: int, classes: list[int
         values=values,
         base_values=answers[:, 0],
         error_std=np.where(values == 0, 0, errors),
-        data=np.asarray(table.values),
+        data=table.cells(),
         feature_names=list(table.names),
-        output_names=None if has_one_score else [model.facts["info"]["classes"][n] for n in classes],
+        output_names=None
+        if has_one_score
+        else [model.facts["info"]["classes"][n] for n in classes],
     )
     if importlib.util.find_spec("shap") is None:
         return parts

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_consistent_length
@@ -24,7 +24,15 @@ from kgp._display import Formula, Report
 from kgp._messages import warn
 from kgp._model import Floats, Model
 from kgp._search import HISTORY_COLUMNS, search
-from kgp._table import Table, checked, checked_numbers, labels_read_as_gaps, own_names, trimmed
+from kgp._table import (
+    Table,
+    checked,
+    checked_numbers,
+    for_scikit_learn,
+    labels_read_as_gaps,
+    own_names,
+    trimmed,
+)
 
 SHARED_DOCS = """
     preset : str, default="auto"
@@ -82,14 +90,14 @@ def _default_names(count: int) -> list[str]:
     return [f"x{place}" for place in range(count)]
 
 
-def _group_cells(groups: Any) -> list[str]:
+def _group_cells(groups: Any) -> Floats:
     # A tuple is one group, where a list would be a row of them.
     if any(isinstance(group, tuple) for group in groups):
         values: Any = list(groups)
     elif (values := np.ma.asarray(groups, dtype=object).squeeze()).ndim != 1:
         raise ValueError(f"groups has shape {np.shape(groups)}, but must have one column")
     codes, _ = pd.factorize(pd.Series(values))
-    return [str(code) if code >= 0 else "NA" for code in codes]
+    return np.where(codes >= 0, codes, np.nan)
 
 
 # scikit-learn gives the repr, and compares estimators by identity.
@@ -118,7 +126,7 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
         """Checks the targets of a fit, and adds their settings to the spec's table."""
 
     @abstractmethod
-    def _target_cells(self, y: Any) -> list[str]: ...
+    def _target_cells(self, y: Any) -> NDArray[Any]: ...
 
     @abstractmethod
     def _take_loaded(self, info: dict[str, Any]) -> None:
@@ -161,8 +169,8 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
         # A fit that fails must not leave the old model behind the new columns.
         self._model: Model | None = None
         values = checked(X, self, least_rows=2)
-        validate_data(self, values, y, skip_check_array=True)
-        names = own_names(values) or _default_names(values.shape[1])
+        validate_data(self, for_scikit_learn(values), y, skip_check_array=True)
+        names = own_names(values) or _default_names(self.n_features_in_)
         if "" in names or len(set(names)) < len(names):
             raise ValueError("each column of X needs a name of its own")
         table = Table(values, names)
@@ -178,9 +186,9 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
             weights = checked_numbers(sample_weight, "sample_weight")
             if weights.shape != (len(table),):
                 raise ValueError(f"sample_weight has shape {weights.shape}, not {(len(table),)}")
-            roles["weight"] = table.add("sample_weight", list(map(repr, weights.tolist())))
+            roles["weight"] = table.add("sample_weight", weights)
         if groups is not None:
-            check_consistent_length(values, groups)
+            check_consistent_length(range(len(table)), groups)
             roles["group"] = table.add("groups", _group_cells(groups))
         target = getattr(y, "name", None)
         roles["target"] = self._add_targets(table, y, target if isinstance(target, str) else "")
@@ -207,14 +215,13 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
 
     def _add_targets(self, table: Table, y: Any, name: str) -> str:
         cells = self._target_cells(y)
-        check_consistent_length(table.values, cells)
+        check_consistent_length(range(len(table)), cells)
         return table.add(trimmed(name) or "y", cells)
 
     def _categorical(self, table: Table) -> list[str]:
         if isinstance(self.categorical, str | numbers.Number):
             raise ValueError(f"categorical must be a list, but is {self.categorical!r}")
-        dtypes = getattr(table.values, "dtypes", [])
-        places = [at for at, dtype in enumerate(dtypes) if isinstance(dtype, pd.CategoricalDtype)]
+        places = table.categories()
         for column in () if self.categorical is None else self.categorical:
             if isinstance(column, str) and trimmed(column) in table.names:
                 places.append(table.names.index(trimmed(column)))
@@ -251,15 +258,15 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
         return model
 
     def _table(self, X: Any) -> Table:
-        model = self._fitted()
+        self._fitted()
         values = checked(X, self)
         names = own_names(values) if self._finds_by_name else None
         # Names such as x0 may be the user's own, or stand for an array's columns.
         if not hasattr(self, "feature_names_in_") and set(self._names).isdisjoint(names or ()):
             names = None
         if names is None:
-            validate_data(self, values, reset=False, skip_check_array=True)
-        return Table(values, names or self._names, model.spellings)
+            validate_data(self, for_scikit_learn(values), reset=False, skip_check_array=True)
+        return Table(values, names or self._names)
 
     @property
     def formula_(self) -> Formula:
@@ -384,7 +391,7 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
         self = cls(
             preset=spec.pop("preset", "auto"),
             random_state=spec.pop("seed", None),
-            categorical=list(model.facts["labels"]) or None,
+            categorical=model.facts["categories"] or None,
             spec=spec,
         )
         self._names = model.facts["columns"]

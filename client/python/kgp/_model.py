@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,40 +15,36 @@ from numpy.typing import NDArray
 from _kgp_programs import path_of
 from kgp import _native
 from kgp._display import Formula, Report
-from kgp._messages import client_environment, error_for, warn
-from kgp._table import FORMAT_FLAGS, Places, Table, numeric_spellings
+from kgp._messages import ClientMessages, client_environment, pass_on, refusal_of
+from kgp._table import CLIENT_WORDS, Table
 
 Floats = NDArray[np.float64]
-_Question = Callable[..., tuple[Floats, str]]
+_Result = TypeVar("_Result")
 
 
-def _ask(question: _Question, **tables: Table) -> Floats:
-    """Passes the question the path of each table."""
-    written: list[Places] = []
+def _natively(call: Callable[..., _Result], *arguments: Any) -> _Result:
+    try:
+        return call(*arguments)
+    except _native.Refusal as refusal:
+        raise refusal_of(json.loads(str(refusal))) from None
 
-    def reworded(message: str) -> str:
-        # One that names no file is about the first table.
-        return next((each for each in written if each.is_in(message)), written[0]).reword(message)
 
-    with contextlib.ExitStack() as stack:
-        for name, table in tables.items():
-            # It has no name, so not even a killed process leaves the rows behind.
-            file = stack.enter_context(tempfile.TemporaryFile())
-            written.append(Places(name, f"/proc/self/fd/{file.fileno()}"))
-            table.write(file, written[-1])
-        try:
-            values, diagnostics = question(*(places.path for places in written))
-        except ValueError as error:
-            raise ValueError(reworded(str(error))) from None
+def _ask(question: Callable[..., tuple[Floats, str]], table: Table, *arguments: Any) -> Floats:
+    return _heard(_natively(question, table.frame(), *arguments))
+
+
+def _ask_of_pairs(
+    question: Callable[..., tuple[Floats, str]], table: Table, others: Table | None
+) -> Floats:
+    frame = table.frame()
+    return _heard(_natively(question, frame, frame if others is None else others.frame()))
+
+
+def _heard(answer: tuple[Floats, str]) -> Floats:
+    values, diagnostics = answer
     for each in json.loads(diagnostics):
-        warn(each["code"], reworded(each["text"]), each["column"])
+        pass_on(each)
     return values
-
-
-def _ask_of_pairs(question: _Question, table: Table, others: Table | None) -> Floats:
-    if others is None:
-        return _ask(lambda path: question(path, path), X=table)
-    return _ask(question, X=table, Y=others)
 
 
 class Model:
@@ -56,36 +52,33 @@ class Model:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self._native = _native.Model(data)
+        self._native = _natively(_native.Model, data)
         self.facts: dict[str, Any] = json.loads(self._native.facts())
-        self.spellings = {
-            column: numeric_spellings(labels) for column, labels in self.facts["labels"].items()
-        }
 
     def __reduce__(self) -> tuple[type["Model"], tuple[bytes]]:
         return Model, (self.data,)
 
     def predict(self, table: Table, threads: int) -> Floats:
         """Each row's prediction, or its class's number and then each class's probability."""
-        return _ask(lambda path: self._native.predict(path, threads), X=table)
+        return _ask(self._native.predict, table, threads)
 
     def bound(self, table: Table, level: float, threads: int) -> Floats:
         """Each row's lower end and upper end, and 1 if it is unusual."""
         by = self._calibrated
-        return _ask(lambda path: self._native.bound(path, by, level, threads), X=table)
+        return _ask(self._native.bound, table, by, level, threads)
 
     def quantiles(self, table: Table, at: list[float], threads: int) -> Floats:
         by = self._calibrated
-        return _ask(lambda path: self._native.quantiles(path, by, at, threads), X=table)
+        return _ask(self._native.quantiles, table, by, at, threads)
 
     @cached_property
     def _calibrated(self) -> _native.Calibrated:
-        return self._native.calibrate()
+        return _natively(self._native.calibrate)
 
     def contribute(self, table: Table, threads: int) -> Floats:
         """By row and score: the base, the standard error, and each of the sources' contribution."""
         by = self._explainer
-        values = _ask(lambda path: self._native.contribute(path, by, threads), X=table)
+        values = _ask(self._native.contribute, table, by, threads)
         return values.reshape(len(values), -1, 2 + len(self.facts["sources"]))
 
     @cached_property
@@ -93,7 +86,7 @@ class Model:
         return self._native.explainer()
 
     def compact(self, prototypes: int) -> "Model":
-        return Model(self._native.compact(prototypes))
+        return Model(_natively(self._native.compact, prototypes))
 
     @cached_property
     def overview(self) -> str:
@@ -118,31 +111,33 @@ class Model:
         return dict(json.loads(self._native.importances())["shares"])
 
     def report(self, table: Table | None, threads: int) -> Report:
-        with tempfile.TemporaryDirectory(prefix="kgp-python-") as folder:
-            model, data = Path(folder, "model.kgp"), Path(folder, "X")
+        with (
+            tempfile.TemporaryDirectory(prefix="kgp-python-") as folder,
+            contextlib.nullcontext(subprocess.DEVNULL)
+            if table is None
+            else table.as_input() as data,
+        ):
+            model = Path(folder, "model.kgp")
             model.write_bytes(self.data)
-            places = Places("X", str(data))
             command = [str(path_of("kgp-client")), "report", str(model), "--out=-"]
             if threads > 0:
                 command.append(f"--threads={threads}")
             if table is not None:
-                with data.open("wb") as file:
-                    table.write(file, places)
-                command += [str(data), *FORMAT_FLAGS]
+                command += CLIENT_WORDS
             done = subprocess.run(
                 command,
+                stdin=data,
                 capture_output=True,
                 encoding="utf-8",
                 check=False,
                 env=client_environment(),
             )
-        messages = []
+        messages = ClientMessages()
         for line in done.stderr.splitlines():
             if line.startswith('{"type":'):
-                each = json.loads(line)
-                warn(each["code"], places.reword(each["text"]), each["column"])
+                messages.add_diagnostic(json.loads(line))
             else:
-                messages.append(places.reword(line.partition(": ")[2]))
+                messages.add_text(line)
         if done.returncode != 0:
-            raise error_for(done.returncode, "\n".join(messages))
+            raise messages.error_for(done.returncode)
         return Report(done.stdout)

@@ -37,8 +37,8 @@ class KgpRegressor(RegressorMixin, KgpEstimator):  # type: ignore[misc]
             if (value := getattr(self, name)) is not None:
                 roles[name] = value
 
-    def _target_cells(self, y: Any) -> list[str]:
-        return list(map(repr, column_or_1d(checked_numbers(y, "y"), warn=True).tolist()))
+    def _target_cells(self, y: Any) -> Floats:
+        return np.asarray(column_or_1d(checked_numbers(y, "y"), warn=True))
 
     def _take_loaded(self, info: dict[str, Any]) -> None:
         if (transform := info["spec"]["table"].get("target_transform", "none")) != "none":

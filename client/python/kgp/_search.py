@@ -17,8 +17,8 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from _kgp_programs import path_of
-from kgp._messages import client_environment, error_for, warn
-from kgp._table import FORMAT_FLAGS, Places, Table
+from kgp._messages import ClientMessages, client_environment, warn
+from kgp._table import CLIENT_WORDS, Table
 
 HISTORY_COLUMNS = [
     "generation",
@@ -53,13 +53,12 @@ class Outcome:
 class _Listener:
     """Takes the client's lines: JSON from its stdout, and messages from its stderr."""
 
-    def __init__(self, places: Places, verbose: int) -> None:
-        self.places = places
+    def __init__(self, verbose: int) -> None:
         self.verbose = verbose
         self.bar: Any = None
         self.facts: dict[str, Any] = {}
         self.history: list[dict[str, Any]] = []
-        self.complaints: list[str] = []
+        self.messages = ClientMessages()
 
     def hear(self, line: str) -> None:
         if line.startswith('{"type":'):
@@ -68,12 +67,12 @@ class _Listener:
             if self.verbose:
                 tqdm.write(line, sys.stderr)
         else:
-            self.complaints.append(self.places.reword(line.removeprefix("kgp-client: ")))
+            self.messages.add_text(line)
 
     def _hear_event(self, event: dict[str, Any]) -> None:
         match event["type"]:
             case "diagnostic":
-                warn(event["code"], self.places.reword(event["text"]), event["column"])
+                self.messages.add_diagnostic(event)
             case "data":
                 for column in event["columns"]:
                     if column.get("left_out") in ("id", "free text", "unnamed"):
@@ -140,18 +139,16 @@ def search(
     """`spec` is a config. Whatever interrupts this also ends the run."""
     link = [] if server is None else [f"--server={server}"]
     name = f"python-{uuid.uuid4().hex[:12]}"
-    with tempfile.TemporaryDirectory(prefix="kgp-python-") as folder:
-        data, config, model = (Path(folder, part) for part in ("X", "spec", "model.kgp"))
-        listener = _Listener(Places("X", str(data)), verbose)
-        with data.open("wb") as file:
-            table.write(file, listener.places)
+    with tempfile.TemporaryDirectory(prefix="kgp-python-") as folder, table.as_input() as data:
+        config, model = Path(folder, "spec"), Path(folder, "model.kgp")
+        listener = _Listener(verbose)
         config.write_text(json.dumps(spec, default=_plain), encoding="utf-8")
-        command = [*_DYING_WITH_PYTHON, str(path_of("kgp-client")), "submit", str(data)]
+        command = [*_DYING_WITH_PYTHON, str(path_of("kgp-client")), "submit", *CLIENT_WORDS]
         command += [f"--config={config}", f"--out={model}"]
-        command += ["--json", f"--name={name}", *FORMAT_FLAGS, *link, *flags]
+        command += ["--json", f"--name={name}", *link, *flags]
         client = subprocess.Popen(
             command,
-            stdin=subprocess.DEVNULL,
+            stdin=data,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -163,8 +160,9 @@ def search(
                 listener.hear(line.rstrip("\n"))
             client.communicate()
             if client.returncode != 0:
-                complaints = "\n".join(listener.complaints).replace(str(config), "spec")
-                raise error_for(client.returncode, complaints)
+                error = listener.messages.error_for(client.returncode)
+                error.args = tuple(text.replace(str(config), "spec") for text in error.args)
+                raise error
         except BaseException:
             was_cut_short = client.returncode in (None, 130)
             if client.returncode is None:

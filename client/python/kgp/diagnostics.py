@@ -12,8 +12,16 @@ class KgpWarning(UserWarning):
     code = ""
     # "info" for what only tells how the input was taken.
     severity = "warning"
-    # The column that it is about, if there is one.
+    # The column and the position of the first row that it is about, if there are any.
     column: str | None = None
+    row: int | None = None
+
+
+class KgpInputError(ValueError):
+    """Data or a setting that kgp refuses. It has the place of a bad cell."""
+
+    column: str | None = None
+    row: int | None = None
 
 
 def _class_of(code: str, is_info: bool) -> type[KgpWarning]:
@@ -33,4 +41,4 @@ def __getattr__(name: str) -> type[KgpWarning]:
 
 
 def __dir__() -> list[str]:
-    return ["BY_CODE", "KgpWarning", *(each.__name__ for each in BY_CODE.values())]
+    return ["BY_CODE", "KgpInputError", "KgpWarning", *(each.__name__ for each in BY_CODE.values())]
