@@ -9,8 +9,6 @@
 namespace kgp {
 namespace {
 
-constexpr double kDaysInYear = 365.2425;
-
 double Remainder(double value, double period) {
   return value - (period * std::floor(value / period));
 }
@@ -45,16 +43,14 @@ std::vector<v1::Column::Cycle> CyclesIn(std::span<const double> times) {
 }
 
 double CycleValue(v1::Column::Cycle cycle, double time) {
-  // A time on the hour may have been rounded to just before it.
-  constexpr double kRounding = 1e-7;
   if (std::isnan(time)) return static_cast<double>(CodeCount(cycle));
   constexpr double kTurn = 2 * std::numbers::pi;
   switch (cycle) {
     case v1::Column::CYCLE_WEEKDAY:
       // 1970 began on a Thursday.
-      return Remainder(std::floor(time + kRounding) + 3, 7);
+      return Remainder(std::floor(time + kTimeRounding) + 3, 7);
     case v1::Column::CYCLE_HOUR:
-      return Remainder(std::floor(24 * (time + kRounding)), 24);
+      return Remainder(std::floor(24 * (time + kTimeRounding)), 24);
     case v1::Column::CYCLE_DAY_SINE:
       return Rounded(std::sin(kTurn * Remainder(time, 1)));
     case v1::Column::CYCLE_DAY_COSINE:

@@ -10,6 +10,10 @@ namespace kgp {
 
 // The parts of a time that come round again. Times are days since 1970 began, and NaN marks a gap.
 
+inline constexpr double kDaysInYear = 365.2425;
+// In days. A time on the hour may have been rounded to just before it.
+inline constexpr double kTimeRounding = 1e-7;
+
 // Those that these times go through often enough to learn from.
 std::vector<v1::Column::Cycle> CyclesIn(std::span<const double> times);
 

@@ -1,9 +1,6 @@
 #include "common/estimators/fitted.h"
 
-#include <algorithm>
-
 #include "common/estimators/ridge/posterior_variance.h"
-#include "common/expr/trees.h"
 
 namespace kgp {
 
@@ -15,12 +12,8 @@ Predictive SingleFit::Predict(const Rows& queries, const Wanted& wanted) const {
 }
 
 std::vector<double> SingleFit::Variances(const Rows& queries, const Wanted& wanted) const {
-  // Two random rows have a similarity of about 1/e.
-  const float weight = 0.5F / static_cast<float>(queries.features());
-  const Program stand_in = trees::Call(
-      Op::kRidge, static_cast<float>(std::clamp(wanted.error_variance, 1e-4, 1.0)),
-      trees::Decay(trees::Sum(trees::Scaled(weight, trees::SquaredGap(trees::Value())))));
-  return PosteriorVariances(stand_in, queries, references(), wanted);
+  return PosteriorVariances(StandInRidge(queries.features(), wanted.error_variance), queries,
+                            references(), wanted);
 }
 
 }  // namespace kgp

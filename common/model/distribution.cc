@@ -123,7 +123,7 @@ Distribution Distribution::Unwarped() const {
 
 Distribution Distribution::Widened(
     const std::array<double, ErrorQuantiles::kMiddle>& factors) const {
-  if (std::ranges::max(factors) <= 1) return *this;
+  if (std::ranges::max(factors) <= kLeastWidening) return *this;
   Distribution wide = Unwarped();
   const auto plain = wide.errors.knots;
   const size_t middle = ErrorQuantiles::kMiddle;

@@ -37,6 +37,9 @@ struct ErrorQuantiles {
   std::array<double, (2 * kMiddle) + 1> knots{};
 };
 
+// Widening also changes a warped distribution's shape a little, so rounding must not set it off.
+inline constexpr double kLeastWidening = 1 + 1e-6;
+
 struct Interval {
   double lower = 0;
   double upper = 0;

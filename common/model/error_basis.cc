@@ -13,8 +13,6 @@ namespace kgp {
 namespace {
 
 constexpr size_t kRankSteps = 32;
-constexpr Eigen::Index kRankDegree = 4;
-constexpr Eigen::Index kPerFeature = 3;
 
 // Those that go most with the prediction. A choice by the errors would flatter the models on them.
 std::vector<uint32_t> ChosenFeatures(const ErrorCases& cases, double unit) {
@@ -39,8 +37,7 @@ std::vector<uint32_t> ChosenFeatures(const ErrorCases& cases, double unit) {
 
 // Zero if there is no such bound.
 double LogOfRoom(double room) {
-  constexpr double kSoftening = 0.02;
-  return std::isfinite(room) ? std::log(std::max(room, 0.0) + kSoftening) : 0;
+  return std::isfinite(room) ? std::log(std::max(room, 0.0) + ErrorBasis::kSoftening) : 0;
 }
 
 double UnitRank(const Rows& ranked, size_t feature, size_t row) {

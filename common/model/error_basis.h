@@ -18,6 +18,10 @@ class ErrorBasis {
   // The first columns are a constant, functions of the prediction, the exposure and, last, the
   // standard deviation. Then come a few for each feature.
   static constexpr Eigen::Index kCore = 9;
+  static constexpr Eigen::Index kRankDegree = 4;
+  static constexpr Eigen::Index kPerFeature = 3;
+  // It is added to a prediction's distance from a bound, before the logarithm.
+  static constexpr double kSoftening = 0.02;
 
   ErrorBasis(const v1::Schema& schema, const ErrorCases& cases);
 

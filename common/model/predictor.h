@@ -67,6 +67,7 @@ class Predictor {
   std::vector<double> TrainingExposures() const;
   // Whether the training rows' groups are times.
   bool is_in_time() const { return is_in_time_; }
+  const FeatureRanges& ranges() const { return ranges_; }
   const Ranks& ranks() const { return *ranks_; }
   // Which training rows answer which queries. Only a predictor of numbers may have several
   // partitions.

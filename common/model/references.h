@@ -19,6 +19,8 @@ class FeatureRanges {
   // features count, or all if none is named.
   std::vector<size_t> FarRows(const Rows& rows, const std::vector<bool>& is_used = {}) const;
 
+  const std::vector<std::ranges::minmax_result<float>>& all() const { return ranges_; }
+
  private:
   std::vector<std::ranges::minmax_result<float>> ranges_;
 };

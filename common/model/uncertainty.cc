@@ -68,8 +68,6 @@ absl::Status Uncertainty::CheckQuantile(double probability) const {
 
 std::vector<RowUncertainty> Uncertainty::For(const Rows& rows, std::span<const double> exposures,
                                              const Predictions& predictions, size_t threads) const {
-  // A row is unusual if its exposure is this many times beyond those of the calibration.
-  constexpr double kUnusualExposure = 2;
   const auto deviations_of = [this](const Rows& some) { return deviations_.Of(some, nullptr); };
   std::vector<double> deviations;
   for (const std::vector<double>& part :

@@ -9,6 +9,9 @@
 
 namespace kgp {
 
+// A row is unusual if its exposure is this many times beyond those of the calibration.
+inline constexpr double kUnusualExposure = 2;
+
 struct RowUncertainty {
   Distribution distribution;
   // The row is unlike the training rows, so its distribution may not hold.

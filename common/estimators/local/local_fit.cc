@@ -8,15 +8,6 @@
 #include "common/linalg/cholesky.h"
 
 namespace kgp {
-namespace {
-
-// e^-36 is a double's rounding error.
-constexpr double kNegligibleCost = 36;
-
-// Keeps the slopes defined where the rows do not vary.
-constexpr double kLeastPenalty = 1e-9;
-
-}  // namespace
 
 LocalFit::LocalFit(const Rows& queries, size_t query, const Rows& references,
                    std::span<const double> costs, std::optional<double> penalty)

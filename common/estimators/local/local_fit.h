@@ -9,6 +9,12 @@
 
 namespace kgp {
 
+// e^-36 is a double's rounding error.
+inline constexpr double kNegligibleCost = 36;
+
+// Keeps the slopes defined where the rows do not vary.
+inline constexpr double kLeastPenalty = 1e-9;
+
 // One query's weighted least-squares fit to the reference rows: a level and, given a penalty on
 // their squares, a slope for each feature. The level is the prediction.
 class LocalFit {

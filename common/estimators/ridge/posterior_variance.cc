@@ -7,15 +7,11 @@
 
 #include "common/estimators/ridge/solver.h"
 #include "common/expr/hyperparameters.h"
+#include "common/expr/trees.h"
 #include "common/kernel/gram.h"
 
 namespace kgp {
 namespace {
-
-// With the query, they fill two tiles. All rows would cost each query their number squared.
-constexpr size_t kNeighbours = 31;
-constexpr double kLeastVariance = 1e-12;
-constexpr double kMostVariance = 1e200;
 
 // The variance of the first row's target, given the others'.
 double VarianceOfFirst(const Program& ridge, std::span<const double> hyperparameters,
@@ -56,8 +52,8 @@ std::vector<double> PosteriorVariances(const Program& ridge, const Rows& queries
                  [&](size_t query, std::span<double> kernel) {
                    nearest.clear();
                    for (uint32_t row = 0; row < kernel.size(); ++row) {
-                     const std::pair entry(diagonal[row] - (2 * kernel[row]), row);
-                     const bool is_full = nearest.size() == kNeighbours;
+                     const std::pair entry(CoarseDistance(diagonal[row] - (2 * kernel[row])), row);
+                     const bool is_full = nearest.size() == kPosteriorNeighbours;
                      if (std::isnan(entry.first) || (is_full && entry >= nearest.back()) ||
                          wanted.bars(query, row))
                        continue;
@@ -68,6 +64,14 @@ std::vector<double> PosteriorVariances(const Program& ridge, const Rows& queries
                        ridge, hyperparameters, WithNeighbours(queries, query, references, nearest));
                  });
   return variances;
+}
+
+Program StandInRidge(size_t features, double error_variance) {
+  // Two random rows have a similarity of about 1/e.
+  const float weight = 0.5F / static_cast<float>(features);
+  return trees::Call(
+      Op::kRidge, static_cast<float>(std::clamp(error_variance, 1e-4, 1.0)),
+      trees::Decay(trees::Sum(trees::Scaled(weight, trees::SquaredGap(trees::Value())))));
 }
 
 }  // namespace kgp

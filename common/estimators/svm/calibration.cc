@@ -14,7 +14,6 @@ namespace kgp {
 namespace {
 
 // Odds past this are certainty, to a double.
-constexpr double kMostLogOdds = 36;
 // The high ones suit a binary SVM that calls nearly every row the commoner class, with scores
 // near 1.
 constexpr std::array kPowers = {1.0, 0.5, 0.7, 1.5, 2.0, 3.0, 5.0, 8.0};
@@ -75,9 +74,8 @@ v1::Calibration::Side FitSide(const std::vector<Verdict>& verdicts, double commo
 // Of the first class against the second.
 double LogOdds(double score, const v1::Calibration& calibration) {
   const v1::Calibration::Side& side = score > 0 ? calibration.first() : calibration.second();
-  // The second term keeps the score's sign where a high power would round the odds to even.
-  const double size =
-      (side.slope() * std::pow(std::abs(score), side.power())) + (1e-6 * std::abs(score));
+  const double size = (side.slope() * std::pow(std::abs(score), side.power())) +
+                      (kLeastOddsSlope * std::abs(score));
   return std::clamp(std::copysign(size, score) + calibration.prior(), -kMostLogOdds, kMostLogOdds);
 }
 

@@ -16,6 +16,10 @@
 
 namespace kgp {
 
+inline constexpr double kMostLogOdds = 36;
+// It keeps a score's sign where a high power would round the odds to even.
+inline constexpr double kLeastOddsSlope = 1e-6;
+
 // What a calibration should be, with no evidence.
 struct CalibrationPrior {
   // A score of 1 has e to this as its log odds. For an SVM, that is on the margin.

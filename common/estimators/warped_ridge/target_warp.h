@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/data/rows.h"
+#include "common/expr/program.h"
 #include "kgp/v1/classifier.pb.h"
 
 namespace kgp {
@@ -34,6 +35,8 @@ struct TargetWarp {
 
   double bend;
 };
+
+inline TargetWarp WarpOf(const Program& program) { return {program[2].value}; }
 
 // What takes a sum over the reference rows to a mean. These follow a solution's coefficients.
 struct Unwarping {

@@ -30,8 +30,6 @@ bool IsRobust(const Program& program) { return program.front().op == Op::kRobust
 
 bool IsTweedie(const Program& program) { return program.front().op == Op::kTweedieRidge; }
 
-TargetWarp WarpOf(const Program& program) { return {program[2].value}; }
-
 // Of the targets themselves, so with the warp's Jacobian.
 std::optional<LikelihoodValue> WarpedLikelihood(const Program& program,
                                                 std::span<const double> hyperparameters,
