@@ -147,13 +147,23 @@ std::map<const CLI::App*, ModelCommand> AddModelCommands(CLI::App& app, ModelOpt
   AddThreadsFlag(report, options.threads);
   AddData(report, options, "Rows with a target to judge it on");
 
-  CLI::App& exporter =
-      add("export", ExportCommand, "Write the formula as text, as LaTeX or as a Python predictor",
-          {" --format latex > formula.tex", " --format python --out model.py"});
+  CLI::App& exporter = add(
+      "export", ExportCommand, "Write the model for ONNX or Python, or its formula as text",
+      {" --out houses.onnx --interval 0.9", " --out houses.py", " --format latex > formula.tex"});
   exporter
       .add_option("--format", options.format,
-                  "Default: by --out's ending, or sexpr. python holds the training rows")
-      ->check(CLI::IsMember({"sexpr", "latex", "python"}));
+                  "Default: by --out's ending, or sexpr. onnx and python may hold training rows")
+      ->check(CLI::IsMember({"sexpr", "latex", "python", "onnx"}));
+  exporter
+      .add_option("--interval", options.interval,
+                  "For onnx: add lower and upper, which cover this share of rows, and unusual")
+      ->type_name("SHARE")
+      ->check(RefuseAllButShares);
+  exporter.add_option("--quantiles", options.quantiles, "For onnx: add these quantiles")
+      ->type_name("0.1,0.5,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(RefuseAllButShares);
   AddOutFlags(exporter, options.out_path, options.force, "In place of stdout");
 
   AddCompactFlags(

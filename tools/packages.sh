@@ -6,7 +6,7 @@ BUILD_PACKAGES=(
   libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libcli11-dev libcsv-dev libeigen3-dev libfast-float-dev libfmt-dev libhwy-dev libspdlog-dev
   liblbfgs-dev libopenblas-pthread-dev libsqlite3-dev libsqlitecpp-dev libssl-dev libutfcpp-dev
-  libmicrohttpd-dev libutf8proc-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev
+  libmicrohttpd-dev libonnx-dev libutf8proc-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev
   libbenchmark-dev libgmock-dev libgtest-dev openssl
 )
 
@@ -25,7 +25,7 @@ FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev llvm-19)
 # Debian has no ruff, and its NumPy is too old to be a fair peer.
 PYTHON_PACKAGES=(
   python=3.12 mypy=1.20.0 ruff=0.16.9 pytest=9.1.1
-  numpy=2.5.4 pandas=3.0.6 scikit-learn=1.9.1 tqdm=4.70.1
+  numpy=2.5.4 onnxruntime=1.24.2 pandas=3.0.6 scikit-learn=1.9.1 tqdm=4.70.1
   pip pybind11=3.1.0 python-build=1.6.1 scikit-build-core=1.1.1
 )
 PYTHON_TOOLS=$PWD/build/python/bin

@@ -21,7 +21,8 @@ absl::Status CheckQuestions(const ModelOptions& options, const v1::Column& targe
   return absl::OkStatus();
 }
 
-// In the order in which they were asked for. The flag has checked each.
+}  // namespace
+
 absl::StatusOr<std::vector<double>> QuantilesAskedFor(const ModelOptions& options) {
   std::vector<double> all;
   for (const std::string& text : options.quantiles) {
@@ -41,8 +42,6 @@ absl::StatusOr<Uncertainty> UncertaintyFor(const OpenModel& open, std::optional<
     KGP_RETURN_IF_ERROR(uncertainty.CheckQuantile(probability));
   return uncertainty;
 }
-
-}  // namespace
 
 absl::Status PredictCommand(const ModelOptions& options, Console& console) {
   KGP_ASSIGN_OR_RETURN(const OpenModel open, OpenModelOf(options));

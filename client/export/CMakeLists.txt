@@ -1,5 +1,7 @@
 kgp_library(kgp_export
-  SOURCES rounding.cc script.cc
+  SOURCES distributions.cc errors.cc graph.cc inputs.cc kernels.cc measures.cc model_graph.cc
+          numerics.cc onnx_file.cc onnx_nodes.cc operations.cc predictors.cc reference_rows.cc
+          rounding.cc script.cc variances.cc
   PUBLIC kgp_model
-  PRIVATE kgp_output)
+  PRIVATE kgp_io kgp_output Eigen3::Eigen onnx_proto)
 kgp_embed_text(kgp_export predictor.py PythonPredictor)

@@ -1,4 +1,4 @@
-"""A kgp model that needs only NumPy. Unless it is a plain formula, it holds the training rows.
+"""A kgp model that needs only NumPy. It holds what the export says here.
 
     python model.py new.csv > predictions.csv
 
@@ -9,6 +9,11 @@
 order of COLUMNS. A missing value is None, NaN or empty. A date is an object or ISO text, and a
 percentage is a fraction or text such as "12%".
 
+For a target of numbers, `predict_interval(table, 0.9)` gives each row's lower and upper bound,
+`predict_quantiles(table, [0.1, 0.5])` its quantiles, and `is_unusual(table)` whether they may not
+hold. So do the options --interval 0.9 and --quantiles 0.1,0.5. These read INTERVAL_COLUMNS, which
+are COLUMNS and then any that only say how far a target may stray.
+
 For a target of classes, `predict` gives labels: numbers or booleans if all are such, and otherwise
 texts. `predict_proba` gives each row's probabilities, in the order of CLASSES, and so does the
 option --probabilities.
@@ -16,9 +21,11 @@ option --probabilities.
 
 from __future__ import annotations
 
+import argparse
 import base64
 import contextlib
 import csv
+import functools
 import itertools
 import json
 import math
@@ -27,22 +34,18 @@ import signal
 import sys
 import unicodedata
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-# A program: a name, and then its arguments.
-Tree = Sequence[Any]
 Array = np.ndarray
 
 FILE_FORM = """This script reads UTF-8 with commas, decimal points, ISO dates and a header on
 the first line. kgp-client predict reads many more kinds of file."""
-PAIRS_AT_ONCE = 1 << 17
-MONITOR_LIMIT = 10_000
+NUMBERS_AT_ONCE = 1 << 19
 MISSING = {"", "na", "n/a", "nan", "null", "?"}
 MISSING_NUMBERS = {"#n/a", "#na", "<na>", "n.a.", "n.a", "nat", "-nan", "none", "nil", "missing"}
 MISSING_NUMBERS |= {"\\n", ".", "-", "--", "\u2013", "\u2014"}
@@ -51,14 +54,15 @@ SUMMARIES = {"average", "mean", "median", "min", "max", "count"}
 LONGEST_FOOTER = 8
 BOOLEANS = dict.fromkeys(["true", "yes", "t", "y"], 1.0)
 BOOLEANS |= dict.fromkeys(["false", "no", "f", "n"], 0.0)
+NEITHER = math.inf
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)  # Python 3.9 has no UTC.
 
 
-# ---- From a table to standardised features
+# ---- From a table to a matrix of numbers
 
 
-def warn(feature: Mapping[str, Any], doubt: str) -> None:
-    warnings.warn(f"column {feature['name']!a}: {doubt}", stacklevel=2)
+def warn(column: Mapping[str, Any], doubt: str) -> None:
+    warnings.warn(f"column {column['name']!a}: {doubt}", stacklevel=2)
 
 
 def as_number(text: str) -> float | None:
@@ -80,21 +84,21 @@ def text_of(cell: Any) -> str:
     return "" if cell is None or str(cell) == "<NA>" else str(cell).strip()
 
 
-def number_of(cell: Any, feature: Mapping[str, Any]) -> float:
+def number_of(cell: Any, column: Mapping[str, Any]) -> float:
     text = text_of(cell)
     if is_missing(text) or text.lower() in MISSING_NUMBERS:
         return math.nan
-    if feature["form"] == "FORM_DATE":
+    if column["form"] == "FORM_DATE":
         moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
         return (moment.replace(tzinfo=moment.tzinfo or EPOCH.tzinfo) - EPOCH) / timedelta(days=1)
-    if feature["form"] == "FORM_BOOLEAN" and not any(letter.isdigit() for letter in text):
+    if column["form"] == "FORM_BOOLEAN" and not any(letter.isdigit() for letter in text):
         if text.lower() not in BOOLEANS:
-            warn(feature, "a value is neither true nor false")
-        return float(BOOLEANS.get(text.lower(), feature["mean"]))
+            warn(column, "a value is neither true nor false")
+        return BOOLEANS.get(text.lower(), NEITHER)
     if "_" in text:
         raise ValueError("it is not a number")
-    if feature["unit"] != "%":
-        number = float(text.replace(feature["unit"], ""))
+    if column["unit"] != "%":
+        number = float(text.replace(column["unit"], ""))
     elif text.endswith("%"):
         number = float(text[:-1]) / 100
     elif isinstance(cell, str) and float(text) != 0:
@@ -117,39 +121,27 @@ def label_of(cell: Any, labels: Mapping[str, int]) -> str:
     return next(alike, text)
 
 
-def cycle_of(days: float, feature: Mapping[str, Any]) -> float:
-    cycle = feature["cycle"]
-    if math.isnan(days):
-        return float(feature["codes"])
-    if cycle == "weekday":
-        return (math.floor(days + 1e-7) + 3) % 7
-    if cycle == "hour":
-        return math.floor(24 * (days + 1e-7)) % 24
-    angle = math.tau * (days % 1) if cycle.startswith("day") else math.tau * days / 365.2425
-    return round(math.cos(angle) if cycle.endswith("cosine") else math.sin(angle), 6)
-
-
-def value_of(cell: Any, feature: Mapping[str, Any]) -> float:
-    if labels := LABELS[feature["name"]]:
+def value_of(cell: Any, column: Mapping[str, Any]) -> float:
+    if column["labels"]:
+        labels = LABELS[column["name"]]
         label = label_of(cell, labels)
-        if label not in labels and feature["name"] not in HAD_RARER_LABELS:
-            warn(feature, "a label is not one that the model has a feature for")
-        if "labels" in feature:
-            return labels.get(label, len(labels))
-        if label != feature["label"] and label != feature.get("other_label", label):
-            return float(feature["mean"])
-        return float(label == feature["label"])
+        if label not in labels and not column["has_rarer_labels"]:
+            warn(column, "a label is not one that the model has a feature for")
+        return labels.get(label, len(labels))
     try:
-        number = number_of(cell, feature)
+        number = number_of(cell, column)
     except ValueError as error:
-        raise ValueError(f"column {feature['name']!a}: cannot read {cell!a}: {error}") from None
-    if "cycle" in feature:
-        return cycle_of(number, feature)
-    if feature["marks_missing"]:
-        return float(math.isnan(number))
-    if math.isnan(number) and feature["name"] not in HAD_GAPS:
-        warn(feature, "a number is missing, and no training row lacked it")
-    return feature["fill"] if math.isnan(number) else number
+        raise ValueError(f"column {column['name']!a}: cannot read {cell!a}: {error}") from None
+    if column["is_exposure"] and not number >= 0:
+        raise ValueError(f"column {column['name']!a}: an exposure is missing, or below zero")
+    if math.isnan(number) and not column["had_gaps"]:
+        warn(column, "a number is missing, and no training row lacked it")
+    return number
+
+
+def unit_in(cells: Sequence[Any]) -> str:
+    texts = (text_of(cell) for cell in cells if isinstance(cell, str))
+    return str(next((unit for text in texts for unit in MODEL["units"] if unit in text), ""))
 
 
 def column_of(table: Mapping[Any, Any], name: str) -> Any:
@@ -162,343 +154,196 @@ def column_of(table: Mapping[Any, Any], name: str) -> Any:
     return table[matches[0]]
 
 
-def columns_of(table: Any) -> Any:
+def columns_of(table: Any, names: Sequence[str]) -> Any:
     if hasattr(table, "keys"):
         return table
     rows = list(table)
     if rows and hasattr(rows[0], "keys"):
-        return {name: [column_of(row, name) for row in rows] for name in COLUMNS}
-    if any(len(row) != len(COLUMNS) for row in rows):
-        raise ValueError(f"each row must have these values, in order: {COLUMNS!a}")
-    return {name: [row[place] for row in rows] for place, name in enumerate(COLUMNS)}
+        return {name: [column_of(row, name) for row in rows] for name in names}
+    if any(len(row) != len(names) for row in rows):
+        raise ValueError(f"each row must have these values, in order: {names!a}")
+    return {name: [row[place] for row in rows] for place, name in enumerate(names)}
 
 
-def standardised(table: Any) -> Array:
-    """Feature by feature, and then row by row."""
-    columns = columns_of(table)
-    features = []
-    for feature in MODEL["features"]:
-        values = [value_of(cell, feature) for cell in column_of(columns, feature["name"])]
-        wide = (np.array(values, np.longdouble) - feature["mean"]) / feature["deviation"]
-        features.append(wide.astype(np.float64).astype(np.float32))
-    return np.stack(features)
+def matrix_of(table: Any, names: Sequence[str]) -> Array:
+    """It has all the model's columns. Those that are not named are not read, and are 0."""
+    columns = columns_of(table, names)
+    cells = {name: list(column_of(columns, name)) for name in names}
+    if len({len(own) for own in cells.values()}) > 1:
+        raise ValueError("the columns are not all of one length")
+    matrix = np.zeros((len(cells[names[0]]), len(MODEL["columns"])))
+    for place, column in enumerate(MODEL["columns"]):
+        if own := cells.get(column["name"]):
+            # A model keeps no unit for its exposure, so each table settles its own.
+            read_as = {**column, "unit": unit_in(own)} if column["is_exposure"] else column
+            matrix[:, place] = [value_of(cell, read_as) for cell in own]
+    return matrix
 
 
-# ---- Measures, in 32-bit floats. Arrays broadcast to queries by training rows.
+# ---- The model is a list of steps, each of which applies one of ONNX's operators to earlier ones.
 
-ZERO = np.float32(0)
-# The export writes the primitives in here.
-ARITHMETIC: dict[str, Callable[..., Any]] = {}
-
-
-def flushed(values: Any) -> Array:
-    floats = np.asarray(values, np.float32)
-    return np.where(abs(floats) < np.finfo(np.float32).tiny, ZERO, floats)
-
-
-@dataclass
-class Element:
-    """Of a list. `present` says for which pairs of rows no filter has dropped it."""
-
-    a: Any
-    b: Any
-    feature: Any
-    present: Any = True
-    acc: Any = ZERO
-
-
-class Measure:
-    def __init__(self, queries: Array, references: Array) -> None:
-        self.rows = {"x0": flushed(queries)[:, :, None], "x": flushed(references)[:, None, :]}
-        self.shape = (queries.shape[1], references.shape[1])
-        # For the iteration monitor: the bodies evaluated for each pair of rows.
-        self.bodies_run = np.zeros(self.shape, np.int64)
-
-    def number(self, tree: Tree, bodies: Sequence[Element] = ()) -> Any:
-        name, *arguments = tree
-        if name == "constant":
-            return flushed(arguments[0])
-        if name == "per-feature":
-            return flushed(arguments[0])[bodies[-1].feature]
-        if name == "f":
-            return self.rows["x0"][arguments[0]]
-        if name in ("a", "b", "acc"):
-            return getattr(bodies[-1 - arguments[0]], name)
-        if name != "reduce":
-            return flushed(ARITHMETIC[name](*(self.number(one, bodies) for one in arguments)))
-        acc: Any = ZERO
-        for element in self.list(arguments[0], bodies)[0]:
-            value = self.body(arguments[1], replace(element, acc=acc), bodies)
-            acc = np.where(element.present, value, acc)
-        return acc
-
-    def body(self, tree: Tree, element: Element, bodies: Sequence[Element]) -> Any:
-        present = element.present & bodies[-1].present if bodies else element.present
-        if not np.any(present):
-            return ZERO
-        self.bodies_run += present
-        return self.number(tree, [*bodies, replace(element, present=present)])
-
-    def list(self, tree: Tree, bodies: Sequence[Element]) -> tuple[Sequence[Element], bool]:
-        """Its elements, and whether they are pairs."""
-        name, *arguments = tree
-        if name in self.rows:
-            return [Element(one, one, place) for place, one in enumerate(self.rows[name])], False
-        elements, has_pairs = self.list(arguments[0], bodies)
-        if name == "zip":
-            others, others_have_pairs = self.list(arguments[1], bodies)
-            if has_pairs or others_have_pairs:
-                return elements, has_pairs
-            pairs = zip(self.packed(elements), self.packed(others))  # noqa: B905
-            return [replace(u, b=v.a, present=u.present & v.present) for u, v in pairs], True
-        results = [(one, self.body(arguments[1], one, bodies)) for one in elements]
-        if name == "mapcar":
-            return [replace(one, a=value, b=value) for one, value in results], False
-        return [replace(one, present=one.present & (test != 0)) for one, test in results], has_pairs
-
-    def packed(self, elements: Sequence[Element]) -> Sequence[Element]:
-        """The same plain list, with the elements that are present moved to its front."""
-        if all(element.present is True for element in elements):
-            return elements
-        a, feature, present = (
-            np.stack([np.broadcast_to(getattr(element, part), self.shape) for element in elements])
-            for part in ("a", "feature", "present")
-        )
-        order = np.argsort(~present, axis=0, kind="stable")
-        a, feature, present = (np.take_along_axis(one, order, 0) for one in (a, feature, present))
-        return [
-            Element(a[place], a[place], feature[place], present[place]) for place in range(len(a))
-        ]
-
-
-def measured(member: Mapping[str, Any], queries: Array, references: Array) -> Array:
-    """t for each query and training row. It is not finite where the pair has no weight."""
-    measure = Measure(queries, references)
-    t = np.broadcast_to(measure.number(member["program"][-1]), measure.shape).astype(np.float64)
-    return np.where(member["is_monitored"] & (measure.bodies_run > MONITOR_LIMIT), np.nan, t)
-
-
-# ---- Kernels and distances, in doubles
-
-# The export writes the forms in these two.
-FORMS: dict[str, Callable[..., Any]] = {}
-PAIRINGS: dict[str, Callable[..., Any]] = {}
-
-
-def kernel(tree: Tree, left: Array, right: Array, feature: int | None = None) -> Any:
-    """Each side has its features' values, and then their ranks. A warp reads the left one."""
-    name, *arguments = tree
-    count = len(left) // 2
-    if name in ("sum", "each", "total"):
-        return sum(kernel(arguments[0], left, right, each) for each in range(count))
-    if name in PAIRINGS:
-        warps = (kernel(arguments[0], side, side, feature) for side in (left, right))
-        return PAIRINGS[name](*warps)
-    if name in FORMS:
-        return FORMS[name](*(kernel(one, left, right, feature) for one in arguments))
-    if name in ("constant", "noise"):
-        return arguments[0] if arguments else 0.0
-    if feature is None:
-        return 1.0 * np.all(left[:count] == right[:count], axis=0)
-    is_category = MODEL["features"][feature]["codes"] > 0
-    if name in ("same", "match", "differ"):
-        is_equal = left[feature] == right[feature]
-        return 1.0 * (is_equal != (name == "differ")) * (is_category or name == "same")
-    # A category's rank is its label's effect, which is also its value.
-    place = feature + count * (name == "rank" or is_category)
-    return arguments[0][feature] if name == "per-feature" else left[place]
-
-
-def with_ranks(rows: Array) -> Array:
-    values = np.clip(rows, -1e6, 1e6).astype(np.float64)
-    ranks = [np.interp(values[place], *knots) for place, knots in enumerate(MODEL["rank_knots"])]
-    return np.concatenate([values, np.array(ranks, np.float32)])
-
-
-# ---- Predictors
-
-# For |t| up to 1.
-COMPACT_KERNELS: dict[str, Callable[[Array], Array]] = {
-    "triangular": lambda u: 1 - u,
-    "cosine": lambda u: np.sin(np.pi * (1 - u) / 2),
-    "epanechnikov": lambda u: 1 - u**2,
-    "biweight": lambda u: (1 - u**2) ** 2,
-    "triweight": lambda u: (1 - u**2) ** 3,
-    "tricube": lambda u: (1 - u**3) ** 3,
+ELEMENTS = {1: "<f4", 6: "<i4", 7: "<i8", 11: "<f8"}
+# Each takes its arguments, and then its settings.
+OPERATORS: dict[str, Callable[..., Any]] = {
+    "Add": np.add,
+    "Sub": np.subtract,
+    "Mul": np.multiply,
+    "Div": np.divide,
+    "Pow": np.power,
+    "Min": np.minimum,
+    "Max": np.maximum,
+    "MatMul": np.matmul,
+    "Neg": np.negative,
+    "Abs": np.abs,
+    "Sign": np.sign,
+    "Floor": np.floor,
+    "Sqrt": np.sqrt,
+    "Exp": np.exp,
+    "Log": np.log,
+    "Tanh": np.tanh,
+    "Sin": np.sin,
+    "Equal": np.equal,
+    "Less": np.less,
+    "LessOrEqual": np.less_equal,
+    "And": np.logical_and,
+    "Or": np.logical_or,
+    "Not": np.logical_not,
+    "Where": np.where,
+    "Gather": np.take,
+    "GatherElements": np.take_along_axis,
+    "Concat": lambda *parts: np.concatenate(parts[:-1], parts[-1]),
+    "ReduceSum": lambda a, axis: a.sum(axis, keepdims=True),
+    "ReduceMin": lambda a, axis: a.min(axis, keepdims=True),
+    "ReduceMax": lambda a, axis: a.max(axis, keepdims=True),
+    "TopK": lambda a, axis, count: a.argsort(axis, "stable").take(range(count), axis),
+    "Cast": lambda a, element: a.astype(ELEMENTS[element]),
+    "Unsqueeze": np.expand_dims,
+    "Transpose": np.ndarray.transpose,
+    "Reshape": lambda a, *shape: a.reshape([n or a.shape[axis] for axis, n in enumerate(shape)]),
 }
 
 
-def costs_of(name: str, t: Array) -> Array:
-    """The negative logarithm of each weight."""
-    u = np.where(np.isnan(t), np.inf, abs(t))
-    if name in COMPACT_KERNELS:
-        return np.asarray(-np.log(COMPACT_KERNELS[name](np.minimum(u, 1))))
-    return np.asarray(u * u / 2 if name == "gaussian" else u + 2 * np.log1p(np.exp(-u)))
+class Plan:
+    """The steps behind some outputs. Those that read no input run once, here."""
+
+    def __init__(self, outputs: Sequence[str]) -> None:
+        self.results = [MODEL["outputs"][name] for name in outputs]
+        # For each step that is needed, the last one that reads it.
+        self.last_readers = dict.fromkeys(self.results, -1)
+        for number, _, arguments, _, _ in reversed(MODEL["steps"]):
+            for argument in arguments if number in self.last_readers else ():
+                self.last_readers.setdefault(argument, number)
+        self.fixed: dict[int, Array] = {}
+        self.steps = []
+        for step in MODEL["steps"]:
+            number, name, arguments, settings, data = step
+            if number not in self.last_readers:
+                continue
+            if name == "Constant":
+                elements = np.frombuffer(base64.b64decode(data), ELEMENTS[settings[0]])
+                self.fixed[number] = elements.reshape(settings[1:])
+            elif name != "Input" and all(argument in self.fixed for argument in arguments):
+                self.fixed[number] = OPERATORS[name](*map(self.fixed.get, arguments), *settings)
+            else:
+                self.steps.append(step)
+
+    def run(self, *inputs: Array) -> list[Array]:
+        values = dict(self.fixed)
+        for number, name, arguments, settings, _ in self.steps:
+            if name == "Input":
+                values[number] = inputs[settings[0]]
+            else:
+                values[number] = OPERATORS[name](*map(values.get, arguments), *settings)
+            for argument in arguments:
+                if self.last_readers[argument] == number:
+                    values.pop(argument, None)
+        return [values[result] for result in self.results]
 
 
-def shares_of(costs: Array, rows: Array) -> Array:
-    gaps = costs - costs.min(axis=1, keepdims=True)
-    weights = WEIGHTS[rows] * np.where(gaps < 36, np.exp(-gaps), 0)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+plan_for = functools.cache(Plan)
 
 
-def local_level(shares: Array, offsets: Array, targets: Array, penalty: float) -> float:
-    design = np.vstack([np.ones(len(shares)), offsets])
-    penalties = np.diag([0] + [penalty + 1e-9] * len(offsets))
-    try:
-        return float(
-            np.linalg.solve(shares * design @ design.T + penalties, shares * design @ targets)[0]
-        )
-    except np.linalg.LinAlgError:
-        return math.nan
+def names_for(outputs: Iterable[str]) -> list[str]:
+    return COLUMNS if set(outputs) <= {"prediction", "probabilities"} else INTERVAL_COLUMNS
 
 
-def unwarped(values: Array, coefficients: Array, bend: float) -> Array:
-    level, ceiling, factor = coefficients[-3:]
-    warped = level + values @ coefficients[:-3]
-    logarithm = bend * np.minimum(warped, ceiling)
-    floor = 0.05
-    straight = floor * (1 + logarithm - math.log(floor))
-    ratio = np.where(straight < floor, straight, np.exp(logarithm))
-    return np.asarray((factor * ratio * (1 + bend * np.maximum(warped - ceiling, 0)) - 1) / bend)
-
-
-def by_member(member: Mapping[str, Any], queries: Array, rows: Array, coefficients: Array) -> Array:
-    """One predictor's answers from these training rows. The queries have their ranks."""
-    _, *arguments = member["program"]
-    references = RANKED_ROWS[:, rows]
-    count = len(ROWS)
-    if arguments[-1][0] in (*ARITHMETIC, "reduce", "constant"):
-        costs = costs_of("logistic", measured(member, queries[:count], references[:count]))
-    else:
-        values = kernel(arguments[-1], queries[:, :, None], references[:, None, :])
-        costs = np.broadcast_to(values, (queries.shape[1], len(rows)))
-    if member["rule"] == "expansion":
-        return np.asarray(costs @ coefficients)
-    if member["rule"] == "warped":
-        return unwarped(costs, coefficients, arguments[1][1])
-    shares = shares_of(costs, rows)
-    if member["rule"] == "average":
-        return np.asarray(shares @ TARGETS[rows])
-    return np.array(
-        [
-            local_level(
-                own, references[:count] - queries[:count, [place]], TARGETS[rows], arguments[0][1]
-            )
-            for place, own in enumerate(shares)
-        ]
-    )
-
-
-def by_predictor(queries: Array) -> Array:
-    """A large table is cut into cells, and each query is answered from its own."""
-    cuts, members = MODEL["cuts"], MODEL["members"]
-    nodes = np.zeros(queries.shape[1], int)
-    for node, (feature, threshold) in enumerate(cuts):
-        nodes = np.where(nodes == node, 2 * node + 1 + (queries[feature] > threshold), nodes)
-    answers = np.zeros(queries.shape[1])
-    for node in np.unique(nodes):
-        cell = MODEL["cells"][node - len(cuts)]
-        rows = unpacked(cell["rows"], "<u4")
-        coefficients = [unpacked(text, "<f8") for text in cell["coefficients"]]
-        own = with_ranks(queries[:, nodes == node])
-        for place, member in enumerate(members):
-            answers[nodes == node] += member["weight"] * by_member(
-                member, own, rows, coefficients[place]
-            )
-    return answers
-
-
-def answers_for(queries: Array) -> Array:
-    if MODEL["is_predictor"]:
-        return by_predictor(queries)
-    (member,) = MODEL["members"]
-    name = member["program"][0]
-    if name == "direct":
-        return measured(member, queries, queries[:, :1])[:, 0]
-    shares = shares_of(costs_of(name, measured(member, queries, ROWS)), np.arange(len(TARGETS)))
-    return np.asarray(shares @ TARGETS)
-
-
-def probabilities_for(queries: Array) -> Array:
-    return np.asarray(sum(one["weight"] * by_classifier(one, queries) for one in MODEL["members"]))
-
-
-def by_classifier(member: Mapping[str, Any], queries: Array) -> Array:
-    """One machine for each two classes. A class's chance is 1 / (1 + the odds against it)."""
-    rows = [unpacked(machine["rows"], "<u4") for machine in member["machines"]]
-    used = np.unique(np.concatenate(rows))
-    tree = member["program"][-1]
-    values = kernel(tree, with_ranks(queries)[:, :, None], RANKED_ROWS[:, None, used])
-    values = np.broadcast_to(values, (queries.shape[1], len(used)))
-    odds_against = np.zeros((queries.shape[1], len(CLASSES)))
-    for pair, (first, second) in enumerate(itertools.combinations(range(len(CLASSES)), 2)):
-        machine = member["machines"][pair]
-        own = values[:, np.searchsorted(used, rows[pair])]
-        scores = own @ unpacked(machine["coefficients"], "<f8") + machine["bias"]
-        slopes, powers = (np.where(scores > 0, *machine[key]) for key in ("slopes", "powers"))
-        sizes = slopes * abs(scores) ** powers + 1e-6 * abs(scores)
-        odds = np.exp(np.clip(np.copysign(sizes, scores) + machine["prior"], -36, 36))
-        odds_against[:, first] += 1 / odds
-        odds_against[:, second] += odds
-    chances = 1 / (1 + odds_against)
-    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
-
-
-def in_parts(answer: Callable[[Array], Array], table: Any, *shape: int) -> Array:
-    queries = standardised(table)
-    answers = np.empty((queries.shape[1], *shape))
-    step = max(16, PAIRS_AT_ONCE // max(len(TARGETS), 1))
-    for first in range(0, len(answers), step):
-        answers[first : first + step] = answer(queries[:, first : first + step])
-    return answers
-
-
-def with_gaps(answers: Array) -> Array:
-    if not np.isfinite(answers).all():
+def answers(
+    table: Any, *outputs: str, level: float = 0.5, quantiles: Sequence[float] = ()
+) -> list[Array]:
+    """Each output, with a row for each of the table's."""
+    matrix = matrix_of(table, names_for(outputs))
+    count = len(matrix)
+    if count == 0:
+        # A row of zeros gives the outputs their shapes.
+        matrix = np.zeros((1, matrix.shape[1]))
+    size = max(1, NUMBERS_AT_ONCE // MODEL["numbers_per_row"])
+    asked = np.array([level], np.float64), np.array(quantiles, np.float64)
+    with np.errstate(all="ignore"):
+        plan = plan_for(outputs)
+        parts = [plan.run(matrix[row : row + size], *asked) for row in range(0, len(matrix), size)]
+    results = [np.concatenate(own)[:count] for own in zip(*parts)]  # noqa: B905
+    if np.isnan(results[0]).any():
         warnings.warn("the model has no prediction for some rows", stacklevel=3)
-    return np.asarray(np.where(np.isfinite(answers), answers, np.nan))
+    return results
 
 
-def predict_proba(table: Any) -> Array:
-    """For each row, the probability of each of CLASSES."""
+def check_classes() -> None:
     if not CLASSES:
         raise ValueError("the model predicts numbers, which have no probabilities")
-    with np.errstate(all="ignore"):
-        return with_gaps(in_parts(probabilities_for, table, len(CLASSES)))
 
 
-def decided(probabilities: Array) -> Any:
-    return (probabilities * MODEL["class_weights"]).argmax(axis=-1)
-
-
-def exposures_of(table: Any) -> Array:
-    plain = {"form": "FORM_UNSPECIFIED", "unit": ""}
-    values = np.array([number_of(cell, plain) for cell in column_of(table, MODEL["exposure"])])
-    if not (values >= 0).all():
-        raise ValueError(f"column {MODEL['exposure']!a}: an exposure is missing, or below zero")
-    return values
+def check_shares(levels: Sequence[float] = (), quantiles: Sequence[float] = ()) -> None:
+    if "quantiles" not in MODEL["outputs"]:
+        cause = "the model predicts classes" if CLASSES else "it was exported without them"
+        raise ValueError(f"there are no intervals or quantiles, since {cause}")
+    count = MODEL["interval_cases"]
+    for share in (*levels, *quantiles):
+        if not 0 < share < 1:
+            raise ValueError(f"{share} is not between 0 and 1, as 0.9 is for 90%")
+    for level in (*levels, *(abs(2 * quantile - 1) for quantile in quantiles)):
+        if (count + 1) * level > count + 1e-9:
+            most = math.floor(1e4 * count / (count + 1)) / 1e4
+            raise ValueError(
+                f"the model's error was measured on {count} rows, which can vouch for a level of "
+                f"at most {most}, and for the quantiles within it"
+            )
 
 
 def predict(table: Any) -> Array:
     """A label for each row, or a number in the target's units. With no answer, None or NaN."""
-    if CLASSES:
-        probabilities = predict_proba(table)
-        labels = np.array(CLASSES)[decided(probabilities)]
-        gaps = np.isnan(probabilities).any(axis=1)
-        return np.asarray(np.where(gaps, np.array(None), labels) if gaps.any() else labels)
-    table = columns_of(table)
-    with np.errstate(all="ignore"):
-        scale, offset = MODEL["retransformation"]
-        answers = scale * in_parts(answers_for, table) + offset
-        values = MODEL["target"]["mean"] + answers * MODEL["target"]["deviation"]
-        if MODEL["transform"] != "KIND_UNSPECIFIED":
-            values = np.exp(values) if MODEL["transform"] == "KIND_LOG" else np.expm1(values)
-        if MODEL["bounds"][0] is not None:
-            values = np.clip(values, *MODEL["bounds"])
-        if MODEL["exposure"]:
-            values = values * exposures_of(table)
-    return with_gaps(np.where(np.isfinite(answers), values, np.nan))
+    values = answers(table, "prediction")[0][:, 0]
+    if not CLASSES:
+        return values
+    gaps = np.isnan(values)
+    labels = np.array(CLASSES)[np.where(gaps, 0, values).astype(int)]
+    return np.asarray(np.where(gaps, np.array(None), labels) if gaps.any() else labels)
+
+
+def predict_proba(table: Any) -> Array:
+    """For each row, the probability of each of CLASSES."""
+    check_classes()
+    return answers(table, "probabilities")[0]
+
+
+def predict_interval(table: Any, level: float = 0.9) -> Array:
+    """For each row, a lower and an upper bound. They hold about this share of new targets."""
+    check_shares([level])
+    return np.hstack(answers(table, "lower", "upper", level=level))
+
+
+def predict_quantiles(table: Any, quantiles: Sequence[float]) -> Array:
+    """For each row, its target's quantile at each of these probabilities."""
+    check_shares(quantiles=quantiles)
+    return answers(table, "quantiles", quantiles=quantiles)[0]
+
+
+def is_unusual(table: Any) -> Array:
+    """For each row, whether it is so unlike the training rows that its interval may not hold."""
+    check_shares()
+    return np.asarray(answers(table, "unusual")[0][:, 0] != 0)
+
+
+# ---- Files
 
 
 def is_total(row: list[str]) -> bool:
@@ -539,16 +384,16 @@ def is_empty(row: list[str], header: list[str]) -> bool:
     return not any(row) and not len(row) == len(header) == 1
 
 
-def check_decimal_mark(table: Mapping[str, list[str]]) -> None:
+def check_decimal_mark(table: Mapping[str, list[str]], needed: Sequence[str]) -> None:
     """kgp-client reads 1.234 as the training file would mean it, unless another cell says no."""
-    names = [name for name in COLUMNS if not LABELS[name]]
+    names = [name for name in needed if not LABELS[name]]
     cells = [cell for name in names for cell in column_of(table, name) if "." in cell]
     numbers = [cell for cell in cells if any(letter.isdigit() for letter in cell)]
     if numbers and all(re.fullmatch(r"\D*[1-9]\d{0,2}\.\d{3}\D*", cell) for cell in numbers):
         raise ValueError(f"{numbers[0]!a} may mean thousands, as it would in the training file")
 
 
-def read_lines(path: str) -> tuple[dict[str, list[str]], list[bool]]:
+def read_lines(path: str, needed: Sequence[str]) -> tuple[dict[str, list[str]], list[bool]]:
     """The rows by column, and whether each line up to the last with content is one of them."""
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
         texts = file.readlines()
@@ -572,18 +417,18 @@ def read_lines(path: str) -> tuple[dict[str, list[str]], list[bool]]:
     ]
     if any(len(row) != len(header) for row in rows):
         raise ValueError("the rows do not all have as many cells as the header")
-    if any(1 < written.count(name) != MODEL["header"].count(name) for name in COLUMNS):
+    if any(1 < written.count(name) != MODEL["header"].count(name) for name in needed):
         raise ValueError("the header repeats the name of a column that the model needs")
     table = {name: [row[place] for row in rows] for place, name in enumerate(header)}
     if MODEL["decimal_mark"] == ",":
-        check_decimal_mark(table)
+        check_decimal_mark(table, needed)
     if len(rows) < len(lines):
         warnings.warn("empty rows, totals and repeats of the header get no result", stacklevel=2)
     return table, are_rows
 
 
 def read_csv(path: str) -> dict[str, list[str]]:
-    return read_lines(path)[0]
+    return read_lines(path, COLUMNS)[0]
 
 
 def csv_cell(text: str) -> str:
@@ -592,29 +437,52 @@ def csv_cell(text: str) -> str:
     return "'" + text if is_formula else text
 
 
-def output_rows(path: str, with_probabilities: bool) -> list[list[Any]]:
-    table, are_rows = read_lines(path)
+def output_rows(options: argparse.Namespace) -> list[list[Any]]:
     labels = MODEL["classes"]
-    header = ["prediction", *(f"p_{label}" for label in labels if with_probabilities)]
-    answers = predict_proba(table) if CLASSES or with_probabilities else predict(table)[:, None]
+    # By output, its columns.
+    headers = {"prediction": ["prediction"]}
+    if options.interval is not None:
+        check_shares([options.interval])
+        headers |= {name: [name] for name in ("lower", "upper", "unusual")}
+    if options.quantiles:
+        check_shares(quantiles=options.quantiles)
+        headers["quantiles"] = [f"q{quantile}" for quantile in options.quantiles]
+    if options.probabilities:
+        check_classes()
+        headers["probabilities"] = [f"p_{label}" for label in labels]
+    header = [name for names in headers.values() for name in names]
+    table, are_rows = read_lines(options.file, names_for(headers))
+    results = answers(table, *headers, level=options.interval or 0.5, quantiles=options.quantiles)
     rows: list[list[Any]] = [[""] * len(header) for _ in are_rows]
-    for place, answer in zip(np.flatnonzero(are_rows), answers):  # noqa: B905
-        if not np.isnan(answer).any():
-            cells = [csv_cell(labels[decided(answer)])] if CLASSES else []
-            rows[place] = (cells + answer.tolist())[: len(header)]
+    for place, cells in zip(np.flatnonzero(are_rows), np.hstack(results).tolist()):  # noqa: B905
+        if math.isnan(cells[0]):
+            continue
+        if labels:
+            cells[0] = csv_cell(labels[int(cells[0])])
+        if "unusual" in headers:
+            cells[header.index("unusual")] = int(cells[header.index("unusual")])
+        rows[place] = cells
     return [header, *rows]
 
 
+def numbers(text: str) -> list[float]:
+    return [float(word) for word in text.split(",")]
+
+
 def main() -> int:
-    paths = [word for word in sys.argv[1:] if word != "--probabilities"]
-    if len(paths) != 1 or paths[0] in ("-h", "--help"):
-        print(__doc__, FILE_FORM, sep="\n", file=sys.stderr)
-        return 2
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog=FILE_FORM, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("file", help="a table with the model's columns")
+    parser.add_argument("--interval", type=float, help="add lower, upper and unusual")
+    parser.add_argument("--quantiles", type=numbers, default=[], help="add q0.1 and so on")
+    parser.add_argument("--probabilities", action="store_true", help="add p_LABEL for each class")
+    options = parser.parse_args()
     try:
         with warnings.catch_warnings(record=True) as doubts:
-            rows = output_rows(paths[0], "--probabilities" in sys.argv)
+            rows = output_rows(options)
     except (OSError, ValueError, csv.Error) as error:
-        print(f"{paths[0]}: {error}.\n{FILE_FORM}", file=sys.stderr)
+        print(f"{options.file}: {error}.\n{FILE_FORM}", file=sys.stderr)
         return 2
     for doubt in doubts:
         print(f"warning: {doubt.message}", file=sys.stderr)
@@ -623,10 +491,6 @@ def main() -> int:
 
 
 # ---- The model
-
-
-def unpacked(text: str, dtype: str) -> Array:
-    return np.frombuffer(base64.b64decode(text), dtype)
 
 
 def as_pandas_reads(labels: list[str]) -> list[Any]:
@@ -641,21 +505,15 @@ def as_pandas_reads(labels: list[str]) -> list[Any]:
 MODEL_JSON = ""
 MODEL = json.loads(MODEL_JSON)
 CLASSES = as_pandas_reads(MODEL["classes"])
-_names = [feature["name"] for feature in MODEL["features"]] + [MODEL["exposure"]]
-COLUMNS = list(dict.fromkeys(_names if MODEL["exposure"] else _names[:-1]))
+COLUMNS = list(
+    dict.fromkeys(one["name"] for one in MODEL["columns"] if not one["is_for_intervals"])
+)
+INTERVAL_COLUMNS = list(dict.fromkeys([*COLUMNS, *(one["name"] for one in MODEL["columns"])]))
+HOLDS_TRAINING_ROWS = MODEL["training_rows"] > 0
 # By column, each label's code.
-LABELS: dict[str, dict[str, int]] = {name: {} for name in COLUMNS}
-for _feature in MODEL["features"]:
-    _own = _feature.get(
-        "labels", [_feature[key] for key in ("label", "other_label") if key in _feature]
-    )
-    LABELS[_feature["name"]] |= {label: code for code, label in enumerate(_own)}
-HAD_RARER_LABELS = {feature["name"] for feature in MODEL["features"] if feature["has_rarer_labels"]}
-HAD_GAPS = {feature["name"] for feature in MODEL["features"] if feature["marks_missing"]}
-ROWS = unpacked(MODEL.get("rows", ""), "<f4").reshape(len(MODEL["features"]), -1)
-RANKED_ROWS = with_ranks(ROWS) if MODEL["is_predictor"] else ROWS
-TARGETS = unpacked(MODEL.get("targets", ""), "<f8")
-WEIGHTS = unpacked(MODEL["weights"], "<f8") if MODEL.get("weights") else np.ones(len(TARGETS))
+LABELS: dict[str, dict[str, int]] = {name: {} for name in INTERVAL_COLUMNS}
+for _column in MODEL["columns"]:
+    LABELS[_column["name"]] |= {label: code for code, label in enumerate(_column["labels"])}
 
 if __name__ == "__main__":
     # So that it ends quietly, as other programs do, if a reader such as head stops early.

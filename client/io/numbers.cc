@@ -123,4 +123,6 @@ double Hundredth(double number) {
   return ParseNumber(fmt::format("{}e-2", number)).value_or(number / 100);
 }
 
+std::span<const std::string_view> UnitsOfAmounts() { return kUnits; }
+
 }  // namespace kgp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace kgp {
@@ -24,5 +25,8 @@ std::optional<Amount> ParseAmount(std::string_view text, char decimal_mark);
 
 // The double that the number's own digits would give with the point moved two places left.
 double Hundredth(double number);
+
+// The signs and codes that an amount may have. Of two that end alike, the longer comes first.
+std::span<const std::string_view> UnitsOfAmounts();
 
 }  // namespace kgp

@@ -28,8 +28,10 @@ size_t ExpectExportsToMatch(const std::vector<Program>& programs, size_t feature
   for (const Program& program : programs) {
     const v1::Model model = ModelOf(program, rows);
     if (heeds_warnings && RoundingWarning(PredictorOf(model))) continue;
+    const ModelGraph graph =
+        ModelGraph::Create(model.schema(), PredictorOf(model), nullptr).value();
     folder.Write(fmt::format("m{}.py", predictors.size()),
-                 PythonScript(model, PredictorOf(model), std::nullopt));
+                 PythonScript(model, graph, std::nullopt));
     predictors.push_back(PredictorOf(model));
   }
   const Ending ending = Process(folder, {"/usr/bin/python3", "-B", "-W", "error", "-c", R"(
@@ -96,6 +98,16 @@ TEST(PythonScriptTest, TheIterationMonitorCutsOffTheSamePairs) {
       "(reduce (filter (zip x0 x) (lt a (add b 2))) (add (mul 0.1 (absdiff a b)) (reduce x (reduce "
       "x acc))))");
   EXPECT_EQ(ExpectExportsToMatch({program}, 22), 1U);
+}
+
+TEST(ModelGraphTest, RefusesLoopsThatAreTooLongToWriteOut) {
+  const v1::Model model = ModelOf(
+      Parsed("(reduce (filter x (lt 1.9 a)) (reduce (filter x (lt 1.9 a)) (reduce x acc)))"),
+      RandomRows(5, 130, 1));
+  EXPECT_THAT(
+      std::string(
+          ModelGraph::Create(model.schema(), PredictorOf(model), nullptr).status().message()),
+      testing::HasSubstr("loops over 130 features are too long to export"));
 }
 
 }  // namespace
