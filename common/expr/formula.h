@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
-#include <string_view>
 
 namespace kgp {
 
@@ -47,36 +46,34 @@ enum class Fn : uint8_t {
 struct Function {
   Fn fn;
   size_t arity;
-  // Of the lambda's c, u and v, and of its own arguments in {0}, {1} and {2}.
-  std::string_view numpy;
   double (*meaning)(double, double, double) = nullptr;
 };
 
 // clang-format off
 inline constexpr auto kFunctions = std::to_array<Function>({
-  {Fn::kNumber, 0, ""}, {Fn::kC, 0, "c"}, {Fn::kU, 0, "u"}, {Fn::kV, 0, "v"}, {Fn::kY, 0, ""},
-  {Fn::kTiny,       0, "np.finfo(float).tiny",     [](double, double, double) { return std::numeric_limits<double>::min(); }},
-  {Fn::kAdd,        2, "({0} + {1})",              [](double a, double b, double) { return a + b; }},
-  {Fn::kSub,        2, "({0} - {1})",              [](double a, double b, double) { return a - b; }},
-  {Fn::kMul,        2, "({0} * {1})",              [](double a, double b, double) { return a * b; }},
-  {Fn::kDiv,        2, "({0} / {1})",              [](double a, double b, double) { return a / b; }},
-  {Fn::kNeg,        1, "(-{0})",                   [](double a, double, double) { return -a; }},
-  {Fn::kMulAdd,     3, "({0} * {1} + {2})",        [](double a, double b, double c) { return std::fma(a, b, c); }},
-  {Fn::kSquare,     1, "np.square({0})",           [](double a, double, double) { return a * a; }},
-  {Fn::kSqrt,       1, "np.sqrt({0})",             [](double a, double, double) { return std::sqrt(a); }},
-  {Fn::kAbs,        1, "abs({0})",                 [](double a, double, double) { return std::abs(a); }},
-  {Fn::kSign,       1, "np.sign({0})",             [](double a, double, double) { return a == 0 ? 0 : std::copysign(1.0, a); }},
-  {Fn::kMin,        2, "np.minimum({0}, {1})",     [](double a, double b, double) { return std::min(a, b); }},
-  {Fn::kMax,        2, "np.maximum({0}, {1})",     [](double a, double b, double) { return std::max(a, b); }},
-  {Fn::kDecay,      1, "np.exp(-{0})",             [](double a, double, double) { return std::exp(-a); }},
-  {Fn::kExp,        1, "np.exp({0})",              [](double a, double, double) { return std::exp(a); }},
-  {Fn::kExpm1,      1, "np.expm1({0})",            [](double a, double, double) { return std::expm1(a); }},
-  {Fn::kLog1p,      1, "np.log1p({0})",            [](double a, double, double) { return std::log1p(a); }},
-  {Fn::kTanh,       1, "np.tanh({0})",             [](double a, double, double) { return std::tanh(a); }},
-  {Fn::kPower,      2, "({0} ** {1})",             [](double a, double b, double) { return std::pow(a, b); }},
-  {Fn::kIsEqual,    2, "(1.0 * ({0} == {1}))",     [](double a, double b, double) { return a == b ? 1.0 : 0.0; }},
-  {Fn::kIsLess,     2, "(1.0 * ({0} < {1}))",      [](double a, double b, double) { return a < b ? 1.0 : 0.0; }},
-  {Fn::kUnlessZero, 2, "np.where({0} == 0, 0, {1})", [](double a, double b, double) { return a == 0 ? 0 : b; }},
+  {Fn::kNumber, 0}, {Fn::kC, 0}, {Fn::kU, 0}, {Fn::kV, 0}, {Fn::kY, 0},
+  {Fn::kTiny,       0, [](double, double, double) { return std::numeric_limits<double>::min(); }},
+  {Fn::kAdd,        2, [](double a, double b, double) { return a + b; }},
+  {Fn::kSub,        2, [](double a, double b, double) { return a - b; }},
+  {Fn::kMul,        2, [](double a, double b, double) { return a * b; }},
+  {Fn::kDiv,        2, [](double a, double b, double) { return a / b; }},
+  {Fn::kNeg,        1, [](double a, double, double) { return -a; }},
+  {Fn::kMulAdd,     3, [](double a, double b, double c) { return std::fma(a, b, c); }},
+  {Fn::kSquare,     1, [](double a, double, double) { return a * a; }},
+  {Fn::kSqrt,       1, [](double a, double, double) { return std::sqrt(a); }},
+  {Fn::kAbs,        1, [](double a, double, double) { return std::abs(a); }},
+  {Fn::kSign,       1, [](double a, double, double) { return a == 0 ? 0 : std::copysign(1.0, a); }},
+  {Fn::kMin,        2, [](double a, double b, double) { return std::min(a, b); }},
+  {Fn::kMax,        2, [](double a, double b, double) { return std::max(a, b); }},
+  {Fn::kDecay,      1, [](double a, double, double) { return std::exp(-a); }},
+  {Fn::kExp,        1, [](double a, double, double) { return std::exp(a); }},
+  {Fn::kExpm1,      1, [](double a, double, double) { return std::expm1(a); }},
+  {Fn::kLog1p,      1, [](double a, double, double) { return std::log1p(a); }},
+  {Fn::kTanh,       1, [](double a, double, double) { return std::tanh(a); }},
+  {Fn::kPower,      2, [](double a, double b, double) { return std::pow(a, b); }},
+  {Fn::kIsEqual,    2, [](double a, double b, double) { return a == b ? 1.0 : 0.0; }},
+  {Fn::kIsLess,     2, [](double a, double b, double) { return a < b ? 1.0 : 0.0; }},
+  {Fn::kUnlessZero, 2, [](double a, double b, double) { return a == 0 ? 0 : b; }},
 });
 // clang-format on
 

@@ -1,6 +1,6 @@
 // The primitives of the language (docs/language.md). To add an arithmetic one, give it a code and a
-// row here, and a vector form in common/measure/vector_primitives-inl.h. Kernels' forms and
-// estimators have lists of their own.
+// row here, a vector form in common/measure/vector_primitives-inl.h, and a form for the exports in
+// client/export/measures.cc. Kernels' forms and estimators have lists of their own.
 #pragma once
 
 #include <algorithm>
@@ -65,8 +65,6 @@ struct Primitive {
   Signature signature;
   // Set for arithmetic and comparisons alone. A unary function ignores its second argument.
   float (*meaning)(float, float) = nullptr;
-  // The same for exported models: a NumPy expression of u and v, which is then rounded to a float.
-  std::string_view numpy;
   // Swapping the arguments never changes a bit of the result.
   bool commutes = false;
   // Its last bits differ between libraries, so an export warns of it.
@@ -84,7 +82,6 @@ struct Primitive {
 
 // Past this, neighbouring floats are too far apart for a sine to mean much.
 inline constexpr float kSinLimit = 0x1p15F;
-static_assert(kSinLimit == 32768, "sin's NumPy form repeats it");
 
 inline constexpr uint32_t kMaxDegree = 10;
 
@@ -122,31 +119,28 @@ inline constexpr std::array kUnorderedPrimitives = std::to_array<Primitive>({
   {.op = Op::kAccumulator, .name = "acc", .signature = kNumberLeaf, .is_variable = true},
   {Op::kZip,     "zip",     {Type::kList, 2, {Type::kList, Type::kList}}},
   {Op::kReduce,  "reduce",  {Type::kNumber, 2, {Type::kList, Type::kNumber}, true}},
-  {Op::kAdd,     "add",     kBinary, [](float u, float v) { return u + v; }, "u + v", true},
-  {Op::kSub,     "sub",     kBinary, [](float u, float v) { return u - v; }, "u - v"},
-  {Op::kMul,     "mul",     kBinary, [](float u, float v) { return u * v; }, "u * v", true},
-  {Op::kAbsDiff, "absdiff", kBinary, [](float u, float v) { return std::abs(u - v); },
-   "abs(u - v)", true},
-  {Op::kSqrDiff, "sqrdiff", kBinary, [](float u, float v) { return (u - v) * (u - v); },
-   "(u - v) * (u - v)", true},
+  {Op::kAdd,     "add",     kBinary, [](float u, float v) { return u + v; }, true},
+  {Op::kSub,     "sub",     kBinary, [](float u, float v) { return u - v; }},
+  {Op::kMul,     "mul",     kBinary, [](float u, float v) { return u * v; }, true},
+  {Op::kAbsDiff, "absdiff", kBinary, [](float u, float v) { return std::abs(u - v); }, true},
+  {Op::kSqrDiff, "sqrdiff", kBinary, [](float u, float v) { return (u - v) * (u - v); }, true},
   {Op::kExp,     "exp",     kUnary,  [](float u, float) { return std::exp(u); },
-   "np.exp(np.float64(u))", /*commutes=*/false, /*is_inexact=*/true},
+   /*commutes=*/false, /*is_inexact=*/true},
   {Op::kLog,     "log",     kUnary,  [](float u, float) {
      return u == 0 ? 0 : std::log(std::abs(u)); },
-   "np.where(u == 0, 0, np.log(np.float64(abs(u))))", /*commutes=*/false, /*is_inexact=*/true},
-  {Op::kSqrt,    "sqrt",    kUnary,  [](float u, float) { return std::sqrt(std::abs(u)); },
-   "np.sqrt(abs(u))"},
+   /*commutes=*/false, /*is_inexact=*/true},
+  {Op::kSqrt,    "sqrt",    kUnary,  [](float u, float) { return std::sqrt(std::abs(u)); }},
   {Op::kSin,     "sin",     kUnary,  [](float u, float) {
      return std::abs(u) <= kSinLimit ? std::sin(u) : std::numeric_limits<float>::quiet_NaN(); },
-   "np.where(abs(u) <= 32768, np.sin(np.float64(u)), np.nan)", /*commutes=*/false, /*is_inexact=*/true},
+   /*commutes=*/false, /*is_inexact=*/true},
   {.op = Op::kPerFeature, .name = "",      .signature = kNumberLeaf, .is_variable = true},
 
   {Op::kBlend,      "blend",    {Type::kPredictor, 3, {Type::kShare, Type::kPredictor, Type::kPredictor}}},
 
   {Op::kMapcar, "mapcar", {Type::kList, 2, {Type::kList, Type::kNumber}, true}},
   {Op::kFilter, "filter", {Type::kList, 2, {Type::kList, Type::kBoolean}, true}},
-  {Op::kGe,     "ge",     kComparison, [](float u, float v) { return u >= v ? 1.0F : 0.0F; }, "u >= v"},
-  {Op::kLt,     "lt",     kComparison, [](float u, float v) { return u < v ? 1.0F : 0.0F; }, "u < v"},
+  {Op::kGe,     "ge",     kComparison, [](float u, float v) { return u >= v ? 1.0F : 0.0F; }},
+  {Op::kLt,     "lt",     kComparison, [](float u, float v) { return u < v ? 1.0F : 0.0F; }},
   {.op = Op::kOuterFirst,       .name = "a",   .signature = kNumberLeaf, .is_variable = true, .is_numbered = true},
   {.op = Op::kOuterSecond,      .name = "b",   .signature = kNumberLeaf, .is_variable = true, .is_numbered = true},
   {.op = Op::kOuterAccumulator, .name = "acc", .signature = kNumberLeaf, .is_variable = true, .is_numbered = true},
