@@ -26,6 +26,7 @@ FUZZ_PACKAGES=(clang-19 libclang-rt-19-dev llvm-19)
 PYTHON_PACKAGES=(
   python=3.12 mypy=1.20.0 ruff=0.16.9 pytest=9.1.1
   numpy=2.5.4 onnxruntime=1.24.2 pandas=3.0.6 scikit-learn=1.9.1 tqdm=4.70.1
+  polars=1.44.2 pyarrow-core=25.0.0
   pip pybind11=3.1.0 python-build=1.6.1 scikit-build-core=1.1.1
 )
 PYTHON_TOOLS=$PWD/build/python/bin

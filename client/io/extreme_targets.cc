@@ -7,7 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "common/base/sorting.h"
 #include "common/base/text.h"
+#include "common/data/duplicates.h"
 #include "common/data/schema.h"
 
 namespace kgp {
@@ -88,9 +90,8 @@ std::optional<double> LikelyCode(const std::vector<double>& sorted) {
   const auto second = std::ranges::upper_bound(sorted, least);
   if (second == sorted.end()) return std::nullopt;
   // A scale such as -1, 0, 1 has few values.
-  const bool has_many_values = std::set(sorted.begin(), sorted.end()).size() >= kFewestTargets;
-  if (has_many_values && least < 0 && *second >= 0 && least == std::floor(least) &&
-      (sorted[2] == least || is_nines(least)))
+  if (HasMoreValuesThan(sorted, kFewestTargets - 1) && least < 0 && *second >= 0 &&
+      least == std::floor(least) && (sorted[2] == least || is_nines(least)))
     return least;
   if (is_nines(most) && most > 3 * std::abs(*(std::ranges::lower_bound(sorted, most) - 1)))
     return most;
@@ -106,7 +107,7 @@ absl::StatusOr<Diagnostics> CheckExtremeTargets(const std::string& path, const T
       table.rows() < kFewestTargets)
     return Diagnostics();
   std::vector<double> sorted = column.values;
-  std::ranges::sort(sorted);
+  SortNumbers(sorted);
   const auto line_of = [&](double value) {
     return table.lines[std::ranges::find(column.values, value) - column.values.begin()];
   };

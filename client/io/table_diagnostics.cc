@@ -9,6 +9,7 @@
 
 #include "client/io/cells.h"
 #include "client/io/value_reader.h"
+#include "common/base/sorting.h"
 #include "common/base/text.h"
 #include "common/data/schema.h"
 
@@ -16,7 +17,7 @@ namespace kgp {
 namespace {
 
 bool IsBlurred(const v1::Column& feature, std::vector<double> values) {
-  std::ranges::sort(values);
+  SortNumbers(values);
   const auto distinct = std::ranges::unique(values).begin();
   const auto still_distinct = std::ranges::unique(values.begin(), distinct, {}, [&](double value) {
                                 return static_cast<float>(Standardise(feature, value));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "common/data/rows.h"
@@ -15,6 +16,8 @@ std::vector<uint32_t> DistinctRows(const Rows& rows);
 // A duplicate would give its original's class away. But if few rows differ, new ones will be copies
 // too.
 std::vector<uint32_t> RowsToValidateClassesOn(const Rows& rows);
+
+bool HasMoreValuesThan(std::span<const double> numbers, size_t count);
 
 // How many of the rows equal one of the others, in every feature and in the target.
 size_t CountRowsAmong(const Rows& rows, const Rows& others);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <limits>
 
+#include "common/base/sorting.h"
 #include "common/data/label_effects.h"
 #include "common/data/schema.h"
 
@@ -69,7 +70,7 @@ Ranks::Ranks(const Rows& training, const v1::Schema& schema)
   const double scale = std::sqrt(12.0);
   for (size_t feature = 0; feature < training.features(); ++feature) {
     std::vector<float> sorted(training.column(feature).begin(), training.column(feature).end());
-    std::ranges::sort(sorted);
+    SortNumbers(sorted);
     std::vector<Knot>& knots = knots_[feature];
     for (size_t quantile = 0; quantile <= kIntervals; ++quantile) {
       const float value = sorted[quantile * (sorted.size() - 1) / kIntervals];

@@ -14,8 +14,8 @@ add_dependencies(kgp_generated kgp_fuzz_generated)
 
 # Every build compiles the targets, so that lint sees them. Only Clang can link them.
 add_library(kgp_fuzz_targets OBJECT
-  dataset_target.cc entry_points.cc model_target.cc mutation.cc program_target.cc result_target.cc
-  spec_target.cc table_target.cc target.cc task_target.cc)
+  dataset_target.cc entry_points.cc frame_target.cc model_target.cc mutation.cc program_target.cc
+  result_target.cc spec_target.cc table_target.cc target.cc task_target.cc)
 target_link_libraries(kgp_fuzz_targets
   PUBLIC kgp_fuzz_inputs kgp_service kgp_explain kgp_test_support kgp_worker)
 kgp_configure(kgp_fuzz_targets)

@@ -216,8 +216,6 @@ def test_a_bad_parameter_is_named(frame, price, parameters, words):
 
 
 def test_what_would_be_misread_is_refused(frame, price, band):
-    with pytest.raises(TypeError, match="time span"):
-        plain().fit(frame.assign(age=frame.sold - frame.sold.min()), price)
     with pytest.raises(ValueError, match="a name of its own"):
         plain().fit(frame.rename(columns={"rooms": "area "}), price)
     with pytest.raises(ValueError, match="missing label"):

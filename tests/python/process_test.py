@@ -116,7 +116,7 @@ def test_an_interrupt_ends_a_long_prediction():
 
     # Python runs this between two of the native module's blocks.
     def interrupt(_, frame):
-        if frame.f_code.co_qualname.startswith("Model.predict."):
+        if frame.f_code.co_name == "_natively":
             calls.append(frame)
         if len(calls) == 3:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)

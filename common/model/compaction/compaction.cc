@@ -62,7 +62,6 @@ void DropRareLabels(const Rows& training, v1::Model& model) {
     while (kept > kCommonestLabels && counts[kept - 1] < kRowsInPrototype) --kept;
     if (kept == labels) continue;
     feature.mutable_labels()->mutable_texts()->DeleteSubrange(kept, labels - kept);
-    feature.set_has_rarer_labels(true);
     v1::Compact& compact = *model.mutable_compact();
     compact.mutable_rank_knots(index)->mutable_at()->Truncate(kept + 1);
     compact.mutable_rank_knots(index)->mutable_values()->Truncate(kept + 1);
