@@ -62,9 +62,9 @@ std::string CompactText(const Compaction& compaction, const std::optional<Accura
                         const std::string& data_path) {
   const v1::Compact& compact = compaction.model.compact();
   const bool has_classes = HasClasses(compaction.model.schema().target());
-  std::string text =
-      fmt::format("{} stand in for {}.\n", Counted(compact.prototypes(), "prototype"),
-                  Counted(compact.training_rows(), "training row"));
+  std::string text = fmt::format("{} {} in for {}.\n", Counted(compact.prototypes(), "prototype"),
+                                 compact.prototypes() == 1 ? "stands" : "stand",
+                                 Counted(compact.training_rows(), "training row"));
   if (const std::optional<CompactionTrial>& trial = compaction.trial) {
     text += LostText(
         {0, trial->full_error, trial->compact_error, trial->standard_error},
@@ -82,11 +82,9 @@ std::string CompactText(const Compaction& compaction, const std::optional<Accura
          Paragraph(
              "The file holds no training row, target, id or line number. It still reveals the "
              "columns' names, their labels, each number's quantiles from its least to its "
-             "greatest, "
-             "about the least and the greatest target, and the prototypes, each of which is the "
-             "mean of "
-             "three similar rows. Its predictions say what such rows' targets are. This is no "
-             "formal privacy.");
+             "greatest, about the least and the greatest target, and the prototypes. Each is the "
+             "mean of three similar rows, or common cells that ten rows share. Its predictions say "
+             "what such rows' targets are. This is no formal privacy.");
 }
 
 Json LostJson(const AccuracyLost& lost) {

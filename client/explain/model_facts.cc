@@ -33,7 +33,7 @@ std::vector<TextRow> FactsOf(const v1::Model& model) {
       {"features", fmt::format("{}, from {}", Grouped(model.schema().features_size()),
                                Counted(SourceColumns(model.schema()).size(), "column"))},
       {"rows embedded", model.has_compact()
-                            ? fmt::format("none: {} stand in for the {}",
+                            ? fmt::format("none: it has {} in place of the {}",
                                           Counted(model.compact().prototypes(), "prototype"),
                                           Counted(TrainingRowCount(model), "training row"))
                             : fmt::format("{}: the model file holds every training row{}",

@@ -10,6 +10,7 @@
 #include "common/base/text.h"
 #include "common/data/classes.h"
 #include "common/model/explanation/background.h"
+#include "common/model/explanation/scores.h"
 
 namespace kgp {
 namespace {
@@ -106,6 +107,7 @@ Overview OverviewOf(const v1::Model& model, const Predictor& predictor) {
   overview.title = fmt::format(
       "A model of {}, from {} and {}", Abridged(schema.target().name(), 30),
       Counted(TrainingRowCount(model), "row"), Counted(overview.importances.size(), "column"));
+  overview.uses_columns = !UsedColumns(predictor, schema).empty();
   std::vector<SourceColumn> leading;
   for (const Importance& importance : overview.importances) {
     if (leading.size() < kMostDescribed) leading.push_back(importance.column);
@@ -143,6 +145,8 @@ Overview OverviewOf(const v1::Model& model, const Predictor& predictor) {
 
 std::string OverviewText(const Overview& overview) {
   const std::string head = Paragraph(overview.title);
+  if (overview.effects.empty() && overview.uses_columns)
+    return head + "\nNo column changes its prediction for the rows that were tried.\n";
   if (overview.effects.empty())
     return head + "\nNo column matters to it: every row gets the same prediction.\n";
   const std::string tail = (overview.effects.size() > 1 ? PairsText(overview) : "") +

@@ -20,6 +20,7 @@ struct Overview {
   // What the effects are of, and those of the first few columns.
   std::string lead;
   std::vector<std::string> effects;
+  bool uses_columns = false;
   struct Pair {
     JointEffect effect;
     std::string words;

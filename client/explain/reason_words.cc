@@ -76,8 +76,8 @@ std::vector<RowReasons> ReasonsFor(const Shapley& shapley, const v1::Schema& sch
 
 std::string BaseInWords(const v1::Column& target, const RowReasons& reasons) {
   if (!HasClasses(target)) return "A typical row gets " + RoundInUnits(target, reasons.base);
-  return fmt::format("A typical row has a {} chance of {}", Percentage(Sigmoid(reasons.base)),
-                     Shortened(reasons.label, 30));
+  return fmt::format("The rows' mean log odds give a {} chance of {}",
+                     Percentage(Sigmoid(reasons.base)), Shortened(reasons.label, 30));
 }
 
 std::string RestInWords(const v1::Column& target, const RowReasons& reasons, size_t count) {

@@ -4,7 +4,7 @@ kgp_library(kgp_model
           pair_matrix.cc penalised_glm.cc predictor.cc references.cc stored_fit.cc uncertainty.cc
           used_features.cc
           compaction/compaction.cc compaction/distillation.cc compaction/lesson.cc
-          compaction/prototypes.cc compaction/trial.cc
+          compaction/prototypes.cc compaction/rare_cells.cc compaction/trial.cc
           explanation/background.cc explanation/effects.cc explanation/games.cc
           explanation/hybrids.cc explanation/importance.cc explanation/interactions.cc
           explanation/scores.cc explanation/shapley.cc explanation/similarity.cc

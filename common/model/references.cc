@@ -9,8 +9,6 @@
 namespace kgp {
 namespace {
 
-constexpr size_t kMostTypicalRows = 1000;
-
 absl::StatusOr<References> TrainingRowsOf(const v1::Model& model, const Program& program) {
   KGP_ASSIGN_OR_RETURN(Rows rows, RowsFromProto(model.rows()));
   if (std::cmp_not_equal(rows.features(), model.schema().features_size()))
@@ -27,8 +25,9 @@ absl::StatusOr<References> TrainingRowsOf(const v1::Model& model, const Program&
 absl::StatusOr<References> PrototypesOf(const v1::Model& model, const Program& program) {
   const v1::Compact& compact = model.compact();
   if (int64_t{compact.prototypes()} * model.schema().features_size() != compact.features_size() ||
-      compact.ranks_size() != compact.features_size() || compact.typical() == 0 ||
-      compact.typical() > compact.prototypes() ||
+      compact.ranks_size() != compact.features_size() || compact.typical().empty() ||
+      std::cmp_greater(compact.typical_size(), kMostTypicalRows) ||
+      std::ranges::max(compact.typical()) >= compact.prototypes() ||
       compact.class_priors_size() != model.schema().target().classes_size())
     return BadInput("they do not match its schema");
   v1::Rows message;
@@ -43,8 +42,9 @@ absl::StatusOr<References> PrototypesOf(const v1::Model& model, const Program& p
   for (size_t feature = 0; feature < rows.features() && rows.has_ranks(); ++feature)
     std::ranges::copy(stored.ranks(feature), rows.ranks(feature).begin());
   const FeatureRanges ranges(ranks, rows.features());
-  return References{std::move(rows), std::move(ranks), ranges,
-                    Slice(stored, {0, std::min<size_t>(compact.typical(), kMostTypicalRows)})};
+  return References{
+      std::move(rows), std::move(ranks), ranges,
+      Gather(stored, std::vector(compact.typical().begin(), compact.typical().end()))};
 }
 
 }  // namespace

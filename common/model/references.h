@@ -25,6 +25,8 @@ class FeatureRanges {
   std::vector<std::ranges::minmax_result<float>> ranges_;
 };
 
+inline constexpr size_t kMostTypicalRows = 1000;
+
 struct References {
   // As the program reads them.
   Rows rows;

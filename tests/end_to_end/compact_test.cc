@@ -44,6 +44,16 @@ TEST_F(CompactTest, ACompactModelDoesAllThatNeedsNoTrainingRow) {
                              HasSubstr("the NMSE goes from"), HasSubstr("formal")));
 }
 
+TEST_F(CompactTest, ARareLabelThatHasAFeatureOfItsOwnIsHiddenToo) {
+  ASSERT_THAT(
+      Client({"submit", "sales.csv", "--id", "ref", "--preset", "euclidean", "--out", "m.kgp"}),
+      ExitsWith(0));
+  ASSERT_THAT(Client({"compact", "m.kgp", "--out", "c.kgp"}), ExitsWith(0));
+  EXPECT_THAT(folder.Read("m.kgp"), HasSubstr("Lady Smith"));
+  EXPECT_THAT(folder.Read("c.kgp"), Not(HasSubstr("Lady Smith")));
+  EXPECT_THAT(Client({"explain", "m.kgp"}).out, Not(HasSubstr("Lady Smith")));
+}
+
 TEST_F(CompactTest, AClassifierKeepsItsProbabilities) {
   folder.Write("classes.csv", AsCsv(InClasses(WithNoise(RandomRows(450, 3, 1), 1, 0.3, 2), 3)));
   folder.Write("more.csv", AsCsv(InClasses(WithNoise(RandomRows(900, 3, 3), 1, 0.3, 4), 3)));

@@ -1,9 +1,15 @@
 #include "common/model/compaction/compaction.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "common/data/classes.h"
+#include "common/data/preprocessing.h"
+#include "common/data/schema.h"
 #include "common/expr/print.h"
 #include "common/measure/head.h"
 #include "common/model/compaction/distillation.h"
@@ -36,7 +42,7 @@ v1::Model ModelOfStudent(const v1::Model& full, const Predictor& predictor,
   compact.set_prototypes(prototypes.count());
   compact.mutable_features()->Swap(prototypes.mutable_features());
   compact.mutable_ranks()->Swap(prototypes.mutable_ranks());
-  compact.set_typical(static_cast<uint32_t>(student.typical));
+  compact.mutable_typical()->Add(student.typical.begin(), student.typical.end());
   *compact.mutable_rank_knots() = predictor.ranks().ToProto();
   compact.set_training_rows(full.rows().count());
   if (const size_t classes = predictor.target().classes().size(); classes > 0) {
@@ -46,30 +52,27 @@ v1::Model ModelOfStudent(const v1::Model& full, const Predictor& predictor,
   return model;
 }
 
-// A rare label may name a person. It has no effect and no prototype, so a model does as well to
-// take it for an unknown one.
-void DropRareLabels(const Rows& training, v1::Model& model) {
-  // The error model reads these.
-  constexpr int kCommonestLabels = 3;
-  for (int index = 0; index < model.schema().features_size(); ++index) {
-    v1::Column& feature = *model.mutable_schema()->mutable_features(index);
-    const int labels = feature.labels().texts_size();
-    if (labels <= kCommonestLabels) continue;
-    std::vector<size_t> counts(labels + 1);
-    for (const float code : training.column(index))
-      ++counts[static_cast<size_t>(std::clamp(code, 0.0F, static_cast<float>(labels)))];
-    int kept = labels;
-    while (kept > kCommonestLabels && counts[kept - 1] < kRowsInPrototype) --kept;
-    if (kept == labels) continue;
-    feature.mutable_labels()->mutable_texts()->DeleteSubrange(kept, labels - kept);
-    v1::Compact& compact = *model.mutable_compact();
-    compact.mutable_rank_knots(index)->mutable_at()->Truncate(kept + 1);
-    compact.mutable_rank_knots(index)->mutable_values()->Truncate(kept + 1);
-    for (float& code :
-         std::span(compact.mutable_features()->mutable_data(), compact.features_size())
-             .subspan(size_t{compact.prototypes()} * index, compact.prototypes())) {
-      if (code >= static_cast<float>(kept)) code = static_cast<float>(kept + 1);
-    }
+// A rare label may name a person. Under another name it counts as unknown, which costs next to
+// nothing. But a formula must predict as it did.
+void HideRareLabels(const Rows& training, const Predictor& predictor, v1::Schema& schema) {
+  size_t hidden = 0;
+  const auto hide = [&](const std::vector<uint32_t>& rows, std::string& label) {
+    if (rows.size() < kRowsInPrototype || (IsRareAmong(rows.size(), training.count()) &&
+                                           GroupsAmong(training, rows) < kRowsInPrototype))
+      label = fmt::format("(rare label {})", ++hidden);
+  };
+  for (int index = 0; index < schema.features_size(); ++index) {
+    v1::Column& feature = *schema.mutable_features(index);
+    if (!ReadsLabels(feature) ||
+        (IsDirect(predictor.program()) && predictor.used_features()[index]))
+      continue;
+    std::map<double, std::vector<uint32_t>> rows_with;
+    for (uint32_t row = 0; row < training.count(); ++row)
+      rows_with[std::round(Restore(feature, training.column(index)[row]))].push_back(row);
+    for (int code = 0; code < feature.labels().texts_size(); ++code)
+      hide(rows_with[code], *feature.mutable_labels()->mutable_texts(code));
+    if (feature.has_label()) hide(rows_with[1], *feature.mutable_label());
+    if (feature.has_other_label()) hide(rows_with[0], *feature.mutable_other_label());
   }
 }
 
@@ -115,7 +118,7 @@ absl::StatusOr<Compaction> Compact(const v1::Model& model, const Predictor& pred
         CalibrateIntervals(model, predictor, sample, {answerer, student.rows_behind}));
     *compact.mutable_compact()->mutable_intervals() = std::move(calibration.intervals);
   }
-  DropRareLabels(training, compact);
+  HideRareLabels(training, predictor, *compact.mutable_schema());
   return compaction;
 }
 

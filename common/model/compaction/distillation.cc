@@ -21,7 +21,7 @@ constexpr size_t kMostLessonRows = 30'000;
 // A lesson's sums take up to 512 MiB.
 constexpr size_t kMostSums = size_t{1} << 26;
 // Enough to probe a model with. A formula needs no others.
-constexpr size_t kEnoughTypical = 200;
+constexpr size_t kEnoughAtRandom = 200;
 
 // Row after row, its kernel with each prototype.
 std::vector<double> KernelsWith(const Program& program, const Rows& rows, const Rows& prototypes) {
@@ -132,17 +132,21 @@ absl::StatusOr<Student> Distil(const Predictor& teacher, const v1::Schema& schem
              random.Sample(std::min(kMostLessonRows, kMostSums / (3 * sums)), rows.size()));
   Prototypes prototypes(teacher, schema, training, sample);
   const std::vector<uint32_t>& pool = prototypes.pool();
-  const size_t wanted = std::clamp<size_t>(pool.size() / kRowsInPrototype, 1, most_prototypes);
+  const size_t wanted = std::clamp<size_t>(prototypes.Capacity(), 1, most_prototypes);
 
   // The first are drawn at random. Each later round doubles them, where the student does worst.
-  const size_t typical = IsDirect(teacher.program())
-                             ? std::min(wanted, kEnoughTypical)
-                             : std::max(wanted / 8, std::min((wanted + 1) / 2, kEnoughTypical));
-  prototypes.Grow(IndicesIn({0, pool.size()}), typical);
+  const size_t first = IsDirect(teacher.program())
+                           ? std::min(wanted, kEnoughAtRandom)
+                           : std::max(wanted / 8, std::min((wanted + 1) / 2, kEnoughAtRandom));
+  prototypes.Grow(IndicesIn({0, pool.size()}), first);
   if (prototypes.count() == 0) return BadInput("every mean of a few rows is itself a training row");
-  Student student{teacher.program(), prototypes.AsRows(), prototypes.count(),
-                  prototypes.rows_behind()};
-  if (IsDirect(teacher.program())) return student;
+  Student student{teacher.program(), prototypes.AsRows(), prototypes.rows_behind()};
+  const auto finished = [&] {
+    student.typical = prototypes.NearestTo(
+        Gather(sample, IndicesIn({0, std::min(kMostTypicalRows, sample.size())})));
+    return student;
+  };
+  if (IsDirect(teacher.program())) return finished();
 
   const Lesson lesson = LessonOf(teacher, schema, Gather(training, sample), wanted);
   const Rows pooled = Gather(training, pool);
@@ -155,10 +159,10 @@ absl::StatusOr<Student> Distil(const Predictor& teacher, const v1::Schema& schem
       KGP_ASSIGN_OR_RETURN(student.solutions.emplace_back(),
                            FitToPrototypes(part, lesson.points, student.prototypes));
     }
-    if (prototypes.count() == wanted) return student;
+    if (prototypes.count() == wanted) return finished();
     const size_t next = 5 * prototypes.count() > 2 * wanted ? wanted : 2 * prototypes.count();
     prototypes.Grow(WorstFirst(taught, MeansOf(student, ranked), pool.size(), random), next);
-    if (prototypes.count() == student.prototypes.count()) return student;
+    if (prototypes.count() == student.prototypes.count()) return finished();
     student.prototypes = prototypes.AsRows();
     student.rows_behind = prototypes.rows_behind();
   }

@@ -11,13 +11,14 @@ namespace kgp {
 
 struct Student {
   Program program;
-  // With ranks. So many of the first lie as the training rows do.
+  // With ranks.
   Rows prototypes;
-  size_t typical = 0;
   // For each prototype, the training rows that it is the mean of.
   std::vector<std::vector<uint32_t>> rows_behind;
   // For each member. Empty for a plain formula.
   std::vector<v1::Solution> solutions;
+  // As in v1::Compact.
+  std::vector<uint32_t> typical;
 };
 
 // `training` has all of the model's rows as a table would give them, and the teacher was fitted to

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <optional>
 #include <tuple>
@@ -41,26 +42,51 @@ float Average(const std::vector<float>& values) {
 
 Prototypes::Prototypes(const Predictor& predictor, const v1::Schema& schema, const Rows& training,
                        std::span<const uint32_t> rows)
-    : predictor_(predictor), schema_(schema) {
-  const Rows used = predictor.WithoutUnused(training);
+    : predictor_(predictor),
+      schema_(schema),
+      used_(predictor.WithoutUnused(training)),
+      rare_cells_(used_, schema) {
+  constexpr size_t kFewestForCommon = 10;
+  for (uint32_t row = 0; row < used_.count(); ++row)
+    training_rows_[RowAt(used_, row)].push_back(row);
+  std::vector<bool> is_pooled(used_.count());
   for (const uint32_t row : rows) {
-    if (training_rows_.insert(RowAt(used, row)).second) pool_.push_back(row);
+    const std::vector<uint32_t>& equal = training_rows_.at(RowAt(used_, row));
+    if (is_pooled[equal.front()]) continue;
+    is_pooled[equal.front()] = true;
+    pool_.push_back(row);
+    is_common_.push_back(!rare_cells_.AreIn(row) && GroupsAmong(used_, equal) >= kFewestForCommon);
   }
-  for (size_t row = 0; row < used.count(); ++row) training_rows_.insert(RowAt(used, row));
-  pooled_ = predictor.ranks().Apply(Gather(used, pool_));
+  pooled_ = predictor.ranks().Apply(Gather(used_, pool_));
   is_taken_.resize(pool_.size());
 }
 
-std::vector<double> Prototypes::DistancesFrom(const Rows& seeds) const {
-  if (HasKernel(predictor_)) return DistanceMatrix(predictor_, seeds, pooled_).value();
+size_t Prototypes::Capacity() const {
+  const auto common = static_cast<size_t>(std::ranges::count(is_common_, true));
+  return common + ((pool_.size() - common) / kRowsInPrototype);
+}
+
+std::vector<double> Prototypes::Distances(const Rows& rows, const Rows& others) const {
+  if (HasKernel(predictor_)) return DistanceMatrix(predictor_, rows, others).value();
   // An evolved measure need not be a distance.
-  std::vector<double> distances(seeds.count() * pool_.size());
-  for (size_t feature = 0; feature < seeds.features(); ++feature) {
+  std::vector<double> distances(rows.count() * others.count());
+  for (size_t feature = 0; feature < rows.features(); ++feature) {
     for (size_t pair = 0; pair < distances.size(); ++pair)
-      distances[pair] += std::abs(seeds.ranks(feature)[pair / pool_.size()] -
-                                  pooled_.ranks(feature)[pair % pool_.size()]);
+      distances[pair] += std::abs(rows.ranks(feature)[pair / others.count()] -
+                                  others.ranks(feature)[pair % others.count()]);
   }
   return distances;
+}
+
+std::vector<uint32_t> Prototypes::NearestTo(const std::vector<uint32_t>& rows) const {
+  const std::vector<double> distances =
+      Distances(predictor_.ranks().Apply(Gather(used_, rows)), AsRows());
+  std::vector<uint32_t> nearest;
+  for (const Range& range : Blocks({0, distances.size()}, count())) {
+    const auto own = std::span(distances).subspan(range.begin, range.size());
+    nearest.push_back(static_cast<uint32_t>(std::ranges::min_element(own) - own.begin()));
+  }
+  return nearest;
 }
 
 void Prototypes::Grow(std::span<const uint32_t> seeds, size_t count) {
@@ -71,7 +97,7 @@ void Prototypes::Grow(std::span<const uint32_t> seeds, size_t count) {
       if (!is_taken_[seeds.front()]) some.push_back(seeds.front());
     }
     if (some.empty()) return;
-    const std::vector<double> distances = DistancesFrom(Gather(pooled_, some));
+    const std::vector<double> distances = Distances(Gather(pooled_, some), pooled_);
     for (size_t seed = 0; seed < some.size() && prototypes_.size() < count; ++seed) {
       if (!is_taken_[some[seed]])
         Start(some[seed], std::span(distances).subspan(seed * pool_.size(), pool_.size()));
@@ -79,26 +105,41 @@ void Prototypes::Grow(std::span<const uint32_t> seeds, size_t count) {
   }
 }
 
-void Prototypes::Start(uint32_t seed, std::span<const double> distances) {
-  // A prototype between two classes would speak for neither.
-  const auto is_foreign = [&](uint32_t place) {
-    return HasClasses(schema_.target()) && pooled_.targets()[place] != pooled_.targets()[seed];
+std::vector<uint32_t> Prototypes::PlacesAround(uint32_t seed,
+                                               std::span<const double> distances) const {
+  const auto remoteness = [&](uint32_t place) {
+    // A prototype between two classes would speak for neither.
+    const bool is_foreign =
+        HasClasses(schema_.target()) && pooled_.targets()[place] != pooled_.targets()[seed];
+    return std::tuple(is_foreign, std::fmin(distances[place], HUGE_VAL), place);
   };
-  std::vector<uint32_t> places = IndicesIn({0, pool_.size()});
-  std::erase_if(places, [this](uint32_t place) { return is_taken_[place]; });
-  const size_t size = std::min(kRowsInPrototype, pool_.size());
-  if (places.size() < size) return;
-  std::ranges::partial_sort(places, places.begin() + static_cast<int64_t>(size), {},
-                            [&](uint32_t place) {
-                              return std::tuple(place != seed, is_foreign(place),
-                                                std::fmin(distances[place], HUGE_VAL), place);
-                            });
-  places.resize(size);
+  std::vector<uint32_t> free = IndicesIn({0, pool_.size()});
+  // A common row is known, and so would give the others away.
+  std::erase_if(
+      free, [&](uint32_t place) { return place == seed || is_taken_[place] || is_common_[place]; });
+  std::ranges::make_heap(free, std::greater(), remoteness);
+  std::vector<uint32_t> places = {seed};
+  for (; places.size() < std::min(kRowsInPrototype, pool_.size()); free.pop_back()) {
+    if (free.empty()) return {};
+    std::ranges::pop_heap(free, std::greater(), remoteness);
+    if (std::ranges::none_of(places, [&](uint32_t place) {
+          return rare_cells_.AreOfOne(pool_[place], pool_[free.back()]);
+        }))
+      places.push_back(free.back());
+  }
+  return places;
+}
+
+void Prototypes::Start(uint32_t seed, std::span<const double> distances) {
+  const std::vector<uint32_t> places =
+      is_common_[seed] ? std::vector{seed} : PlacesAround(seed, distances);
+  if (places.empty()) return;
   Prototype prototype = MeanOf(places);
-  if (!MoveOffRows(places, prototype)) return;
+  if (!is_common_[seed] && !MoveOffRows(places, prototype)) return;
   for (const uint32_t place : places) is_taken_[place] = true;
   prototypes_.push_back(std::move(prototype));
-  rows_behind_.push_back(Gather(pool_, places));
+  // A new row would meet a common one too.
+  rows_behind_.push_back(is_common_[seed] ? std::vector<uint32_t>() : Gather(pool_, places));
 }
 
 Prototypes::Prototype Prototypes::MeanOf(const std::vector<uint32_t>& places) const {

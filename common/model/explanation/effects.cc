@@ -56,9 +56,13 @@ std::vector<Level> QuantileLevels(const Predictor& predictor, const v1::Schema& 
   for (size_t step = 0; step <= intervals && !known.empty(); ++step) {
     const double fraction =
         std::lerp(tail, 1 - tail, static_cast<double>(step) / static_cast<double>(intervals));
-    const double value =
-        Restore(schema.features(first),
-                known[std::llround(fraction * static_cast<double>(known.size() - 1))]);
+    float cell = known[std::llround(fraction * static_cast<double>(known.size() - 1))];
+    // A prototype may have 0.67 children, but a knot is a value that some row had.
+    if (predictor.is_compact())
+      cell = std::ranges::min(predictor.ranks().knots(first), {}, [cell](const auto& knot) {
+               return std::abs(knot.value - cell);
+             }).value;
+    const double value = Restore(schema.features(first), cell);
     if (levels.empty() || value != levels.back().value) levels.push_back({value});
   }
   return levels;
@@ -66,15 +70,19 @@ std::vector<Level> QuantileLevels(const Predictor& predictor, const v1::Schema& 
 
 std::vector<Level> LabelLevels(const Predictor& predictor, const v1::Schema& schema,
                                const SourceColumn& column, size_t most) {
+  // Fewer show no effect, and their label may name a person.
+  constexpr int kFewestRows = 3;
   std::vector<Level> levels;
   for (const int index : column.features) {
     const v1::Column& feature = schema.features(index);
     const std::span<const float> values = predictor.typical().column(index);
     const std::vector<std::string> labels = LabelsIn(feature);
     for (size_t code = 0; code < labels.size() && levels.size() < most; ++code) {
-      if (levels.size() < 2 || !feature.has_labels() ||
-          std::ranges::count(values, static_cast<float>(code)) > 0)
-        levels.push_back({.label = labels[code]});
+      const Level level{.label = labels[code]};
+      const float value =
+          feature.has_labels() ? static_cast<float>(code) : LevelValue(feature, level);
+      if (levels.size() < 2 || std::ranges::count(values, value) >= kFewestRows)
+        levels.push_back(level);
     }
   }
   return levels;
@@ -131,9 +139,7 @@ Effect EffectOf(const Predictor& predictor, const v1::Schema& schema, const Sour
         rows.column(feature)[(probe * levels.size()) + level] = own.column(feature)[probe];
     }
   }
-  const Predictions predictions = predictor.Predict(rows, Succession::kInSteps);
-  const std::vector<double>& outputs =
-      predictions.probabilities.empty() ? predictions.values : predictions.probabilities;
+  const std::vector<double> outputs = OutputsOf(predictor, rows, Succession::kInSteps);
   const size_t each = outputs.size() / rows.count();
   for (size_t level = 0; level < levels.size(); ++level) {
     EffectPoint point{levels[level]};

@@ -22,7 +22,7 @@ struct Level {
 std::vector<Level> QuantileLevels(const Predictor& predictor, const v1::Schema& schema,
                                   const SourceColumn& column, double tail, size_t intervals);
 
-// A category's commonest labels. Past two, those are left out that no typical row has.
+// A category's commonest labels. Past two, those are left out that under three typical rows have.
 std::vector<Level> LabelLevels(const Predictor& predictor, const v1::Schema& schema,
                                const SourceColumn& column, size_t most);
 

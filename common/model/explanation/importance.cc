@@ -35,13 +35,6 @@ std::vector<std::pair<Predictor, Rows>> ProbedFits(const Predictor& predictor) {
   return fits;
 }
 
-// For classes, each row has its probabilities.
-std::vector<double> OutputsOf(const Predictor& predictor, const Rows& rows) {
-  Predictions predictions = predictor.Predict(rows);
-  return std::move(predictions.probabilities.empty() ? predictions.values
-                                                     : predictions.probabilities);
-}
-
 }  // namespace
 
 std::vector<Importance> ImportancesOf(const Predictor& predictor, const v1::Schema& schema) {

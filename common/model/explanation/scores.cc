@@ -32,6 +32,12 @@ std::vector<double> ScoresOf(const Predictor& predictor, const Rows& rows, Succe
   return scores;
 }
 
+std::vector<double> OutputsOf(const Predictor& predictor, const Rows& rows, Succession succession) {
+  Predictions predictions = predictor.Predict(rows, succession);
+  return std::move(predictions.probabilities.empty() ? predictions.values
+                                                     : predictions.probabilities);
+}
+
 bool IsUsed(const SourceColumn& column, const Predictor& predictor) {
   return std::ranges::any_of(column.features,
                              [&](int feature) { return predictor.used_features()[feature]; });

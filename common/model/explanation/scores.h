@@ -17,6 +17,10 @@ size_t ScoreCount(const v1::Column& target);
 std::vector<double> ScoresOf(const Predictor& predictor, const Rows& rows,
                              Succession succession = Succession::kUnrelated);
 
+// Row after row: the prediction or, for classes, their probabilities.
+std::vector<double> OutputsOf(const Predictor& predictor, const Rows& rows,
+                              Succession succession = Succession::kUnrelated);
+
 bool IsUsed(const SourceColumn& column, const Predictor& predictor);
 std::vector<SourceColumn> UsedColumns(const Predictor& predictor, const v1::Schema& schema);
 

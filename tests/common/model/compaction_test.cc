@@ -31,7 +31,7 @@ double SquaredErrorOn(const v1::Model& model, const Rows& rows) {
 
 // Copies, and rows that are the mean of their neighbours, are what could slip through.
 TEST(CompactionTest, NoPrototypeIsATrainingRow) {
-  Rows grid = RandomRows(600, 3, 1);
+  Rows grid = RandomRows(300, 3, 1);
   for (size_t feature = 0; feature < grid.features(); ++feature) {
     for (float& value : grid.column(feature))
       value = feature == 0 ? std::copysign(1.0F, value) : std::round(2 * value);
@@ -52,6 +52,45 @@ TEST(CompactionTest, NoPrototypeIsATrainingRow) {
     EXPECT_FALSE(compact.has_rows() || compact.has_origins() || compact.has_exam() ||
                  compact.has_out_of_fold());
   }
+}
+
+// Six visits of each of 60 patients, which differ only in the last feature.
+Rows Visits() {
+  std::vector<uint32_t> patients(360);
+  for (uint32_t row = 0; row < patients.size(); ++row) patients[row] = row / 6;
+  Rows rows = Gather(RandomRows(60, 3, 1), patients);
+  for (size_t row = 0; row < rows.count(); ++row)
+    rows.column(2)[row] = 0.01F * static_cast<float>(row % 6);
+  rows.groups() = patients;
+  return rows;
+}
+
+TEST(CompactionTest, NoPrototypeHasOnePatientsCells) {
+  Rows with_one_rare_cell = Visits();
+  std::ranges::fill(with_one_rare_cell.column(1), 0.0F);
+  Rows without_groups = Visits();
+  without_groups.groups().clear();
+  for (const Rows& rows : {with_one_rare_cell, without_groups}) {
+    const Predictor predictor = PredictorOf(Compacted(ModelOf(Parsed(kSmoothRidge), rows)).model);
+    EXPECT_GT(predictor.training().count(), 100U);
+    for (const float value : predictor.training().column(0))
+      EXPECT_EQ(std::ranges::count(rows.column(0), value), 0);
+  }
+}
+
+TEST(CompactionTest, RowsOfAFewKindsKeepTheirPredictionsAndTheirShares) {
+  Rows rows = RandomRows(400, 2, 1);
+  for (size_t row = 0; row < rows.count(); ++row) {
+    rows.column(0)[row] = rows.column(0)[row] > 1.5 ? 1 : 0;
+    rows.column(1)[row] = rows.column(1)[row] > 0 ? 1 : 0;
+    rows.targets()[row] = (5.0 * rows.column(0)[row]) + rows.column(1)[row];
+  }
+  const Predictor predictor = PredictorOf(Compacted(ModelOf(Parsed(kSmoothRidge), rows)).model);
+  EXPECT_THAT(predictor.Predict(rows).values,
+              testing::Pointwise(testing::DoubleNear(0.1), rows.targets()));
+  ASSERT_EQ(predictor.typical().count(), rows.count());
+  EXPECT_EQ(std::ranges::count(predictor.typical().column(0), 1.0F),
+            std::ranges::count(rows.column(0), 1.0F));
 }
 
 TEST(CompactionTest, ItKeepsTheAccuracyOfEachKindOfModel) {
