@@ -127,6 +127,8 @@ void AddFileFormatFlags(CLI::App& command, FileOptions& options) {
           "--header-line", [&options](uint32_t line) { options.header_line = line; },
           "The line of the columns' names; 0 if there is none")
       ->type_name("N");
+  command.add_option("--sheet", options.sheet, "Of a workbook; default: its only sheet of data")
+      ->type_name("NAME");
   command.add_flag(
       "--all-rows", options.keeps_all_rows,
       "Keep the lines that look like totals, like the header, or have only empty cells");

@@ -26,7 +26,8 @@ CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
       "Examples:\n  kgp-client submit houses.csv --target price --test-fraction 0.3\n"
       "  kgp-client submit houses.csv --id address --na -999 --dry-run");
   command
-      .add_option("DATA", options.data_path, "A table as text, such as CSV; - for standard input")
+      .add_option("DATA", options.data_path,
+                  "A table: CSV, .xlsx, .ods, Parquet; - for standard input")
       ->required();
   CLI::Option* out =
       AddOutFlags(command, options.out_path, options.force, "The model; default: DATA-TARGET.kgp");
@@ -46,6 +47,9 @@ CLI::App* AddSubmit(CLI::App& app, SubmitOptions& options) {
   AddFileFlag(command, "--test", options.test_path, "Or: score these rows at the end");
   detach->excludes("--test");
   AddFileFormatFlags(command, options.file);
+  command.add_option("--test-sheet", options.test_sheet, "Of the workbook that --test names")
+      ->type_name("NAME")
+      ->needs("--test");
   AddSearchFlags(command, options.spec);
   return &command;
 }
@@ -135,7 +139,7 @@ CLI::App* AddTransform(CLI::App& app, TransformOptions& options) {
   command.footer(
       "Examples:\n  kgp-client transform train.csv --map polynomial --degree 3 --out mapped.csv\n"
       "  kgp-client transform test.csv --map gram --model wine.kgp --training train.csv");
-  command.add_option("DATA", options.data_path, "A table as text, such as CSV")->required();
+  command.add_option("DATA", options.data_path, "A table: CSV, .xlsx, .ods, Parquet")->required();
   command
       .add_option("--map", options.map,
                   "rbf is its Taylor series; gram has a column for each training row")
@@ -165,6 +169,11 @@ CLI::App* AddTransform(CLI::App& app, TransformOptions& options) {
   command.add_flag("--no-target", options.has_no_target, "The last column is a feature too")
       ->excludes("--target", model);
   AddFileFormatFlags(command, options.file);
+  command
+      .add_option("--training-sheet", options.training_sheet,
+                  "Of the workbook that --training names")
+      ->type_name("NAME")
+      ->needs("--training");
   return &command;
 }
 

@@ -1,6 +1,8 @@
 find_package(Threads REQUIRED)
 find_package(Protobuf MODULE REQUIRED)
 find_package(SQLite3 MODULE REQUIRED)
+find_package(EXPAT MODULE REQUIRED)
+find_package(LibArchive MODULE REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)

@@ -5,6 +5,9 @@ include(GNUInstallDirs)
 install(TARGETS kgp-client kgp-server kgp-worker)
 # They keep their path to the threaded OpenBLAS, for the reason in Dependencies.cmake.
 set_target_properties(kgp-client kgp-server kgp-worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(TARGET kgp-parquet)
+  kgp_install_parquet(.)
+endif()
 
 install(PROGRAMS deploy/kgp-state.sh TYPE BIN RENAME kgp-state)
 

@@ -2,12 +2,18 @@
 # docker build --platform linux/amd64 --file deploy/Dockerfile --tag kgp:0.2.0 .
 # Without buildx, Compose uses the classic builder. So nothing here may need BuildKit.
 ARG BASE=debian:12.15-slim
+# It gets Arrow from conda-forge, since Debian has no reader of Parquet.
+ARG MICROMAMBA=mambaorg/micromamba:2.3.2
+
+FROM ${MICROMAMBA} AS micromamba
 
 FROM ${BASE} AS build
 WORKDIR /src
 # The compilers have a layer of their own, which a change to the code leaves cached.
 COPY tools/packages.sh tools/
 RUN bash -ec 'source tools/packages.sh; install_packaging_tools'
+COPY --from=micromamba /bin/micromamba /usr/local/bin/
+RUN bash -ec 'source tools/packages.sh; install_debian_packages ca-certificates; install_parquet_libraries'
 COPY . .
 # The rehearsal mounts a compiler cache there.
 RUN CCACHE_DIR=/ccache bash dev package

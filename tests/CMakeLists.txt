@@ -20,7 +20,7 @@ endfunction()
 kgp_tests(common kgp_rpc)
 kgp_tests(server kgp_service kgp_worker)
 kgp_tests(worker kgp_worker)
-kgp_tests(client kgp_commands)
+kgp_tests(client kgp_commands LibArchive::LibArchive)
 kgp_tests(end_to_end kgp_output kgp_worker)
 add_dependencies(end_to_end_tests kgp-client)
 

@@ -7,6 +7,7 @@ BUILD_PACKAGES=(
   libcli11-dev libcsv-dev libeigen3-dev libfast-float-dev libfmt-dev libhwy-dev libspdlog-dev
   liblbfgs-dev libopenblas-pthread-dev libsqlite3-dev libsqlitecpp-dev libssl-dev libutfcpp-dev
   libmicrohttpd-dev libonnx-dev libutf8proc-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev
+  libarchive-dev libexpat1-dev
   libbenchmark-dev libgmock-dev libgtest-dev openssl
 )
 
@@ -35,6 +36,10 @@ PEER_PACKAGES=(
   catboost=1.2.10 deap=1.4.3 gplearn=0.4.3 interpret-core=0.7.7 py-xgboost-cpu=2.1.4
   statsmodels=0.15.0
 )
+
+# Debian has no reader of Parquet. cmake/Parquet.cmake looks in this folder.
+PARQUET_PACKAGES=(libparquet=25.0.0 'libarrow=25.0.0=*cpu')
+PARQUET_PREFIX=$PWD/build/parquet
 
 DEPLOYMENT_PACKAGES=(docker-compose=5.5.1 kubernetes-client=1.34.3 nodejs=22)
 DEPLOYMENT_TOOLS=$PWD/build/deployment/bin
@@ -125,6 +130,10 @@ install_deployment_tools() {
 # shellcheck disable=SC2120
 install_python_tools() {
   install_from_conda_forge "$PYTHON_TOOLS" "${PYTHON_PACKAGES[@]}" "$@"
+}
+
+install_parquet_libraries() {
+  install_from_conda_forge "$PARQUET_PREFIX/bin" "${PARQUET_PACKAGES[@]}"
 }
 
 install_lint_tools() {

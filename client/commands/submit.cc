@@ -64,9 +64,9 @@ absl::StatusOr<Submission> Prepare(const SubmitOptions& options, Console& consol
   KGP_RETURN_IF_ERROR(At(FileName(options.data_path),
                          CheckSpecFitsData(spec, data.training.count(), data.training.features())));
   if (!options.test_path.empty()) {
+    const FileOptions test = WithSheet(options.file, options.test_sheet, "--test-sheet");
     KGP_ASSIGN_OR_RETURN(
-        data.test,
-        ReadExamples(FileFor(spec, options.test_path, options.file, console), data.schema));
+        data.test, ReadExamples(FileFor(spec, options.test_path, test, console), data.schema));
   }
   std::string model_path = options.out_path.empty()
                                ? DefaultModelPath(options.data_path, data.schema.target().name())

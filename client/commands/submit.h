@@ -14,6 +14,7 @@ struct SubmitOptions {
   std::string test_path;
   SpecFlags spec;
   FileOptions file;
+  std::string test_sheet;
   // Empty for the default.
   std::string out_path;
   bool force = false;

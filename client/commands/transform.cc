@@ -54,6 +54,10 @@ class Transformer {
   const std::string& training_path() const {
     return options_.training_path.empty() ? options_.data_path : options_.training_path;
   }
+  FileOptions TrainingOptions() const {
+    if (options_.training_path.empty()) return options_.file;
+    return WithSheet(options_.file, options_.training_sheet, "--training-sheet");
+  }
   size_t features() const { return schema_.features().size(); }
   std::span<const double> RowOf(const Examples& part, size_t row) const {
     return std::span(part.doubles).subspan(row * features(), features());
@@ -64,7 +68,7 @@ class Transformer {
       return BadInput("the rows that set the scales are read twice, so they must be a file");
     spec_ = options_.columns.named;
     KGP_ASSIGN_OR_RETURN(schema_,
-                         ReadFeatureSchema(training_path(), spec_.table(), options_.file,
+                         ReadFeatureSchema(training_path(), spec_.table(), TrainingOptions(),
                                            options_.has_no_target ? Target::kSkip : Target::kRead));
     if (!options_.has_no_target && spec_.table().target().empty()) {
       console_.Note(fmt::format("Left out as the target: {}. To map it too, pass --no-target",
@@ -115,9 +119,9 @@ class Transformer {
   }
 
   // Past `most` rows it only counts them, since they will be refused.
-  absl::StatusOr<MappedRows> Read(const std::string& path, const std::vector<std::string>& kept,
-                                  double most) const {
-    ExampleFile file = FileFor(spec_, path, options_.file, console_);
+  absl::StatusOr<MappedRows> Read(const std::string& path, const FileOptions& options,
+                                  const std::vector<std::string>& kept, double most) const {
+    ExampleFile file = FileFor(spec_, path, options, console_);
     file.needs_doubles = true;
     if (!predictor_ && path == training_path()) file.options.first_index.reset();
     MappedRows rows;
@@ -188,8 +192,8 @@ class Transformer {
       return BadInput("--kernel is for --map gram");
     KGP_ASSIGN_OR_RETURN(const PlainKernel kernel, KernelNamed(options_.map, true));
     const double columns = FeatureMap::SizeOf(features(), kernel.degree);
-    KGP_ASSIGN_OR_RETURN(const MappedRows rows,
-                         Read(options_.data_path, options_.kept, kMaxMapValues / columns));
+    KGP_ASSIGN_OR_RETURN(const MappedRows rows, Read(options_.data_path, options_.file,
+                                                     options_.kept, kMaxMapValues / columns));
     KGP_RETURN_IF_ERROR(CheckSize(rows.lines, columns));
     const FeatureMap map(kernel, features());
     std::vector<std::string> names(map.size());
@@ -222,15 +226,16 @@ class Transformer {
   absl::Status WriteGram() {
     const bool has_own_rows = options_.training_path.empty();
     const double most = has_own_rows ? std::sqrt(kMaxMapValues) : kMaxMapColumns;
-    KGP_ASSIGN_OR_RETURN(
-        const MappedRows training,
-        Read(training_path(), has_own_rows ? options_.kept : std::vector<std::string>(), most));
+    KGP_ASSIGN_OR_RETURN(const MappedRows training,
+                         Read(training_path(), TrainingOptions(),
+                              has_own_rows ? options_.kept : std::vector<std::string>(), most));
     const auto columns = static_cast<double>(training.count);
     if (static_cast<double>(training.lines) > most)
       return CheckSize(training.lines, static_cast<double>(training.lines));
-    KGP_ASSIGN_OR_RETURN(
-        const MappedRows rows,
-        has_own_rows ? training : Read(options_.data_path, options_.kept, kMaxMapValues / columns));
+    KGP_ASSIGN_OR_RETURN(const MappedRows rows, has_own_rows
+                                                    ? training
+                                                    : Read(options_.data_path, options_.file,
+                                                           options_.kept, kMaxMapValues / columns));
     KGP_RETURN_IF_ERROR(CheckSize(rows.lines, columns));
     if (has_own_rows && predictor_)
       console_.Note("The columns are this table's own rows. For another's, pass --training");

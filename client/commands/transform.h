@@ -25,6 +25,7 @@ struct TransformOptions {
   SpecFlags columns;
   bool has_no_target = false;
   FileOptions file;
+  std::string training_sheet;
   std::vector<std::string> kept;
   // Empty for stdout.
   std::string out_path;

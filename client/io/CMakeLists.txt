@@ -5,5 +5,8 @@ kgp_library(kgp_io
           training_data.cc value_reader.cc
           arrow_column.cc arrow_stream.cc frame.cc frame_cells.cc frame_source.cc frame_stream.cc
           table_source.cc text_table.cc
+          parquet.cc workbook.cc workbook_archive.cc workbook_cells.cc workbook_column.cc
+          workbook_ods.cc workbook_styles.cc workbook_table.cc workbook_xlsx.cc
   PUBLIC kgp_data
-  PRIVATE absl::time FastFloat::fast_float ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})
+  PRIVATE absl::time FastFloat::fast_float ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY}
+          EXPAT::EXPAT LibArchive::LibArchive)

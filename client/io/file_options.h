@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace kgp {
@@ -64,10 +65,20 @@ struct FileOptions {
   std::optional<size_t> first_index;
   // A line that looks like a total, like the header or empty is a row too.
   bool keeps_all_rows = false;
+  // Of a workbook. Empty for its only sheet of data. Messages name the flag that sets it.
+  std::string sheet;
+  std::string sheet_flag = "--sheet";
 
   // These two come from the run or the model. Rows that are left out do not count toward the limit.
   size_t most_rows = SIZE_MAX;
   Precedent precedent;
 };
+
+// For a command's second file, whose sheet has a flag of its own.
+inline FileOptions WithSheet(FileOptions options, std::string sheet, std::string flag) {
+  options.sheet = std::move(sheet);
+  options.sheet_flag = std::move(flag);
+  return options;
+}
 
 }  // namespace kgp

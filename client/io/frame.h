@@ -34,6 +34,8 @@ struct FrameColumn {
   std::vector<std::string> texts;
   // For numbers, as in v1::Column.
   std::string unit;
+  // For kOther, if a cell is to blame and not the type: the cell, the cause and the way out.
+  std::string fault;
 };
 
 struct Frame {

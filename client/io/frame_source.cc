@@ -62,11 +62,13 @@ class FrameSource : public TableSource {
     for (const Choice& choice : choices) {
       const FrameColumn& column = frame_->columns[choice.column];
       if (column.kind != FrameColumn::Kind::kOther || choice.reading == Reading::kUnused) continue;
-      return WithPlace(
-          BadInput(
-              "{}, column {}: kgp has no use for its type, {}. Convert it, or name it in --ignore",
-              FileName(path_), Quoted(choice.name), Printable(column.texts.front())),
-          {.file = FileName(path_), .column = choice.name});
+      const std::string fault =
+          column.fault.empty()
+              ? fmt::format("kgp has no use for its type, {}. Convert it, or name it in --ignore",
+                            Printable(column.texts.front()))
+              : column.fault + ", or name the column in --ignore";
+      return WithPlace(BadInput("{}, column {}: {}", FileName(path_), Quoted(choice.name), fault),
+                       {.file = FileName(path_), .column = choice.name});
     }
     return absl::OkStatus();
   }

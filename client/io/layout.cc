@@ -75,12 +75,12 @@ absl::Status CheckIsUtf8(const Record& record, const std::string& path) {
 
 }  // namespace
 
-absl::StatusOr<Layout> FindLayout(TextSource& source, const FileOptions& options) {
-  KGP_ASSIGN_OR_RETURN(const Sample sample, BestSample(source, options));
+absl::StatusOr<Layout> LayoutOfSample(const Sample& sample, const std::string& path,
+                                      const FileOptions& options) {
   const HeaderDetector judge(sample);
   const SampledRow* header = options.header_line > 0U ? &sample.rows.front() : nullptr;
   if (!options.header_line) {
-    KGP_ASSIGN_OR_RETURN(header, FindHeader(sample, judge, source.path()));
+    KGP_ASSIGN_OR_RETURN(header, FindHeader(sample, judge, path));
   }
   if (header == nullptr) {
     const auto first = std::ranges::find_if(
@@ -93,13 +93,18 @@ absl::StatusOr<Layout> FindLayout(TextSource& source, const FileOptions& options
     return Layout{sample.delimiter, 0, start->line, std::vector<std::string>(judge.UsedWidth())};
   }
   if (options.header_line && header->line != *options.header_line)
-    return BadInput("{} is empty, so it is no header", LineOf(source.path(), *options.header_line));
-  KGP_RETURN_IF_ERROR(CheckIsUtf8(*header, source.path()));
+    return BadInput("{} is empty, so it is no header", LineOf(path, *options.header_line));
+  KGP_RETURN_IF_ERROR(CheckIsUtf8(*header, path));
   Layout layout{sample.delimiter, header->line, header->line, header->cells};
   while (layout.names.size() > sample.width && layout.names.back().empty()) layout.names.pop_back();
   if (layout.names.size() + 1 == judge.UsedWidth() && judge.HasRowNames(*header))
     layout.names.insert(layout.names.begin(), "");
   return layout;
+}
+
+absl::StatusOr<Layout> FindLayout(TextSource& source, const FileOptions& options) {
+  KGP_ASSIGN_OR_RETURN(const Sample sample, BestSample(source, options));
+  return LayoutOfSample(sample, source.path(), options);
 }
 
 }  // namespace kgp

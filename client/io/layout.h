@@ -22,6 +22,12 @@ struct Layout {
   size_t first_index = 1;
 };
 
+struct Sample;
+
+// The sample must start at the user's header, if there is one.
+absl::StatusOr<Layout> LayoutOfSample(const Sample& sample, const std::string& path,
+                                      const FileOptions& options);
+
 // Judges by the file's first 200 rows.
 absl::StatusOr<Layout> FindLayout(TextSource& source, const FileOptions& options);
 

@@ -106,6 +106,10 @@ bool SpacesBeat(const Sample& spaces, const std::optional<Sample>& other) {
 
 }  // namespace
 
+CellKind KindOfCell(const std::string& cell, const FileOptions& options) {
+  return KindOf(cell, options);
+}
+
 size_t SampledRow::Filled() const { return cells.size() - std::ranges::count(cells, ""); }
 
 absl::StatusOr<Sample> BestSample(TextSource& source, const FileOptions& options) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "client/io/csv.h"
@@ -13,6 +14,8 @@ namespace kgp {
 enum class CellKind : uint8_t { kMissing, kNumber, kDate, kText };
 
 inline bool IsValue(CellKind kind) { return kind == CellKind::kNumber || kind == CellKind::kDate; }
+
+CellKind KindOfCell(const std::string& cell, const FileOptions& options);
 
 struct SampledRow : Record {
   std::vector<CellKind> kinds;

@@ -71,6 +71,7 @@ std::string InWords(const ColumnSummary& column) {
     words = column.kind == "date" ? "dates, as days" : "true or false, as 1 or 0";
   } else if (!column.unit.empty()) {
     words = column.unit == "%" ? "percentages, as fractions" : "amounts in " + column.unit;
+    if (column.unit == "s") words = "times, as seconds";
   }
   if (column.missing == 0) return words;
   return fmt::format("{}, {} missing", words.empty() ? "numbers" : words, Grouped(column.missing));

@@ -8,7 +8,9 @@
 #include "client/io/frame_source.h"
 #include "client/io/frame_stream.h"
 #include "client/io/inference.h"
+#include "client/io/parquet.h"
 #include "client/io/text_table.h"
+#include "client/io/workbook.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
 
@@ -19,6 +21,10 @@ absl::StatusOr<std::unique_ptr<TableSource>> OpenTable(const std::string& path,
   if (options.frame) return FrameSourceOf(options.frame, path, options);
   if (IsFramePath(path)) {
     KGP_ASSIGN_OR_RETURN(Frame frame, At(FileName(path), ReadFrame(STDIN_FILENO)));
+    return FrameSourceOf(std::make_shared<const Frame>(std::move(frame)), path, options);
+  }
+  if (const bool is_parquet = IsParquet(path); is_parquet || IsWorkbook(path)) {
+    KGP_ASSIGN_OR_RETURN(Frame frame, is_parquet ? ReadParquet(path) : ReadWorkbook(path, options));
     return FrameSourceOf(std::make_shared<const Frame>(std::move(frame)), path, options);
   }
   return OpenTextTable(path, options);

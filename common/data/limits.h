@@ -15,6 +15,19 @@ inline constexpr size_t kMaxDatasetBytes = size_t{1} << 30;
 
 // The different labels, groups and ids of a table, which its reader holds.
 inline constexpr size_t kMaxLabelTextBytes = size_t{256} << 20;
+// A workbook's parts may expand to so many times its file's size. Any may reach the first of these
+// sizes, and none the second.
+inline constexpr size_t kMaxWorkbookExpansion = 500;
+inline constexpr size_t kSmallWorkbookBytes = size_t{64} << 20;
+inline constexpr size_t kMaxWorkbookBytes = size_t{2} << 30;
+// Its reader holds about 32 bytes for each.
+inline constexpr size_t kMaxWorkbookCells = 20'000'000;
+// A Parquet file's reader holds 8 bytes for each value. Then come the most that its pages may
+// expand to, and the most memory that the reader may take.
+inline constexpr size_t kMaxParquetValues = 250'000'000;
+inline constexpr size_t kMaxParquetBytes = size_t{4} << 30;
+inline constexpr size_t kMaxParquetReaderBytes = size_t{6} << 30;
+
 // A predictor program's model lists each partition's rows and coefficients, and must stay under
 // that too.
 inline constexpr size_t kMaxPredictorRows = 2'000'000;

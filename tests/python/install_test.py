@@ -44,6 +44,17 @@ def test_the_wheel_has_the_programs_their_version_and_its_types():
     assert {f"kgp/{name}" for name in wanted} <= set(zipfile.ZipFile(WHEEL).namelist())
 
 
+def test_the_wheel_reads_parquet_with_libraries_of_its_own(client):
+    tables = SOURCE / "tests/samples/tables"
+    client("submit", tables / "houses.parquet", "--effort", "quick", "--out", "m.kgp")
+    predictions = client("predict", "m.kgp", tables / "houses.parquet")
+    assert len(predictions.splitlines()) == 61
+    assert predictions == client("predict", "m.kgp", tables / "houses.csv")
+    folder = Path(kgp.__file__).parent
+    loaded = re.findall(r"=> (\S+)", output_of("ldd", folder / "bin/kgp-parquet"))
+    assert all(path.startswith((str(folder), "/lib/", "/usr/lib/")) for path in loaded), loaded
+
+
 def test_the_docs_name_the_package_of_each_system_library():
     folder = Path(kgp.__file__).parent
     (module,) = folder.glob("_native*.so")
@@ -54,6 +65,7 @@ def test_the_docs_name_the_package_of_each_system_library():
     # Other packages in the process bring their own.
     assert not any("grpc" in name or "blas" in name for name in needed(module))
     libraries = needed(module).union(*map(needed, (folder / "bin").iterdir()))
+    libraries -= {own.name for own in (folder / "lib/kgp").iterdir()}
     owners = output_of("dpkg", "--search", *(f"*/x86_64-linux-gnu/*{name}" for name in libraries))
     packages = {line.split(":")[0] for line in owners.splitlines() if "diversion" not in line}
     documented = set(re.findall(r"\b(?:lib|zlib)[\w.+-]+", (SOURCE / "docs/python.md").read_text()))

@@ -44,9 +44,17 @@ def image(debian, checkout):
         base = buildah("from", "scratch")
         buildah("add", base, debian, "/")
         buildah("commit", "--rm", base, "localhost/debootstrap")
+    if "localhost/micromamba" not in buildah("images"):
+        tool = buildah("from", "scratch")
+        buildah("add", tool, Path(shutil.which("micromamba")).resolve(), "/bin/micromamba")
+        buildah("commit", "--rm", tool, "localhost/micromamba")
+    # The build trusts the authorities that this machine adds, as for a mirror of conda-forge.
+    authorities = "/usr/local/share/ca-certificates"
     (CACHE / "ccache").mkdir(exist_ok=True)
     buildah("build", "--isolation", "chroot", "--layers", "--pull-never", "--tag", "localhost/kgp",
             "--build-arg", "BASE=localhost/debootstrap", "--file", checkout / "deploy/Dockerfile",
+            "--build-arg", "MICROMAMBA=localhost/micromamba",
+            "--volume", f"{authorities}:{authorities}:ro",
             "--volume", f"{CACHE}/ccache:/ccache", checkout)  # fmt: skip
     config = json.loads(buildah("inspect", "--type", "image", "localhost/kgp"))["OCIv1"]["config"]
     container = buildah("from", "--pull-never", "localhost/kgp")
