@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(
   ccache cmake g++ ninja-build pkg-config
-  libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
+  libabsl-dev libarchive-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libcli11-dev libcsv-dev libeigen3-dev libfast-float-dev libfmt-dev libhwy-dev libspdlog-dev
   liblbfgs-dev libopenblas-pthread-dev libsqlite3-dev libsqlitecpp-dev libssl-dev libutfcpp-dev
   libmicrohttpd-dev libonnx-dev libutf8proc-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev

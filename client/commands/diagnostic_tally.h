@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/io/examples.h"
 #include "client/output/console.h"
@@ -24,8 +26,13 @@ class DiagnosticTally {
     size_t first_line = 0;
   };
 
+  struct LabelCount : Count {
+    std::string column;
+    std::vector<std::string> labels;
+  };
+
   Count new_gaps_;
-  Count new_labels_;
+  std::vector<LabelCount> new_labels_;
   Count far_;
   Count unanswered_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/strings/numbers.h>
 #include <absl/time/time.h>
 #include <fmt/format.h>
 
@@ -18,7 +19,22 @@ std::string UnitOf(const v1::Column& column) { return column.marks_missing() ? "
 
 double ScaleOf(const v1::Column& column) { return UnitOf(column) == "%" ? 100 : 1; }
 
+// As H:MM:SS. Under a minute, as seconds.
+std::string TimeText(const std::string& number) {
+  std::string digits = number;
+  std::erase(digits, ',');
+  double seconds = 0;
+  if (!absl::SimpleAtod(digits, &seconds) ||
+      !(std::abs(seconds) >= 60 && std::abs(seconds) < 1e15) ||
+      digits.find('e') != std::string::npos)
+    return number + " s";
+  const auto whole = static_cast<int64_t>(std::abs(seconds));
+  return fmt::format("{}{}:{:02}:{:02}{}", seconds < 0 ? "-" : "", whole / 3600, whole / 60 % 60,
+                     whole % 60, digits.substr(std::min(digits.find('.'), digits.size())));
+}
+
 std::string WithUnit(const v1::Column& column, const std::string& number) {
+  if (UnitOf(column) == "s") return TimeText(number);
   if (UnitOf(column) == "%") return number + "%";
   return number.starts_with('-') ? "-" + UnitOf(column) + number.substr(1)
                                  : UnitOf(column) + number;
@@ -59,6 +75,7 @@ std::string GapInUnits(const v1::Column& column, double gap) {
 }
 
 std::string TickInUnits(const v1::Column& column, double value, double step) {
+  if (UnitOf(column) == "s") return TimeText(fmt::format("{:.10g}", value));
   if (!HoldsDates(column))
     return WithUnit(column, ShortFigure(value * ScaleOf(column), step * ScaleOf(column)));
   std::string_view format = step < 1 ? "%m-%d %H:%M" : "%Y-%m-%d";

@@ -5,5 +5,6 @@ kgp_library(kgp_io
           training_data.cc value_reader.cc
           arrow_column.cc arrow_stream.cc frame.cc frame_cells.cc frame_source.cc frame_stream.cc
           table_source.cc text_table.cc
+          annotations.cc arff.cc clock.cc labels.cc unpacker.cc
   PUBLIC kgp_data
-  PRIVATE absl::time FastFloat::fast_float ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})
+  PRIVATE absl::time FastFloat::fast_float LibArchive::LibArchive ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY})

@@ -8,6 +8,9 @@
 
 namespace kgp {
 
+// No-break spaces too.
+std::string_view WithoutOuterSpaces(std::string_view text);
+
 // Empty, or NA, N/A, NaN, null, ? and the like, in any letter case.
 bool IsMissing(std::string_view text);
 
@@ -25,7 +28,7 @@ inline bool IsBooleanWord(std::string_view text) {
   return text.size() > 1 && ParseBoolean(text).has_value();
 }
 
-// Whether every label is one of those or empty, and no two letters such as T and Y mean the same.
+// Whether every label is one of those or missing, and no two letters such as T and Y mean the same.
 bool AreBooleans(std::span<const std::string> labels);
 
 bool HasDigit(std::string_view text);

@@ -15,6 +15,9 @@ namespace {
 // A column with more is not worth the memory, even if its labels repeat.
 constexpr size_t kMostInferredLabels = 100'000;
 constexpr size_t kMostInferredLabelBytes = size_t{32} << 20;
+constexpr size_t kMostOtherWords = 8;
+
+absl::Status NoGroup() { return BadInput("the row's group is missing. Correct it"); }
 
 }  // namespace
 
@@ -23,6 +26,7 @@ ColumnBuilder::ColumnBuilder(const Choice& choice, const std::string& path,
     : path_(path),
       reader_(reader),
       reading_(choice.reading),
+      known_(choice.known),
       takes_codes_(choice.takes_codes),
       is_settled_(choice.form || !HoldsValues(reading_)),
       has_labels_(!is_settled_ || !HoldsValues(reading_)),
@@ -34,13 +38,19 @@ ColumnBuilder::ColumnBuilder(const Choice& choice, const std::string& path,
 absl::Status ColumnBuilder::Add(const std::string& cell, size_t line) {
   if (first_line_ == 0) first_line_ = line;
   if (!has_labels_) {
+    if (takes_plain_numbers_) {
+      if (const std::optional<double> number = ParseNumber(cell)) {
+        AddValue(*number);
+        return absl::OkStatus();
+      }
+    }
     KGP_ASSIGN_OR_RETURN(column_.values.emplace_back(), ValueOf(cell, line));
+    takes_plain_numbers_ = reading_ != Reading::kWeight && reader_.TakesPlainNumbers(column_.form);
     return absl::OkStatus();
   }
   if (column_.reading == Reading::kUnused) return absl::OkStatus();
-  const bool is_missing = reading_ != Reading::kText && reader_.LacksLabel(cell);
-  if (is_missing && reading_ == Reading::kGroup)
-    return Fault(line, BadInput("the row's group is missing. Correct it"));
+  const bool is_missing = reading_ != Reading::kText && LacksLabel(cell);
+  if (is_missing && reading_ == Reading::kGroup) return Fault(line, NoGroup());
   KGP_RETURN_IF_ERROR(AddLabel(is_missing ? "" : cell, line));
   if (reading_ == Reading::kClass && column_.labels.size() > kMostInferredLabels)
     return Fault(line, BadInput("the target has over {} labels, which are no classes",
@@ -79,9 +89,29 @@ absl::Status ColumnBuilder::AddLabel(const std::string& label, size_t line) {
   return absl::OkStatus();
 }
 
+bool ColumnBuilder::LacksLabel(const std::string& cell) const {
+  if (reader_.IsNamedMissing(cell)) return true;
+  // The whole column, or the model, decides on NA and on a cell with odd spaces.
+  if (reading_ == Reading::kGroup || known_ == nullptr) return IsMissing(cell) && !IsNa(cell);
+  return IsMissing(cell) && !known_->HasGapLike(cell);
+}
+
+absl::Status ColumnBuilder::SettleLabels() {
+  if (column_.reading == Reading::kCategory)
+    MergeSpellings(column_.labels, column_.values, known_.get());
+  for (size_t place = 0; reading_ == Reading::kGroup && place < column_.labels.size(); ++place) {
+    if (IsNa(column_.labels[place]) && !IsCodeAmong(column_.labels[place], column_.labels))
+      return Fault(first_lines_[place], NoGroup());
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<double> ColumnBuilder::ValueOf(const std::string& cell, size_t line) {
   absl::StatusOr<double> value = reader_.Read(cell, column_.form);
   if (!value.ok()) return Fault(line, value.status());
+  if (*value == kNeither && column_.other_words.size() < kMostOtherWords &&
+      std::ranges::count(column_.other_words, cell) == 0)
+    column_.other_words.push_back(cell);
   if (std::isnan(*value) && (reading_ == Reading::kWeight || reading_ == Reading::kTime)) {
     return Fault(line, BadInput("the row's {} is missing. Correct it",
                                 reading_ == Reading::kTime ? "time" : "weight or exposure"));
@@ -156,13 +186,15 @@ absl::Status ColumnBuilder::Fault(size_t line, const absl::Status& cause) const 
 
 absl::StatusOr<TableColumn> ColumnBuilder::Take() {
   if (!is_settled_) KGP_RETURN_IF_ERROR(Settle());
+  KGP_RETURN_IF_ERROR(SettleLabels());
   if (IsInferred()) JudgeWhole();
   TableColumn taken = {column_.name,
                        column_.reading,
                        std::exchange(column_.values, {}),
                        std::exchange(column_.labels, {}),
                        column_.form,
-                       column_.reason};
+                       column_.reason,
+                       std::exchange(column_.other_words, {})};
   places_.clear();
   first_lines_.clear();
   label_bytes_ = 0;

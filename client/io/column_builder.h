@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -37,6 +38,8 @@ class ColumnBuilder {
  private:
   bool IsInferred() const { return reading_ == Reading::kInferred || reading_ == Reading::kWanted; }
 
+  bool LacksLabel(const std::string& cell) const;
+  absl::Status SettleLabels();
   absl::Status AddLabel(const std::string& label, size_t line);
   absl::StatusOr<double> ValueOf(const std::string& cell, size_t line);
   absl::Status Settle();
@@ -48,10 +51,13 @@ class ColumnBuilder {
   const std::string& path_;
   const ValueReader& reader_;
   Reading reading_;
+  std::shared_ptr<const KnownLabels> known_;
   bool takes_codes_;
   bool is_settled_;
   // Whether the column's values are places among its labels.
   bool has_labels_;
+  // Whether a plain number needs no further look, which saves most of the time.
+  bool takes_plain_numbers_ = false;
   // Of the first row.
   size_t first_line_ = 0;
   size_t label_bytes_ = 0;

@@ -1,6 +1,7 @@
 #include "client/io/columns.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <utility>
@@ -84,6 +85,18 @@ Choice ChoiceFor(const v1::Column& column, Reading reading) {
   return {0, reading, column.name(), ValueForm{column.form(), column.unit()}};
 }
 
+std::shared_ptr<const KnownLabels> LabelsOfColumn(const v1::Schema& schema,
+                                                  const std::string& name) {
+  std::vector<std::string> labels;
+  bool are_all = true;
+  for (const v1::Column& feature : schema.features()) {
+    if (feature.name() != name) continue;
+    std::ranges::move(LabelsIn(feature), std::back_inserter(labels));
+    are_all &= !feature.has_rarer_labels();
+  }
+  return std::make_shared<KnownLabels>(std::move(labels), are_all);
+}
+
 // A name that the training file repeated stands for its first column here too.
 absl::StatusOr<size_t> FindForModel(const Header& header, const v1::Schema& schema,
                                     const std::string& name) {
@@ -159,9 +172,10 @@ absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1:
                                                  Target target) {
   std::vector<Choice> choices;
   for (const v1::Column& feature : schema.features()) {
-    if (std::ranges::count(choices, feature.name(), &Choice::name) == 0)
-      choices.push_back(
-          ChoiceFor(feature, ReadsLabels(feature) ? Reading::kCategory : Reading::kNumber));
+    if (std::ranges::count(choices, feature.name(), &Choice::name) > 0) continue;
+    choices.push_back(
+        ChoiceFor(feature, ReadsLabels(feature) ? Reading::kCategory : Reading::kNumber));
+    if (ReadsLabels(feature)) choices.back().known = LabelsOfColumn(schema, feature.name());
   }
   if (schema.weight_is_exposure() || (target == Target::kRead && !schema.weight().empty() &&
                                       !absl::IsNotFound(header.Find(schema.weight()).status())))
@@ -169,6 +183,7 @@ absl::StatusOr<std::vector<Choice>> ModelColumns(const Header& header, const v1:
   if (target == Target::kRead) {
     choices.push_back(ChoiceFor(schema.target(),
                                 HasClasses(schema.target()) ? Reading::kClass : Reading::kTarget));
+    choices.back().known = std::make_shared<KnownLabels>(LabelsOf(schema.target()));
   }
   KGP_RETURN_IF_ERROR(Place(header, schema, choices));
   return choices;

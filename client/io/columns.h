@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "client/io/header.h"
+#include "client/io/labels.h"
 #include "common/base/status.h"
 #include "kgp/v1/data.pb.h"
 #include "kgp/v1/spec.pb.h"
@@ -48,6 +50,8 @@ inline bool HoldsValues(Reading reading) {
 struct ValueForm {
   v1::Column::Form form = v1::Column::FORM_UNSPECIFIED;
   std::string unit;
+  // For seconds: a bit for each way in which the cells so far were written.
+  uint8_t shapes = 0;
 };
 
 struct Choice {
@@ -62,6 +66,8 @@ struct Choice {
   bool takes_codes = false;
   // For kTime: whether it is a feature too, if it has dates that go through cycles.
   bool gives_cycles = false;
+  // A model's labels for the column. For a target in training, any NA that is a class.
+  std::shared_ptr<const KnownLabels> known;
 };
 
 enum class Target : uint8_t { kSkip, kRead };

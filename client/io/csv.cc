@@ -38,12 +38,7 @@ class CsvParser {
       std::ranges::replace(spaced, '\t', kSpaces);
       block = spaced;
     }
-    if (csv_parse(&parser_, block.data(), block.size(), OnCell, OnRecord, this) < block.size()) {
-      Fail(
-          "a quote is out of place. A cell that holds a quote must itself be quoted, with the "
-          "inner "
-          "quote doubled");
-    }
+    while (!block.empty() && status_.ok()) block.remove_prefix(ParseSome(block));
     // That is how much there is of a cell that goes on in the next block.
     CheckCellSize(parser_.entry_pos);
     return status_;
@@ -56,9 +51,67 @@ class CsvParser {
   }
 
  private:
+  // Takes a line, or what the block has of it.
+  size_t ParseSome(std::string_view block) {
+    if (is_between_rows_) {
+      if (const size_t taken = SplitPlainLine(block); taken > 0) return taken;
+      is_in_comment_ = block.starts_with("# ") || block.starts_with("##");
+      csv_set_opts(&parser_, Options());
+    }
+    is_between_rows_ = false;
+    const auto is_break = [](char byte) { return byte == '\n' || byte == '\r'; };
+    const size_t end = std::ranges::find_if(block, is_break) - block.begin();
+    Feed(block.substr(0, end));
+    if (end == block.size()) return end;
+    // A comment ends with its line, whatever quotes it has.
+    if (is_in_comment_) csv_fini(&parser_, OnCell, nullptr, this);
+    Feed(block.substr(end, 1));
+    return end + 1;
+  }
+
+  // Most lines have no quote, and are cut several times faster here than byte by byte in libcsv.
+  size_t SplitPlainLine(std::string_view block) {
+    // A file whose lines end in CR alone must not be searched to the block's end for each.
+    if (last_terminator_ == '\r') return 0;
+    const size_t end = block.find('\n');
+    if (end == std::string_view::npos) return 0;
+    std::string_view line = block.substr(0, end);
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (line.find('"') != std::string_view::npos || line.find('\r') != std::string_view::npos)
+      return 0;
+    const auto is_padding = [this](char byte) {
+      return byte == ' ' || (byte == '\t' && dialect_.delimiter != '\t');
+    };
+    for (bool has_more = !std::ranges::all_of(line, is_padding); has_more && status_.ok();) {
+      const size_t size = std::min(line.find(dialect_.delimiter), line.size());
+      if (size > 0 || dialect_.delimiter != kSpaces) AddCell({line.data(), size});
+      has_more = size < line.size();
+      line.remove_prefix(has_more ? size + 1 : size);
+    }
+    EndRecord('\n');
+    return end + 1;
+  }
+
+  void Feed(std::string_view text) {
+    while (!text.empty()) {
+      text.remove_prefix(csv_parse(&parser_, text.data(), text.size(), OnCell, OnRecord, this));
+      if (text.empty()) return;
+      if (parser_.quoted != 0) {
+        Fail("a quote is out of place. Inside a quoted cell, a quote must be doubled");
+        return;
+      }
+      // In a cell that did not start with one, a quote is text, as the inch mark in 12" pipe is.
+      csv_set_opts(&parser_, Options() & ~CSV_STRICT);
+      csv_parse(&parser_, text.data(), 1, OnCell, OnRecord, this);
+      csv_set_opts(&parser_, Options());
+      text.remove_prefix(1);
+    }
+  }
+
   unsigned char Options() const {
-    const int strictness =
-        record_.line >= dialect_.strict_from_line ? CSV_STRICT | CSV_STRICT_FINI : 0;
+    const int strictness = record_.line >= dialect_.strict_from_line && !is_in_comment_
+                               ? CSV_STRICT | CSV_STRICT_FINI
+                               : 0;
     return static_cast<unsigned char>(strictness | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
   }
 
@@ -66,7 +119,9 @@ class CsvParser {
   static void OnCell(void* bytes, size_t size, void* self) {
     auto& parser = *static_cast<CsvParser*>(self);
     if (bytes == nullptr && parser.dialect_.delimiter == kSpaces) return;
-    parser.AddCell({bytes == nullptr ? "" : static_cast<const char*>(bytes), size});
+    const absl::string_view cell(bytes == nullptr ? "" : static_cast<const char*>(bytes), size);
+    parser.AddCell(cell);
+    parser.inner_line_breaks_ += std::ranges::count(cell, '\n');
   }
 
   static void OnRecord(int terminator, void* self) {
@@ -87,8 +142,8 @@ class CsvParser {
       Fail(fmt::format("the row is over the limit of {}", Counted(kMaxCells, "cell")));
       return;
     }
-    inner_line_breaks_ += std::ranges::count(cell, '\n');
-    cell = absl::StripAsciiWhitespace(cell);
+    if (!cell.empty() && (cell.front() <= ' ' || cell.back() <= ' '))
+      cell = absl::StripAsciiWhitespace(cell);
     // The last record's strings keep their memory.
     if (cell_count_ == record_.cells.size()) record_.cells.emplace_back();
     record_.cells[cell_count_++].assign(cell.data(), cell.size());
@@ -97,13 +152,13 @@ class CsvParser {
   void EndRecord(int terminator) {
     const bool ends_crlf = last_terminator_ == '\r' && terminator == '\n' && cell_count_ == 0;
     last_terminator_ = terminator;
+    is_between_rows_ = true;
     if (ends_crlf) return;
     record_.cells.resize(std::exchange(cell_count_, 0));
     if (status_.ok()) status_ = consume_(record_);
     record_.line += 1 + std::exchange(inner_line_breaks_, 0);
     // Or each column would keep the room of its longest cell.
     if (std::exchange(row_bytes_, 0) > kMaxCellBytes / 16) record_.cells.clear();
-    csv_set_opts(&parser_, Options());
   }
 
   void Fail(std::string_view cause, size_t lines_further = 0) {
@@ -119,6 +174,8 @@ class CsvParser {
   size_t row_bytes_ = 0;
   size_t inner_line_breaks_ = 0;
   int last_terminator_ = 0;
+  bool is_between_rows_ = true;
+  bool is_in_comment_ = false;
   absl::Status status_;
 };
 

@@ -97,6 +97,12 @@ void WarnOfReading(const ExampleFile& file, const FileFacts& facts) {
             FileName(file.path), has_points ? "1,234" : "1.234", has_points ? "comma" : "point"),
         {FileName(file.path)}));
   }
+  if (facts.layout.units_line > 0) {
+    file.warn(Diagnose("rows-left-out",
+                       fmt::format("{}: left out, as the columns' units",
+                                   LineOf(file.path, facts.layout.units_line)),
+                       {FileName(file.path), facts.layout.units_line}));
+  }
   if (facts.rows_without_target > 0) {
     file.warn(Diagnose("rows-left-out",
                        fmt::format("{}: left out with no target: {}", FileName(file.path),
@@ -118,7 +124,8 @@ Examples Encode(const Table& table, const v1::Schema& schema, Target target) {
                     .ids = IdsOf(table),
                     .keys = KeysOf(table),
                     .rows_with_new_gaps = RowsWithNewGaps(table, schema),
-                    .rows_with_new_labels = RowsWithNewLabels(table, schema)};
+                    .new_labels = NewLabelsByColumn(table, schema)};
+  examples.rows_with_new_labels = RowsWithNewLabels(examples.new_labels);
   if (const TableColumn* column = table.Find(Reading::kWeight);
       column != nullptr && schema.weight_is_exposure())
     examples.exposures = column->values;

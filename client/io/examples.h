@@ -11,6 +11,7 @@
 #include "client/io/roles.h"
 #include "client/io/summary.h"
 #include "client/io/table.h"
+#include "client/io/table_diagnostics.h"
 #include "common/base/status.h"
 #include "common/data/diagnostic.h"
 #include "common/data/rows.h"
@@ -40,6 +41,7 @@ struct Examples {
   // See table_diagnostics.h.
   std::vector<size_t> rows_with_new_gaps;
   std::vector<size_t> rows_with_new_labels;
+  std::vector<NewLabels> new_labels;
   // Columns that were asked for as text.
   std::vector<TableColumn> kept;
   // If they were asked for: the columns of labels, before their encoding.

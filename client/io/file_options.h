@@ -15,6 +15,8 @@ inline constexpr char kSpaces = ' ';
 inline constexpr char kNoDelimiter = '\0';
 // And this for LIBSVM's sparse format.
 inline constexpr char kSparse = ':';
+// And this for ARFF.
+inline constexpr char kArff = '\n';
 
 // Which comes first in a date such as 03/04/05.
 enum class DateOrder : uint8_t { kDayFirst, kMonthFirst, kYearFirst };

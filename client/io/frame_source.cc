@@ -26,6 +26,8 @@ class FrameSource : public TableSource {
     KGP_RETURN_IF_ERROR(CheckKinds(choices));
     if (!choices.empty() && choices.back().reading == Reading::kAnyTarget)
       choices.back().reading = ReadingOfTarget(CellsOf(choices.back()));
+    if (!choices.empty() && choices.back().reading == Reading::kClass && !choices.back().known)
+      choices.back().known = NaAsClass(frame_->columns[choices.back().column].texts);
     FileFacts facts{
         .layout = layout(), .footer_line = frame_->footer_line, .description = frame_->description};
     KGP_ASSIGN_OR_RETURN(facts.notation, NotationOfTexts(choices));
@@ -118,7 +120,7 @@ class FrameSource : public TableSource {
     if (last.reading != Reading::kTarget && last.reading != Reading::kClass) return 0;
     const FrameCells cells = CellsOf(last);
     return std::erase_if(rows, [&](uint32_t row) {
-      return cells.has_texts() ? LacksTarget(cells.TextAt(row), last.reading, reader)
+      return cells.has_texts() ? LacksTarget(cells.TextAt(row), last, reader)
                                : std::isnan(cells.ValueAt(row));
     });
   }

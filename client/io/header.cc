@@ -33,7 +33,14 @@ Header::Header(std::vector<std::string> written) : written_(std::move(written)) 
 
 absl::StatusOr<size_t> Header::Find(const std::string& name) const {
   const auto loose = places_.find(Folded(name));
-  if (loose == places_.end()) return NoSuchColumns({name});
+  if (loose == places_.end()) {
+    // The reader takes the # off a header, and a model or a flag may still have it.
+    const size_t bare = name.find_first_not_of("# ");
+    if (name.starts_with('#') && bare != std::string::npos && !written_.empty() &&
+        name.substr(bare) == written_.front())
+      return 0;
+    return NoSuchColumns({name});
+  }
   std::vector<size_t> exact;
   std::ranges::copy_if(loose->second, std::back_inserter(exact), [&](size_t place) {
     return written_[place] == name || names_[place] == name;

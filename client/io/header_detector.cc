@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "client/io/annotations.h"
 #include "client/io/numbers.h"
 
 namespace kgp {
@@ -37,7 +38,7 @@ HeaderDetector::HeaderDetector(const Sample& sample) : sample_(sample) {
       return std::ranges::count(later, kind, [=](const auto* row) { return row->kinds[column]; });
     };
     CellKind& commonest = kinds_.emplace_back(CellKind::kText);
-    for (const CellKind kind : {CellKind::kDate, CellKind::kNumber}) {
+    for (const CellKind kind : {CellKind::kTime, CellKind::kDate, CellKind::kNumber}) {
       if (count(kind) > 0 && count(kind) >= count(commonest)) commonest = kind;
     }
   }
@@ -93,6 +94,19 @@ bool HeaderDetector::LacksAllValues(const SampledRow& row) const {
   return true;
 }
 
+bool HeaderDetector::HoldsUnits(const SampledRow& row) const {
+  if (row.cells.size() > sample_.width || std::ranges::any_of(row.kinds, IsValue)) return false;
+  // Where spaces part the cells, a column with no unit leaves no trace.
+  const bool is_aligned = row.cells.size() == sample_.width;
+  for (size_t column = 0; column < row.cells.size(); ++column) {
+    const bool tops_values =
+        is_aligned ? IsValue(kinds_[column]) : std::ranges::any_of(kinds_, IsValue);
+    if (tops_values && row.kinds[column] == CellKind::kText && LooksLikeUnit(row.cells[column]))
+      return true;
+  }
+  return false;
+}
+
 bool HeaderDetector::HasRowNames(const SampledRow& header) const {
   std::set<std::string_view> names;
   std::vector<double> numbers;
@@ -142,7 +156,9 @@ bool HeaderDetector::LiesFarOut(const SampledRow& row) const {
     const auto [least, most] = std::ranges::minmax(others);
     if (*own >= least - (most - least) && *own <= most + (most - least)) return false;
   }
-  return std::ranges::count(kinds_, CellKind::kDate) == 0;
+  return std::ranges::count(kinds_, CellKind::kDate) +
+             std::ranges::count(kinds_, CellKind::kTime) ==
+         0;
 }
 
 }  // namespace kgp

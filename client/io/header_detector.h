@@ -32,6 +32,11 @@ class HeaderDetector {
   // Where values belong, it has only missing ones.
   bool LacksAllValues(const SampledRow& row) const;
 
+  // It has no value, and a unit such as kg where a value belongs.
+  bool HoldsUnits(const SampledRow& row) const;
+
+  bool StartsWithValue() const { return IsValue(kinds_.front()); }
+
   // Whether each row below the header starts with a name of its own, as pandas and R write them.
   // After a comma, any other number than the row's could be half of one with a decimal comma.
   bool HasRowNames(const SampledRow& header) const;

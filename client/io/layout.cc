@@ -1,32 +1,40 @@
 #include "client/io/layout.h"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <tuple>
 
+#include "client/io/annotations.h"
 #include "client/io/header_detector.h"
-#include "client/io/sample.h"
 #include "common/base/text.h"
 
 namespace kgp {
 namespace {
 
 // The fullest of the lines above the rows. Of equals it takes the first, so that a line of units
-// below the header is an error and never the header. A blank line after one, though, makes it a
-// title.
+// below the header is never the header. A blank line after one, though, makes it a title.
 const SampledRow* BestHeader(std::span<const SampledRow> above, const HeaderDetector& judge,
                              size_t width, bool has_rows) {
   const auto rank = [width](const SampledRow& row) {
-    return std::tuple(std::min(row.Filled(), width), !row.cells.front().starts_with('#'),
+    return std::tuple(std::min(row.Filled(), width), row.Filled() <= width,
+                      !row.cells.front().starts_with('#'),
                       std::ranges::none_of(row.kinds, IsValue));
   };
   const SampledRow* best = nullptr;
   bool is_title = false;
   for (const SampledRow& row : above) {
     is_title = is_title || (has_rows && row.follows_blank);
-    const bool is_comment = row.cells.size() != width && row.cells.front().starts_with('#');
-    if (is_comment || judge.IsRow(row) || judge.LacksAllValues(row) ||
-        (row.Filled() == 1 && judge.UsedWidth() > 2))
+    const SampledRow* next = &row == &above.back() ? nullptr : &row + 1;
+    const bool is_comment =
+        row.cells.front().starts_with('#') &&
+        (row.cells.size() != width || (has_rows && next != nullptr && StartsWithHash(*next) &&
+                                       !judge.HoldsUnits(*next) && !IsRule(*next)));
+    const bool is_under_best = best != nullptr && best + 1 == &row && !row.follows_blank &&
+                               best->cells.size() == width && best->Filled() + 1 >= width &&
+                               best->Filled() > 1;
+    if (is_comment || IsRule(row) || judge.IsRow(row) || judge.LacksAllValues(row) ||
+        (row.Filled() == 1 && judge.UsedWidth() > 2) || (is_under_best && judge.HoldsUnits(row)))
       continue;
     const bool is_all_text =
         std::ranges::count(row.kinds, CellKind::kText) == std::ssize(row.kinds);
@@ -37,6 +45,12 @@ const SampledRow* BestHeader(std::span<const SampledRow> above, const HeaderDete
     }
   }
   return best;
+}
+
+// As "Source,the bank" is above "country,code,2019,2020", whose years make it look like a row.
+bool IsPreamble(const SampledRow& line, const SampledRow& first, const HeaderDetector& judge) {
+  return line.Filled() + (first.follows_blank ? 0 : 1) < first.Filled() &&
+         judge.LooksLikeNames(first);
 }
 
 absl::Status AskAbout(const SampledRow& row, const std::string& path) {
@@ -53,7 +67,8 @@ absl::StatusOr<const SampledRow*> FindHeader(const Sample& sample, const HeaderD
   });
   const SampledRow* header = BestHeader({sample.rows.begin(), first_row}, judge, sample.width,
                                         first_row != sample.rows.end());
-  if (header != nullptr) {
+  if (header != nullptr &&
+      (first_row == sample.rows.end() || !IsPreamble(*header, *first_row, judge))) {
     if (!judge.MayBeAFlawedRow(*header)) return header;
     return AskAbout(*header, path);
   }
@@ -73,33 +88,100 @@ absl::Status CheckIsUtf8(const Record& record, const std::string& path) {
   return absl::OkStatus();
 }
 
+SampledRow Uncommented(const Record& comment, char delimiter, const FileOptions& options) {
+  SampledRow row{WithoutHash(comment, delimiter)};
+  for (const std::string& cell : row.cells) row.kinds.push_back(KindOfCell(cell, options));
+  return row;
+}
+
+// The last comment, if it has a name for each column and does not read as prose. Only its units and
+// a rule may follow it.
+std::optional<Record> HeaderInComments(const Sample& sample, const HeaderDetector& judge,
+                                       const FileOptions& options) {
+  std::optional<Record> header;
+  for (const Record& comment : sample.comments) {
+    const SampledRow row = Uncommented(comment, sample.delimiter, options);
+    if (header && (IsRule(row) || judge.HoldsUnits(row))) continue;
+    const auto ends_a_phrase = [&sample](const std::string& cell) {
+      return cell.ends_with(':') || (sample.delimiter == kSpaces && cell.ends_with('.'));
+    };
+    const bool has_names = row.Filled() == judge.UsedWidth() && row.cells.size() <= sample.width &&
+                           !IsRule(row) && !judge.IsRow(row) && !judge.MayBeAFlawedRow(row) &&
+                           row.cells.front() != "#" &&
+                           std::ranges::none_of(row.cells, ends_a_phrase);
+    header = has_names ? std::optional(comment) : std::nullopt;
+  }
+  return header;
+}
+
+Layout WithoutHeader(const Sample& sample, const HeaderDetector& judge) {
+  const auto first = std::ranges::find_if(
+      sample.rows, [&judge](const SampledRow& row) { return judge.IsRow(row); });
+  // A line of the rows' width stays, so that a flawed first row is reported.
+  const auto wide = std::ranges::find_if(sample.rows, [&](const SampledRow& row) {
+    return row.cells.size() == sample.width && (row.Filled() > 1 || sample.width == 1) &&
+           !IsRule(row);
+  });
+  const auto start = std::min({first, wide, sample.rows.end() - 1});
+  return {.delimiter = sample.delimiter,
+          .first_line = start->line,
+          .names = std::vector<std::string>(judge.UsedWidth()),
+          .starts_with_value = judge.StartsWithValue()};
+}
+
+void FindUnitsAndRule(const Sample& sample, const HeaderDetector& judge, Layout& layout) {
+  for (const SampledRow& row : sample.rows) {
+    if (row.line <= layout.header_line) continue;
+    if (IsRule(row)) {
+      layout.rule_line = row.line;
+    } else if (layout.units_line == 0 && judge.HoldsUnits(row) && row.cells != layout.names) {
+      layout.units_line = row.line;
+    } else {
+      return;
+    }
+  }
+}
+
 }  // namespace
+
+absl::StatusOr<Layout> LayoutOf(const Sample& sample, const FileOptions& options,
+                                const std::string& path) {
+  const HeaderDetector judge(sample);
+  const SampledRow* row = options.header_line > 0U ? &sample.rows.front() : nullptr;
+  std::optional<Record> header;
+  if (!options.header_line) {
+    const absl::StatusOr<const SampledRow*> found = FindHeader(sample, judge, path);
+    row = found.value_or(nullptr);
+    // Under names in a comment, the first line may be their units, or a row that looked doubtful.
+    const bool may_be_units = row == &sample.rows.front() && sample.comments.size() == 1 &&
+                              std::ranges::all_of(row->cells, LooksLikeUnit);
+    if (row == nullptr || may_be_units) header = HeaderInComments(sample, judge, options);
+    if (!header) KGP_RETURN_IF_ERROR(found.status());
+  }
+  if (!header && row != nullptr) header = static_cast<const Record&>(*row);
+  if (!header) return WithoutHeader(sample, judge);
+  if (options.header_line && header->line != *options.header_line)
+    return BadInput("{} is empty, so it is no header", LineOf(path, *options.header_line));
+  KGP_RETURN_IF_ERROR(CheckIsUtf8(*header, path));
+  Layout layout{.delimiter = sample.delimiter,
+                .header_line = header->line,
+                .first_line = header->line,
+                .names = header->cells,
+                .starts_with_value = judge.StartsWithValue()};
+  // Among spaces, a lone # may itself name a column.
+  if (layout.names.front() != "#" || layout.names.size() > sample.width)
+    layout.names = WithoutHash(*header, sample.delimiter).cells;
+  while (layout.names.size() > sample.width && layout.names.back().empty()) layout.names.pop_back();
+  if (!options.keeps_all_rows) FindUnitsAndRule(sample, judge, layout);
+  const SampledRow last{{.line = std::max({header->line, layout.units_line, layout.rule_line})}};
+  if (layout.names.size() + 1 == judge.UsedWidth() && judge.HasRowNames(last))
+    layout.names.insert(layout.names.begin(), "");
+  return layout;
+}
 
 absl::StatusOr<Layout> FindLayout(TextSource& source, const FileOptions& options) {
   KGP_ASSIGN_OR_RETURN(const Sample sample, BestSample(source, options));
-  const HeaderDetector judge(sample);
-  const SampledRow* header = options.header_line > 0U ? &sample.rows.front() : nullptr;
-  if (!options.header_line) {
-    KGP_ASSIGN_OR_RETURN(header, FindHeader(sample, judge, source.path()));
-  }
-  if (header == nullptr) {
-    const auto first = std::ranges::find_if(
-        sample.rows, [&judge](const SampledRow& row) { return judge.IsRow(row); });
-    // A line of the rows' width stays, so that a flawed first row is reported.
-    const auto wide = std::ranges::find_if(sample.rows, [&](const SampledRow& row) {
-      return row.cells.size() == sample.width && (row.Filled() > 1 || sample.width == 1);
-    });
-    const auto start = std::min({first, wide, sample.rows.end() - 1});
-    return Layout{sample.delimiter, 0, start->line, std::vector<std::string>(judge.UsedWidth())};
-  }
-  if (options.header_line && header->line != *options.header_line)
-    return BadInput("{} is empty, so it is no header", LineOf(source.path(), *options.header_line));
-  KGP_RETURN_IF_ERROR(CheckIsUtf8(*header, source.path()));
-  Layout layout{sample.delimiter, header->line, header->line, header->cells};
-  while (layout.names.size() > sample.width && layout.names.back().empty()) layout.names.pop_back();
-  if (layout.names.size() + 1 == judge.UsedWidth() && judge.HasRowNames(*header))
-    layout.names.insert(layout.names.begin(), "");
-  return layout;
+  return LayoutOf(sample, options, source.path());
 }
 
 }  // namespace kgp

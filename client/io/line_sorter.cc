@@ -7,6 +7,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/strip.h>
 
+#include "client/io/annotations.h"
 #include "client/io/numbers.h"
 
 namespace kgp {
@@ -34,7 +35,8 @@ bool LineSorter::MayBeFooter(const Record& record) const {
       std::ranges::count(known_labels_, *first) == 0) {
     return true;
   }
-  if (record.cells.size() == 1 && names_.size() > 1 && !ParseNumber(*first)) return true;
+  if (names_.size() > 1 && ((record.cells.size() == 1 && !ParseNumber(*first)) || IsRule(record)))
+    return true;
   return footer_lines_ > 0 &&
          (std::ranges::count(record.cells, "") + 1 == std::ssize(record.cells) ||
           IsOneOfTheWords(*first, {"average", "mean", "median", "min", "max", "count"}));

@@ -6,7 +6,9 @@
 #include <optional>
 #include <utility>
 
+#include "client/io/annotations.h"
 #include "client/io/cells.h"
+#include "client/io/clock.h"
 #include "client/io/dates.h"
 #include "client/io/numbers.h"
 
@@ -19,15 +21,17 @@ constexpr size_t kSampledBytes = size_t{32} << 20;
 // In order of preference.
 constexpr std::array kDelimiters = {',', ';', '\t', '|', kSpaces};
 
-CellKind KindOf(const std::string& cell, const FileOptions& options) {
-  if (IsMissingValue(cell) || IsAmong(cell, options.missing)) return CellKind::kMissing;
-  if (ParseAmount(cell, '.') || ParseAmount(cell, ',')) return CellKind::kNumber;
-  const auto parses = [&cell](DateOrder order) { return ParseDate(cell, order).has_value(); };
-  return std::ranges::any_of(kDateOrders, parses) ? CellKind::kDate : CellKind::kText;
+void KeepComment(const Record& comment, Sample& sample) {
+  // For a header, its units and a rule.
+  constexpr size_t kKept = 3;
+  if (!sample.rows.empty()) return;
+  if (sample.comments.size() == kKept) sample.comments.erase(sample.comments.begin());
+  sample.comments.push_back(comment);
 }
 
 // A fault after the first row is left for the reading of the whole file to report.
-absl::StatusOr<Sample> TakeSample(TextSource& source, char delimiter, const FileOptions& options) {
+absl::StatusOr<Sample> TakeSample(TextSource& source, char delimiter, const FileOptions& options,
+                                  bool skips_comments = true) {
   Sample sample{delimiter};
   size_t cells = 0;
   size_t bytes = 0;
@@ -36,9 +40,15 @@ absl::StatusOr<Sample> TakeSample(TextSource& source, char delimiter, const File
       ReadCsv(source, Pass::kMoreFollow, {delimiter, SIZE_MAX}, [&](const Record& record) {
         const bool had_blank = std::exchange(follows_blank, record.IsEmpty());
         if (follows_blank || record.line < options.header_line.value_or(0)) return absl::OkStatus();
+        if (skips_comments && record.line != options.header_line &&
+            IsMarkedComment(record, delimiter)) {
+          KeepComment(record, sample);
+          follows_blank = had_blank;
+          return absl::OkStatus();
+        }
         SampledRow& row = sample.rows.emplace_back(SampledRow{record, {}, had_blank});
         for (const std::string& cell : row.cells) {
-          row.kinds.push_back(KindOf(cell, options));
+          row.kinds.push_back(KindOfCell(cell, options));
           bytes += cell.size();
         }
         cells += row.cells.size();
@@ -46,6 +56,8 @@ absl::StatusOr<Sample> TakeSample(TextSource& source, char delimiter, const File
                    ? absl::OkStatus()
                    : SeenEnough();
       });
+  if (sample.rows.empty() && !sample.comments.empty() && status.ok())
+    return TakeSample(source, delimiter, options, /*skips_comments=*/false);
   if (sample.rows.empty())
     return status.ok() ? BadInput("{} is empty", FileName(source.path())) : status;
   // Of widths that are equally common, the last row's wins, since titles come first.
@@ -81,7 +93,11 @@ Fit FitOf(const Sample& sample) {
     fit.rows += is_of_width ? 1 : 0;
     body += fit.rows > 0 ? 1 : 0;
     for (size_t column = 0; is_of_width && column < sample.width; ++column) {
-      const bool is_value = IsValue(row.kinds[column]);
+      // Spaces also cut a date from its own time.
+      const bool is_cut_off = sample.delimiter == kSpaces && column > 0 &&
+                              row.kinds[column] == CellKind::kTime &&
+                              row.kinds[column - 1] == CellKind::kDate;
+      const bool is_value = IsValue(row.kinds[column]) && !is_cut_off;
       fit.values += is_value ? 1 : 0;
       fit.whole_cells +=
           is_value || row.cells[column].find_first_of(",;\t|") == std::string::npos ? 1 : 0;
@@ -105,6 +121,14 @@ bool SpacesBeat(const Sample& spaces, const std::optional<Sample>& other) {
 }
 
 }  // namespace
+
+CellKind KindOfCell(const std::string& cell, const FileOptions& options) {
+  if (IsMissingValue(cell) || IsAmong(cell, options.missing)) return CellKind::kMissing;
+  if (ParseAmount(cell, '.') || ParseAmount(cell, ',')) return CellKind::kNumber;
+  if (ParseClock(cell)) return CellKind::kTime;
+  const auto parses = [&cell](DateOrder order) { return ParseDate(cell, order).has_value(); };
+  return std::ranges::any_of(kDateOrders, parses) ? CellKind::kDate : CellKind::kText;
+}
 
 size_t SampledRow::Filled() const { return cells.size() - std::ranges::count(cells, ""); }
 

@@ -10,9 +10,11 @@
 
 namespace kgp {
 
-enum class CellKind : uint8_t { kMissing, kNumber, kDate, kText };
+enum class CellKind : uint8_t { kMissing, kNumber, kDate, kTime, kText };
 
-inline bool IsValue(CellKind kind) { return kind == CellKind::kNumber || kind == CellKind::kDate; }
+inline bool IsValue(CellKind kind) { return kind != CellKind::kMissing && kind != CellKind::kText; }
+
+CellKind KindOfCell(const std::string& cell, const FileOptions& options);
 
 struct SampledRow : Record {
   std::vector<CellKind> kinds;
@@ -27,6 +29,8 @@ struct Sample {
   std::vector<SampledRow> rows;
   // The commonest number of cells.
   size_t width = 0;
+  // The last few comments above the first row. Other comments are no part of a sample.
+  std::vector<Record> comments;
 };
 
 // With the user's delimiter, or the one that best cuts the rows into values. It starts at the

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "client/io/annotations.h"
+#include "client/io/arff.h"
 #include "client/io/line_sorter.h"
 #include "client/io/sparse.h"
 #include "common/base/text.h"
@@ -14,6 +16,10 @@ absl::StatusOr<Sheet> Sheet::Open(const std::string& path, const FileOptions& op
   sheet.keeps_all_rows_ = options.keeps_all_rows;
   sheet.known_labels_ = options.precedent.labels;
   KGP_ASSIGN_OR_RETURN(sheet.source_, TextSource::Open(path, options.encoding));
+  if (IsArff(*sheet.source_, options)) {
+    KGP_ASSIGN_OR_RETURN(sheet.layout_, ArffLayout(*sheet.source_));
+    return sheet;
+  }
   KGP_ASSIGN_OR_RETURN(sheet.layout_, IsSparse(*sheet.source_, options)
                                           ? SparseLayout(*sheet.source_, options)
                                           : FindLayout(*sheet.source_, options));
@@ -34,8 +40,27 @@ absl::Status Sheet::CheckWidth(const Record& record) const {
       width);
 }
 
+// A label such as #FF0000, and a spreadsheet's #DIV/0!, start rows.
+bool Sheet::IsComment(const Record& record) const {
+  if (!StartsWithHash(record)) return false;
+  const size_t width = layout_.names.size();
+  const std::string& first = record.cells.front();
+  const bool is_alone =
+      width > 1 && std::ranges::count(record.cells, "") + 1 == std::ssize(record.cells);
+  if (IsMarkedComment(record, layout_.delimiter))
+    return layout_.starts_with_value || layout_.delimiter == kSpaces || is_alone ||
+           !CheckWidth(record).ok();
+  if (width > 1 && record.cells.size() == 1) return true;
+  return layout_.starts_with_value && first.size() > 1 && !first.ends_with('!') &&
+         !first.ends_with('?') && first.find_first_not_of('#') != std::string::npos;
+}
+
 absl::StatusOr<size_t> Sheet::ForEachRow(Pass pass, const RecordReader& consume,
                                          const RecordReader& leave_out) {
+  if (layout_.delimiter == kArff) {
+    KGP_RETURN_IF_ERROR(ReadArff(*source_, pass, consume));
+    return 0;
+  }
   const RecordReader take = [&](const Record& row) {
     KGP_RETURN_IF_ERROR(CheckWidth(row));
     return consume(row);
@@ -43,7 +68,7 @@ absl::StatusOr<size_t> Sheet::ForEachRow(Pass pass, const RecordReader& consume,
   LineSorter sorter(layout_.names, known_labels_, take, leave_out);
   const bool is_sparse = layout_.delimiter == kSparse;
   const auto sort = [&](const Record& record) {
-    if (record.line < layout_.first_line || record.line == layout_.header_line)
+    if (layout_.IsAboveRows(record.line) || (!keeps_all_rows_ && IsComment(record)))
       return absl::OkStatus();
     const bool is_surely_a_row = (keeps_all_rows_ || is_sparse) && !record.cells.empty();
     return is_surely_a_row ? sorter.AddRow(record) : sorter.Add(record);

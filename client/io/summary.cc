@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "client/io/clock.h"
 #include "common/base/text.h"
 #include "common/data/schema.h"
 
@@ -46,6 +47,7 @@ ColumnSummary SummaryOf(const TableColumn& column, const std::vector<v1::Column>
 std::string InWords(const FileFacts& facts) {
   if (!facts.description.empty()) return facts.description;
   if (facts.layout.delimiter == kSparse) return "LIBSVM's sparse format";
+  if (facts.layout.delimiter == kArff) return "Weka's ARFF";
   std::vector<std::string> parts = {DelimiterInWords(facts.layout.delimiter)};
   if (facts.notation.decimal_mark == ',') parts.emplace_back("decimal commas");
   if (facts.notation.date_order) {
@@ -58,6 +60,10 @@ std::string InWords(const FileFacts& facts) {
   parts.push_back(layout.header_line > 0
                       ? fmt::format("a header on line {}", layout.header_line)
                       : fmt::format("no header, rows from line {}", layout.first_line));
+  if (layout.units_line > 0)
+    parts.push_back(fmt::format("units on line {} skipped", layout.units_line));
+  if (layout.rule_line > 0)
+    parts.push_back(fmt::format("a rule on line {} skipped", layout.rule_line));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
@@ -69,6 +75,8 @@ std::string InWords(const ColumnSummary& column) {
       words += fmt::format(", of which the {} commonest count", Grouped(column.counted_labels));
   } else if (column.kind != "number") {
     words = column.kind == "date" ? "dates, as days" : "true or false, as 1 or 0";
+  } else if (column.unit == kSeconds) {
+    words = "times, as seconds, where 3:38 is 3 hours and 38 minutes";
   } else if (!column.unit.empty()) {
     words = column.unit == "%" ? "percentages, as fractions" : "amounts in " + column.unit;
   }

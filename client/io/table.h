@@ -21,11 +21,13 @@ struct TableColumn {
   // A number in the file's units, or NaN if it is missing. If there are labels, a place among them.
   // Empty if the column is unused.
   std::vector<double> values;
-  // The empty one stands for a missing value.
+  // The empty one stands for a missing value. Some may have no row.
   std::vector<std::string> labels;
   ValueForm form;
   // Why it is unused.
   std::string reason;
+  // In a model's column of booleans: the first few words that are neither true nor false.
+  std::vector<std::string> other_words;
 
   size_t Missing() const;
   // For one that was read as numbers, a category or a time. It refers to this.

@@ -7,8 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "client/io/cells.h"
-#include "client/io/value_reader.h"
+#include "client/io/labels.h"
 #include "common/base/sorting.h"
 #include "common/base/text.h"
 #include "common/data/schema.h"
@@ -23,6 +22,44 @@ bool IsBlurred(const v1::Column& feature, std::vector<double> values) {
                                 return static_cast<float>(Standardise(feature, value));
                               }).begin();
   return 2 * (still_distinct - values.begin()) <= distinct - values.begin();
+}
+
+// Floats lose a column's detail only if its scale is far wider than the spread of most values.
+// This spares the others a sort.
+bool MayBeBlurred(const v1::Column& feature, const std::vector<double>& values) {
+  constexpr size_t kSampled = 1000;
+  constexpr double kFar = 100;
+  std::vector<double> distances;
+  for (size_t row = 0; row < values.size(); row += 1 + (values.size() / kSampled)) {
+    if (!std::isnan(values[row])) distances.push_back(std::abs(values[row] - feature.fill()));
+  }
+  if (distances.empty()) return true;
+  const auto quartile = distances.begin() + (std::ssize(distances) / 4);
+  std::ranges::nth_element(distances, quartile);
+  return kFar * *quartile <
+         std::max(feature.deviation(), std::abs(feature.fill() - feature.mean()));
+}
+
+std::vector<size_t> NewLabelRows(const TableColumn& column, const v1::Schema& schema) {
+  if (column.reading != Reading::kCategory && column.form.form != v1::Column::FORM_BOOLEAN)
+    return {};
+  std::set<std::string> known;
+  for (const v1::Column& feature : schema.features()) {
+    if (feature.name() != column.name) continue;
+    if (feature.has_rarer_labels()) return {};
+    for (std::string& label : LabelsIn(feature)) known.insert(std::move(label));
+  }
+  std::vector<bool> is_new;
+  is_new.reserve(column.labels.size());
+  for (const std::string& label : column.labels)
+    is_new.push_back(!known.empty() && !known.contains(label));
+  std::vector<size_t> rows;
+  for (size_t row = 0; row < column.values.size(); ++row) {
+    const double value = column.values[row];
+    if (is_new.empty() ? value == kNeither : is_new[static_cast<size_t>(value)])
+      rows.push_back(row);
+  }
+  return rows;
 }
 
 }  // namespace
@@ -43,41 +80,48 @@ std::vector<size_t> RowsWithNewGaps(const Table& table, const v1::Schema& schema
   return {rows.begin(), rows.end()};
 }
 
-std::vector<size_t> RowsWithNewLabels(const Table& table, const v1::Schema& schema) {
+std::vector<size_t> RowsWithNewLabels(const std::vector<NewLabels>& columns) {
   std::set<size_t> rows;
-  for (const TableColumn& column : table.columns) {
-    std::set<std::string> known;
-    bool knows_all = true;
-    for (const v1::Column& feature : schema.features()) {
-      if (feature.name() != column.name) continue;
-      for (std::string& label : LabelsIn(feature)) known.insert(std::move(label));
-      knows_all &= !feature.has_rarer_labels();
-    }
-    if (!knows_all) continue;
-    const bool has_labels = !known.empty() && column.reading == Reading::kCategory;
-    for (size_t row = 0; row < column.values.size(); ++row) {
-      const double value = column.values[row];
-      if (has_labels ? !known.contains(column.labels[static_cast<size_t>(value)])
-                     : value == kNeither)
-        rows.insert(row);
-    }
-  }
+  for (const NewLabels& column : columns) rows.insert(column.rows.begin(), column.rows.end());
   return {rows.begin(), rows.end()};
+}
+
+std::vector<NewLabels> NewLabelsByColumn(const Table& table, const v1::Schema& schema) {
+  std::vector<NewLabels> all;
+  for (const TableColumn& column : table.columns) {
+    NewLabels own{column.name, NewLabelRows(column, schema), column.other_words};
+    if (own.rows.empty()) continue;
+    for (const size_t row : own.rows) {
+      if (column.labels.empty() || own.labels.size() > kMostNamedLabels) break;
+      const std::string& label = column.labels[static_cast<size_t>(column.values[row])];
+      if (std::ranges::count(own.labels, label) == 0) own.labels.push_back(label);
+    }
+    all.push_back(std::move(own));
+  }
+  return all;
 }
 
 Diagnostics LookAlikeLabels(const Table& table) {
   Diagnostics warnings;
   for (const TableColumn& column : table.columns) {
     if (column.reading != Reading::kCategory && column.reading != Reading::kClass) continue;
+    if (const auto na = std::ranges::find_if(column.labels, IsNa); na != column.labels.end()) {
+      warnings.push_back(Diagnose(
+          "na-is-label",
+          fmt::format("in the column {}, {} is a label like the others. If it means missing, pass "
+                      "--na {}",
+                      Quoted(column.name), Quoted(*na), *na),
+          {.column = column.name}));
+    }
+    if (column.reading == Reading::kClass) continue;
     std::map<std::string, std::string> firsts;
     for (const std::string& label : column.labels) {
-      const std::string& first = firsts.try_emplace(Folded(label), label).first->second;
-      if (first == label || (column.reading == Reading::kClass && IsBooleanWord(label))) continue;
+      const std::string& first = firsts.try_emplace(LabelKey(label), label).first->second;
+      if (first == label || IsNa(label)) continue;
       warnings.push_back(Diagnose(
           "look-alike-labels",
-          fmt::format(
-              "in the column {}, {} and {} count as two labels. If they are one, spell them alike",
-              Quoted(column.name), Quoted(first), Quoted(label)),
+          fmt::format("in the column {}, {} and {} count as one label. If they are two, rename one",
+                      Quoted(column.name), Quoted(first), Quoted(label)),
           {.column = column.name}));
       break;
     }
@@ -89,8 +133,9 @@ Diagnostics BlurredColumns(const std::string& path, const Table& table, const v1
   Diagnostics warnings;
   for (const v1::Column& feature : schema.features()) {
     if (!feature.has_fill()) continue;
-    const std::vector<double> values = FeatureValues(
-        feature, std::ranges::find(table.columns, feature.name(), &TableColumn::name)->Typed());
+    const auto column = std::ranges::find(table.columns, feature.name(), &TableColumn::name);
+    if (!MayBeBlurred(feature, column->values)) continue;
+    const std::vector<double> values = FeatureValues(feature, column->Typed());
     if (!IsBlurred(feature, values)) continue;
     const auto extreme = std::ranges::max_element(
         values, {}, [&](double value) { return std::abs(value - feature.fill()); });

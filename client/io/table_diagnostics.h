@@ -15,11 +15,21 @@ namespace kgp {
 // Rows that lack a number in a column where no training row did.
 std::vector<size_t> RowsWithNewGaps(const Table& table, const v1::Schema& schema);
 
-// Rows with a label that the schema does not hold.
-std::vector<size_t> RowsWithNewLabels(const Table& table, const v1::Schema& schema);
+inline constexpr size_t kMostNamedLabels = 5;
 
-// A warning for each category or target with labels that differ only in letter case, or in how
-// accents are coded.
+// The rows in which a column has a label that the schema does not hold.
+struct NewLabels {
+  std::string column;
+  std::vector<size_t> rows;
+  // The first few, and more than a warning names if there are more.
+  std::vector<std::string> labels;
+};
+
+std::vector<NewLabels> NewLabelsByColumn(const Table& table, const v1::Schema& schema);
+std::vector<size_t> RowsWithNewLabels(const std::vector<NewLabels>& columns);
+
+// A warning for each category in which two spellings are one label, and for each category or target
+// in which NA is a label.
 Diagnostics LookAlikeLabels(const Table& table);
 
 // A warning for each column in which an extreme value, such as a code for "unknown", makes most of

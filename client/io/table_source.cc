@@ -55,9 +55,9 @@ Reading ReadingOfTargetCells(std::vector<std::string> cells, const ValueReader& 
                                                                     : Reading::kTarget;
 }
 
-bool LacksTarget(const std::string& cell, Reading reading, const ValueReader& reader) {
-  if (reading == Reading::kClass) return reader.LacksLabel(cell);
-  return reading == Reading::kTarget && reader.LacksValue(cell);
+bool LacksTarget(const std::string& cell, const Choice& target, const ValueReader& reader) {
+  if (target.reading == Reading::kClass) return reader.LacksLabel(cell, target.known.get());
+  return target.reading == Reading::kTarget && reader.LacksValue(cell);
 }
 
 }  // namespace kgp

@@ -43,6 +43,6 @@ inline constexpr size_t kCellsToJudgeATarget = 1000;
 Reading ReadingOfTargetCells(std::vector<std::string> cells, const ValueReader& reader);
 
 // Whether a row with this cell is left out.
-bool LacksTarget(const std::string& cell, Reading reading, const ValueReader& reader);
+bool LacksTarget(const std::string& cell, const Choice& target, const ValueReader& reader);
 
 }  // namespace kgp

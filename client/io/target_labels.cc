@@ -8,6 +8,7 @@
 
 #include "client/io/cells.h"
 #include "client/io/header.h"
+#include "client/io/labels.h"
 #include "client/io/numbers.h"
 #include "client/io/roles.h"
 #include "common/base/text.h"
@@ -26,14 +27,21 @@ std::optional<double> ValueOfLabel(const std::string& label) {
   return amount && amount->unit.empty() ? std::optional(amount->number) : std::nullopt;
 }
 
-// The first of each set of equal numbers, or of spellings of one boolean word.
-std::vector<std::string> WithoutRespellings(std::vector<std::string> labels) {
+// One of each set of equal numbers, which is the first, and of other spellings, the commonest.
+std::vector<std::string> WithoutRespellings(std::vector<std::string> labels,
+                                            const TableColumn& column, bool are_exact) {
+  std::map<std::string_view, size_t> rows;
+  for (const double place : column.values) ++rows[column.labels[static_cast<size_t>(place)]];
+  std::ranges::stable_sort(labels, std::greater(), [&rows](const std::string& label) {
+    return IsNumeral(label) ? SIZE_MAX : rows[label];
+  });
   std::set<double> numbers;
-  std::set<std::string> words;
+  std::set<std::string> keys;
   std::erase_if(labels, [&](const std::string& label) {
+    const bool is_new = keys.insert(LabelKey(label)).second;
     if (const std::optional<double> number = ParseNumber(label))
       return !numbers.insert(*number).second;
-    return IsBooleanWord(label) && !words.insert(Folded(label)).second;
+    return !is_new && (!are_exact || IsBooleanWord(label));
   });
   return labels;
 }
@@ -105,13 +113,15 @@ std::optional<size_t> FindClass(const std::vector<std::string>& classes, const s
   };
   if (const auto exact = only(std::identity())) return exact;
   if (const auto equal = IsNumeral(label) ? only(ParseNumber) : std::nullopt) return equal;
-  return ValueOfLabel(label) ? only(ValueOfLabel) : only(Folded);
+  if (const auto equal = ValueOfLabel(label) ? only(ValueOfLabel) : std::nullopt) return equal;
+  return only(LabelKey);
 }
 
 absl::StatusOr<v1::Column> DescribeClasses(const std::string& path, const Table& table,
                                            const v1::RunSpec::Table& spec, bool may_lack_classes) {
   const TableColumn& column = table.columns.back();
-  std::vector<std::string> labels = WithoutRespellings(LabelsInUse(column));
+  std::vector<std::string> labels =
+      WithoutRespellings(LabelsInUse(column), column, spec.text_classes());
   std::ranges::sort(labels);
   if (std::ranges::all_of(labels, IsNumeral)) std::ranges::sort(labels, {}, ParseNumber);
   KGP_RETURN_IF_ERROR(At(FileName(path), CheckClassCount(column, labels)));

@@ -9,11 +9,11 @@
 #include "kgp/v1/spec.pb.h"
 
 // From a target's labels to classes. Numbers of equal value, such as 1, +1 and 1.0, are one class.
-// So are True and TRUE.
+// So are labels of one key, unless the spec says that the classes are texts.
 
 namespace kgp {
 
-// The place of the label's class. It may differ in letter case, if no other class matches too.
+// The place of the label's class. It may be spelled otherwise, if no other class matches too.
 std::optional<size_t> FindClass(const std::vector<std::string>& classes, const std::string& label);
 
 // The classes that the rows of the table's last column have, with the weights that the spec asks

@@ -1,5 +1,6 @@
 #include "client/io/text_source.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
@@ -11,8 +12,8 @@
 #include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "client/io/unpacker.h"
 #include "common/base/text.h"
 
 namespace kgp {
@@ -40,25 +41,24 @@ absl::Status SystemError() { return BadInput("{}", std::generic_category().messa
 
 }  // namespace
 
-// zlib passes on whatever is not compressed.
 class TextSource::Decoder {
  public:
   Decoder() = default;
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
   ~Decoder() {
-    if (file_ != nullptr) gzclose(file_);
+    if (descriptor_ >= 0) close(descriptor_);
     if (converter_ != nullptr) iconv_close(converter_);
   }
 
   absl::Status Open(const std::string& path, const std::string& encoding) {
-    const int descriptor = path == kStandardInput ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                  : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    descriptor_ = path == kStandardInput ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                         : open(path.c_str(), O_RDONLY | O_CLOEXEC);
     struct stat facts{};
-    if (descriptor < 0 || fstat(descriptor, &facts) != 0) return SystemError();
+    if (descriptor_ < 0 || fstat(descriptor_, &facts) != 0) return SystemError();
     can_rewind_ = S_ISREG(facts.st_mode);
-    file_ = gzdopen(descriptor, "rb");
-    if (file_ == nullptr) return SystemError();
+    if (can_rewind_) start_ = lseek(descriptor_, 0, SEEK_CUR);
+    unpacker_ = std::make_unique<Unpacker>(descriptor_);
     if (encoding.empty()) return absl::OkStatus();
     iconv_t converter = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<intptr_t>(converter) == -1)
@@ -72,18 +72,15 @@ class TextSource::Decoder {
   absl::Status Rewind() {
     if (converter_ != nullptr) iconv(converter_, nullptr, nullptr, nullptr, nullptr);
     unconverted_.clear();
-    return gzrewind(file_) == 0 ? absl::OkStatus() : SystemError();
+    unpacker_ = std::make_unique<Unpacker>(descriptor_);
+    is_at_start_ = true;
+    return lseek(descriptor_, start_, SEEK_SET) == start_ ? absl::OkStatus() : SystemError();
   }
 
   absl::StatusOr<std::string> Next() {
-    std::string bytes(kBlockBytes, '\0');
-    const int count = gzread(file_, bytes.data(), kBlockBytes);
-    int fault = Z_OK;
-    gzerror(file_, &fault);
-    if (fault == Z_ERRNO) return SystemError();
-    if (fault != Z_OK) return BadInput("its compressed data is damaged or cut short");
-    bytes.resize(count);
-    if (gztell(file_) == count) KGP_RETURN_IF_ERROR(CheckIsText(bytes, converter_ != nullptr));
+    KGP_ASSIGN_OR_RETURN(std::string bytes, unpacker_->Read(kBlockBytes));
+    if (std::exchange(is_at_start_, false))
+      KGP_RETURN_IF_ERROR(CheckIsText(bytes, converter_ != nullptr));
     if (converter_ == nullptr) return bytes;
     return Convert(bytes, /*is_last=*/bytes.size() < kBlockBytes);
   }
@@ -106,7 +103,10 @@ class TextSource::Decoder {
     return text;
   }
 
-  gzFile file_ = nullptr;
+  int descriptor_ = -1;
+  off_t start_ = 0;
+  std::unique_ptr<Unpacker> unpacker_;
+  bool is_at_start_ = true;
   iconv_t converter_ = nullptr;
   std::string unconverted_;
   bool can_rewind_ = false;
@@ -137,7 +137,9 @@ absl::Status TooManyRows(const std::string& path, size_t line, size_t most_rows)
 std::string TableName(const std::string& path) {
   if (path == kStandardInput) return "stdin";
   const std::filesystem::path stem = std::filesystem::path(path).stem();
-  return path.ends_with(".gz") ? stem.stem() : stem;
+  constexpr auto kPacked = std::to_array<std::string_view>({".gz", ".bz2", ".xz", ".zst", ".zip"});
+  const auto is_ending = [&path](std::string_view ending) { return path.ends_with(ending); };
+  return std::ranges::any_of(kPacked, is_ending) ? stem.stem() : stem;
 }
 
 TextSource::TextSource(std::string path)
@@ -157,7 +159,9 @@ absl::StatusOr<std::string> TextSource::BlockAt(size_t offset, Pass pass) {
   if (offset == 0 && decoder_->can_rewind()) KGP_RETURN_IF_ERROR(decoder_->Rewind());
   KGP_RETURN_IF_ERROR(fault_);
   absl::StatusOr<std::string> next = decoder_->Next();
-  if (!decoder_->can_rewind()) fault_ = next.status();
+  const bool is_too_large = absl::IsResourceExhausted(next.status());
+  if (is_too_large) next = BadInput("{}", MessageOf(next.status()));
+  if (is_too_large || !decoder_->can_rewind()) fault_ = next.status();
   KGP_ASSIGN_OR_RETURN(std::string block, std::move(next));
   if (pass == Pass::kMoreFollow && !decoder_->can_rewind())
     KGP_RETURN_IF_ERROR(seen_.Append(block));

@@ -41,7 +41,7 @@ inline absl::Status SeenEnough() { return absl::OutOfRangeError(""); }
 // A pipe's text is kept for as long as more passes may follow.
 enum class Pass : uint8_t { kMoreFollow, kLast };
 
-// The text of a file or a pipe, unzipped and in UTF-8, as many times as it is needed.
+// The text of a file or a pipe, unpacked and in UTF-8, as many times as it is needed.
 class TextSource {
  public:
   static absl::StatusOr<std::unique_ptr<TextSource>> Open(const std::string& path,
@@ -67,7 +67,7 @@ class TextSource {
   std::string path_;
   std::unique_ptr<Decoder> decoder_;
   Spool seen_;
-  // A pipe cannot show its fault twice.
+  // A pipe cannot show its fault twice, and a file that expands too far is not tried again.
   absl::Status fault_;
 };
 

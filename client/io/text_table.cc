@@ -1,6 +1,7 @@
 #include "client/io/text_table.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "client/io/column_builder.h"
@@ -21,6 +22,31 @@ absl::StatusOr<Reading> ReadingOfTarget(Sheet& sheet, size_t column, const FileO
   };
   KGP_RETURN_IF_ERROR(sheet.ForEachRow(Pass::kMoreFollow, add).status());
   return ReadingOfTargetCells(std::move(cells), reader);
+}
+
+// Rows with no target are left out as they come, so the first labels decide whether NA is one.
+absl::Status JudgeNaInTarget(Sheet& sheet, const FileOptions& options, Choice& target) {
+  constexpr size_t kJudgedRows = 10'000;
+  const ValueReader reader(options, {});
+  std::set<std::string> labels;
+  size_t rows = 0;
+  const auto add = [&](const Record& row) {
+    if (reader.LacksLabel(row.cells[target.column])) return absl::OkStatus();
+    labels.insert(row.cells[target.column].substr(0, kMaxClassLabelBytes));
+    return ++rows < kJudgedRows ? absl::OkStatus() : SeenEnough();
+  };
+  KGP_RETURN_IF_ERROR(sheet.ForEachRow(Pass::kMoreFollow, add).status());
+  target.known = NaAsClass(std::vector(labels.begin(), labels.end()));
+  return absl::OkStatus();
+}
+
+void HeedNominalColumns(const Layout& layout, std::vector<Choice>& choices) {
+  for (Choice& choice : choices) {
+    if (!std::ranges::binary_search(layout.nominal_columns, choice.column)) continue;
+    if (choice.reading == Reading::kAnyTarget) choice.reading = Reading::kClass;
+    if (choice.reading == Reading::kInferred || choice.reading == Reading::kWanted)
+      choice.reading = Reading::kCategory;
+  }
 }
 
 class TableBuilder {
@@ -100,10 +126,13 @@ class TextTable : public TableSource {
   absl::StatusOr<FileFacts> Read(std::vector<Choice> choices, Portion portion,
                                  const TableConsumer& consume) override {
     FileFacts facts{layout()};
+    HeedNominalColumns(layout(), choices);
     if (!choices.empty() && choices.back().reading == Reading::kAnyTarget) {
       KGP_ASSIGN_OR_RETURN(choices.back().reading,
                            ReadingOfTarget(sheet_, choices.back().column, options_));
     }
+    if (!choices.empty() && choices.back().reading == Reading::kClass && !choices.back().known)
+      KGP_RETURN_IF_ERROR(JudgeNaInTarget(sheet_, options_, choices.back()));
     const bool is_in_parts = portion == Portion::kInParts;
     const size_t most_rows =
         is_in_parts ? SIZE_MAX
@@ -117,7 +146,7 @@ class TextTable : public TableSource {
     };
     const auto add = [&](const Record& row) {
       if (!choices.empty() &&
-          LacksTarget(row.cells[choices.back().column], choices.back().reading, reader)) {
+          LacksTarget(row.cells[choices.back().column], choices.back(), reader)) {
         ++facts.rows_without_target;
         return absl::OkStatus();
       }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "client/io/cells.h"
+#include "client/io/clock.h"
 #include "client/io/dates.h"
 #include "common/base/text.h"
 
@@ -16,14 +17,43 @@ absl::Status NoValue(std::string_view cell, std::string_view kind) {
   return Error(absl::StatusCode::kNotFound, "{} is not {}", Quoted(cell), kind);
 }
 
+constexpr uint8_t BitOf(ClockTime::Shape shape) { return 1U << static_cast<unsigned>(shape); }
+constexpr uint8_t kPlainBit = 1U << 7U;
+
+// Some ways to write times show, side by side, that one of them means something else here.
+absl::Status AddShape(std::string_view cell, uint8_t bit, uint8_t& shapes) {
+  using enum ClockTime::Shape;
+  shapes |= bit;
+  const auto has = [shapes](ClockTime::Shape shape) { return (shapes & BitOf(shape)) != 0; };
+  if ((shapes & kPlainBit) != 0 && shapes != kPlainBit) {
+    return BadInput(
+        "with {}, the column has both times and plain numbers. Write all alike, or pass --na if a "
+        "number means missing",
+        Quoted(cell));
+  }
+  if ((has(kLongPair) && has(kTriple)) || (has(kStopwatch) && (has(kPair) || has(kLongPair)))) {
+    return BadInput(
+        "with {}, the column leaves in doubt whether a time of two parts starts with hours or with "
+        "minutes. Write all as H:MM:SS, or name the column in --categorical or --ignore",
+        Quoted(cell));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
-bool ValueReader::LacksLabel(std::string_view cell) const {
-  return IsMissing(cell) || IsAmong(cell, options_.missing);
+bool ValueReader::IsNamedMissing(std::string_view cell) const {
+  return !options_.missing.empty() && IsAmong(cell, options_.missing);
+}
+
+bool ValueReader::LacksLabel(std::string_view cell, const KnownLabels* known) const {
+  return (IsMissing(WithoutOuterSpaces(cell)) &&
+          (known == nullptr || !known->HasGapLike(WithoutOuterSpaces(cell)))) ||
+         IsNamedMissing(cell);
 }
 
 bool ValueReader::LacksValue(std::string_view cell) const {
-  return IsMissingValue(cell) || IsAmong(cell, options_.missing);
+  return IsMissingValue(cell) || IsNamedMissing(cell);
 }
 
 std::optional<ValueForm> ValueReader::FormOf(std::string_view cell) {
@@ -31,13 +61,15 @@ std::optional<ValueForm> ValueReader::FormOf(std::string_view cell) {
     if (const std::optional<Amount> amount = ParseAmount(cell, mark))
       return ValueForm{.unit = std::string(amount->unit)};
   }
+  if (ParseClock(cell)) return ValueForm{.unit = std::string(kSeconds)};
   const auto parses = [cell](DateOrder order) { return ParseDate(cell, order).has_value(); };
   if (std::ranges::any_of(kDateOrders, parses)) return ValueForm{v1::Column::FORM_DATE};
   return std::nullopt;
 }
 
 absl::StatusOr<double> ValueReader::Read(std::string_view cell, ValueForm& column) const {
-  if (IsAmong(cell, options_.missing)) return NAN;
+  if (IsNamedMissing(cell)) return NAN;
+  if (column.unit == kSeconds) return IsMissingValue(cell) ? NAN : SecondsOf(cell, column);
   if (column.form == v1::Column::FORM_DATE) return IsMissingValue(cell) ? NAN : DateOf(cell);
   if (const std::optional<Amount> amount = ParseAmount(cell, notation_.decimal_mark.value_or('.'));
       amount && notation_.decimal_mark) {
@@ -91,6 +123,23 @@ absl::StatusOr<double> ValueReader::InUnit(std::string_view cell, const Amount& 
   }
   return is_percent == (options_.percent == Percent::kFraction) ? Hundredth(amount.number)
                                                                 : amount.number;
+}
+
+absl::StatusOr<double> ValueReader::SecondsOf(std::string_view cell, ValueForm& column) const {
+  const std::optional<ClockTime> time = ParseClock(cell);
+  if (time) {
+    KGP_RETURN_IF_ERROR(AddShape(cell, BitOf(time->shape), column.shapes));
+    return time->seconds;
+  }
+  std::optional<Amount> amount = ParseAmount(cell, notation_.decimal_mark.value_or('.'));
+  if (!amount || !notation_.decimal_mark) {
+    const absl::StatusOr<Amount> either = AmountOf(cell);
+    if (!either.ok() && !absl::IsNotFound(either.status())) return either.status();
+    if (either.ok()) amount = *either;
+  }
+  if (!amount || !amount->unit.empty()) return NoValue(cell, "a time such as 14:30 or 1:02:07");
+  if (amount->number != 0) KGP_RETURN_IF_ERROR(AddShape(cell, kPlainBit, column.shapes));
+  return amount->number;
 }
 
 absl::StatusOr<double> ValueReader::DateOf(std::string_view cell) const {

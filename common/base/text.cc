@@ -6,6 +6,15 @@
 #include <utf8.h>
 
 namespace kgp {
+namespace {
+
+// Unicode's Bidi_Control characters.
+bool ReordersText(uint32_t code) {
+  return code == 0x061c || code == 0x200e || code == 0x200f || (code >= 0x202a && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+}  // namespace
 
 bool IsUtf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
@@ -21,6 +30,8 @@ std::string Printable(std::string_view text) {
     const uint32_t code = utf8::next(next, valid.end());
     if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
       printable += fmt::format("\\x{:02x}", code);
+    } else if (ReordersText(code)) {
+      printable += fmt::format("\\u{:04x}", code);
     } else {
       utf8::append(code, std::back_inserter(printable));
     }

@@ -11,7 +11,7 @@ bool IsUtf8(std::string_view text);
 std::string_view WithoutByteOrderMark(std::string_view text);
 
 // Makes users' text safe for a terminal or a log: control characters become escapes such as \x1b,
-// and bytes that are not UTF-8 become U+FFFD.
+// those that reorder text escapes such as \u202e, and bytes that are not UTF-8 become U+FFFD.
 std::string Printable(std::string_view text);
 
 // Printable, in double quotes, and shortened if it is long.

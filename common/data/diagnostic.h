@@ -29,6 +29,7 @@ inline constexpr auto kDiagnosticKinds = std::to_array<DiagnosticKind>({
     {"extreme-value"},
     {"look-alike-labels"},
     {"label-read-as-missing"},
+    {"na-is-label"},
     {"target-leak"},
     {"constant-target"},
     {"may-be-classes", true},

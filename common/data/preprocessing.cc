@@ -15,6 +15,7 @@ namespace {
 
 std::vector<v1::Column> NumberFeatures(const TypedColumn& column, bool has_cycles) {
   std::vector<double> known;
+  known.reserve(column.values.size());
   std::ranges::copy_if(column.values, std::back_inserter(known),
                        [](double value) { return !std::isnan(value); });
   if (known.empty()) return {};
@@ -25,7 +26,7 @@ std::vector<v1::Column> NumberFeatures(const TypedColumn& column, bool has_cycle
   if (has_cycles) {
     for (const v1::Column::Cycle cycle : CyclesIn(known)) features.emplace_back().set_cycle(cycle);
   }
-  features.emplace_back().set_marks_missing(true);
+  if (known.size() < column.values.size()) features.emplace_back().set_marks_missing(true);
   return features;
 }
 

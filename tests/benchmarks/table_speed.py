@@ -1,5 +1,6 @@
 """How fast a large table is read, and predict's memory. Fails if a target is missed."""
 
+import resource
 import subprocess
 import sys
 import tempfile
@@ -12,7 +13,7 @@ import pandas as pd
 from harness import BIN, holds, output_of, submit
 
 COLUMNS = 10
-ROUNDS = 3
+ROUNDS = 5
 
 
 def write_table(rows: int, folder: Path) -> Path:
@@ -23,18 +24,23 @@ def write_table(rows: int, folder: Path) -> Path:
     return path
 
 
-def reading_seconds(table: Path) -> float:
-    """Of all that submit does before it starts a run."""
+def cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def reading_seconds(table: Path) -> tuple[float, float]:
+    """CPU time of all that submit does before it starts a run, and of pandas.read_csv."""
     ours, peers = [], []
     for _ in range(ROUNDS):
-        start = time.monotonic()
+        start = cpu_seconds_of_children()
         output_of(BIN / "kgp-client", "submit", table, "--dry-run")
-        middle = time.monotonic()
+        ours.append(cpu_seconds_of_children() - start)
+        start = time.process_time()
         pd.read_csv(table)
-        ours.append(middle - start)
-        peers.append(time.monotonic() - middle)
+        peers.append(time.process_time() - start)
     print(f"{table.stem} rows: kgp {median(ours):.2f} s, pandas.read_csv {median(peers):.2f} s")
-    return median(ours)
+    return median(ours), median(peers)
 
 
 def predicting_mib(model: Path, table: Path) -> float:
@@ -59,12 +65,13 @@ def main() -> int:
         tiny, small, large = (
             write_table(rows, Path(scratch)) for rows in (200, 100_000, 1_000_000)
         )
-        seconds = reading_seconds(large)
+        seconds, peer_seconds = reading_seconds(large)
         submit(tiny, "--preset=euclidean")
         model = tiny.with_suffix(".kgp")
         met = [
             holds("seconds for a million rows", seconds, most=3),
-            holds("time for ten times the rows", seconds / reading_seconds(small), most=13),
+            holds("time over that of pandas", seconds / peer_seconds, most=1.5),
+            holds("time for ten times the rows", seconds / reading_seconds(small)[0], most=13),
             holds(
                 "memory for ten times the rows",
                 predicting_mib(model, large) / predicting_mib(model, small),

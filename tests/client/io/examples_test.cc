@@ -130,7 +130,7 @@ TEST(ExamplesTest, AColumnThatGivesTheTargetAwayIsNamedAndAGoodOneIsNot) {
   const ScratchFolder folder;
   EXPECT_THAT(ReadTrainingData(folder.Write("t.csv", csv), {}).value().diagnostics,
               testing::ElementsAre(
-                  IsDiagnostic("look-alike-labels", R"("oak" and "Oak" count as two)"),
+                  IsDiagnostic("look-alike-labels", R"("oak" and "Oak" count as one)"),
                   IsDiagnostic("target-leak", "\"cents\" gives the target away"),
                   IsDiagnostic("target-leak", "\"log\""), IsDiagnostic("target-leak", "\"band\"")));
 }

@@ -94,7 +94,7 @@ TEST(LayoutTest, WhatMayBeReadInTwoWaysNamesTheFlagThatSettlesIt) {
             "column 1: 0 5; column 2: 1 9; column 3: 2 4");
   // Decimal commas with no quotes.
   EXPECT_THAT(Shown(Read("a,y\n1,5,2\n7,5,3\n4,5,4\n")), HasSubstr("line 2: the row has 3 cells"));
-  EXPECT_THAT(Shown(Read("a,y\nm,kg\n1,2\n3,4\n")), HasSubstr("line 2, column \"a\": \"m\""));
+  EXPECT_THAT(Shown(Read("a,y\nx,z\n1,2\n3,4\n")), HasSubstr("line 2, column \"a\": \"x\""));
   EXPECT_EQ(Shown(Read("b,c\na,y\n1,2\n", {.header_line = 2})), "a: 1; y: 2");
 }
 
@@ -104,7 +104,8 @@ TEST(LayoutTest, ErrorsNameThePlaceAndTheCause) {
            {"", "t.csv is empty"},
            {"a,y\n1,2\n3\n", "t.csv, line 3: the row has 1 cell, but the header on line 1 has 2"},
            {"a,y\r\n\r\n1,2,3\r\n", "line 3: the row has 3 cells"},
-           {"a,y\n1,2\n3,4\"\n", "line 3: a quote is out of place"},
+           {"a,y\n1,2\n3,\"4\"5\n", "line 3: a quote is out of place"},
+           {"a,y\n1,2\n3,4\"\n", R"(line 3, column "y": "4"" is not a finite number)"},
            {"a,y\n1,\"2\n3,4\n", "line 2: a quote is never closed"},
            {"a\n1\n2\n", "no feature beside the target"},
            {"gr\xf6sse,y\n1,2\n", "--encoding"},

@@ -50,11 +50,33 @@ TEST_F(ClassLabelsTest, NumbersAreClassesOnlyIfAskedAndThenGoByValue) {
 TEST_F(ClassLabelsTest, RespellingsOfANumberOrABooleanAreOneClass) {
   const TrainingData data =
       Read({"1", "True", "1.0", "TRUE", "t", "T", "y"}, Reading::kClass).value();
-  EXPECT_THAT(LabelsOf(data.schema.target()), ElementsAre("1", "T", "True", "t", "y"));
+  EXPECT_THAT(LabelsOf(data.schema.target()), ElementsAre("1", "True", "t", "y"));
   EXPECT_THAT(data.diagnostics,
               testing::Contains(IsDiagnostic("doubtful-classes", "--header-line 0")));
   EXPECT_THAT(ReadExamples({folder.Write("new.csv", "a;y\n0,5;1,0\n")}, data.schema)->targets,
               ElementsAre(0));
+}
+
+TEST_F(ClassLabelsTest, SpellingsOfAWordAreOneClassUnlessTheClassesAreTexts) {
+  const std::vector<std::string> labels = {"Oak", "oak", "oak", "elm\u00A0", "elm", "elm"};
+  const TrainingData data = Read(labels).value();
+  EXPECT_THAT(LabelsOf(data.schema.target()), ElementsAre("elm", "oak"));
+  EXPECT_THAT(std::vector(data.training.targets().begin(), data.training.targets().end()),
+              ElementsAre(1, 1, 1, 0, 0, 0));
+  spec.set_text_classes(true);
+  EXPECT_THAT(LabelsOf(Read(labels)->schema.target()),
+              ElementsAre("Oak", "elm", "elm\u00A0", "oak"));
+}
+
+TEST_F(ClassLabelsTest, NaIsAClassAmongCodesUntilAFlagSaysOtherwise) {
+  const std::vector<std::string> labels = {"NA", "EU", "", "AS", "NA", "EU", "AS", "N/A", "EU"};
+  const TrainingData data = Read(labels).value();
+  EXPECT_THAT(LabelsOf(data.schema.target()), ElementsAre("AS", "EU", "NA"));
+  EXPECT_EQ(data.file.rows_without_target, 2U);
+  EXPECT_THAT(data.diagnostics, testing::Contains(IsDiagnostic("na-is-label", "pass --na NA")));
+  EXPECT_THAT(ReadExamples({FileOf({"NA", "eu"})}, data.schema)->targets, ElementsAre(2, 1));
+  spec.add_na("NA");
+  EXPECT_THAT(LabelsOf(Read(labels)->schema.target()), ElementsAre("AS", "EU"));
 }
 
 TEST_F(ClassLabelsTest, TooFewOrTooManyClassesAreRefused) {
