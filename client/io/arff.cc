@@ -33,7 +33,7 @@ absl::Status ForEachArffLine(TextSource& source, Pass pass, const LineReader& co
     ++line;
     return status;
   };
-  KGP_RETURN_IF_ERROR(source.Read(pass, [&](std::string_view block) {
+  const auto cut = [&](std::string_view block) {
     for (const char byte : block) {
       if (std::exchange(follows_return, byte == '\r') && byte == '\n') continue;
       if (byte == '\n' || byte == '\r') {
@@ -45,7 +45,8 @@ absl::Status ForEachArffLine(TextSource& source, Pass pass, const LineReader& co
     if (text.size() <= kMostArffBytes) return absl::OkStatus();
     return BadInput("{}: the row is over the limit of {}", LineOf(source.path(), line),
                     Mebibytes(kMostArffBytes));
-  }));
+  };
+  KGP_RETURN_IF_ERROR(source.Read(pass, cut));
   const absl::Status status = end_line();
   return status == SeenEnough() ? absl::OkStatus() : status;
 }
@@ -188,10 +189,11 @@ bool IsArff(TextSource& source, const FileOptions& options) {
 
 absl::StatusOr<Layout> ArffLayout(TextSource& source) {
   ArffParser parser;
-  KGP_RETURN_IF_ERROR(ForEachArffLine(source, Pass::kMoreFollow, [&](Text text, size_t line) {
+  const auto declare = [&](Text text, size_t line) {
     KGP_RETURN_IF_ERROR(At(LineOf(source.path(), line), parser.Declare(text, line)));
     return parser.has_rows() ? SeenEnough() : absl::OkStatus();
-  }));
+  };
+  KGP_RETURN_IF_ERROR(ForEachArffLine(source, Pass::kMoreFollow, declare));
   if (!parser.has_rows()) return BadInput("{} is ARFF, but has no @data", FileName(source.path()));
   return std::move(parser.layout());
 }

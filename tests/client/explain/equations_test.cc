@@ -169,6 +169,10 @@ TEST(EquationsTest, ValuesShowAsTheTableHadThem) {
   column.set_deviation(0.2);
   EXPECT_EQ(ValueInUnits(column, -1.3e-8), "0");
   EXPECT_EQ(ValueInUnits(column, 100.10000001), "100.1");
+  column.set_unit("s");
+  EXPECT_EQ(ValueInUnits(column, 52'200), "14:30:00");
+  EXPECT_EQ(ValueInUnits(column, -3727.5), "-1:02:07.5");
+  EXPECT_EQ(ValueInUnits(column, 12.5), "12.5 s");
   column.set_unit("%");
   EXPECT_EQ(ValueInUnits(column, 0.125), "12.5%");
   column.set_form(v1::Column::FORM_DATE);

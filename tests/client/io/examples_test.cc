@@ -84,6 +84,66 @@ TEST(ExamplesTest, CategoriesAndGapsBecomeFeaturesThatTakeAnyNewRow) {
   EXPECT_THAT(examples.rows_with_new_labels, testing::ElementsAre(1));
 }
 
+// What a model of the one column c takes each of these lines for.
+std::vector<std::string> LabelsRead(const std::string& cells, const v1::Schema& schema) {
+  const ScratchFolder folder;
+  std::vector<std::string> labels;
+  const auto keep = [&labels](const Examples& part) {
+    const TableColumn& column = part.cells.front();
+    for (const double place : column.values)
+      labels.push_back(column.labels[static_cast<size_t>(place)]);
+    return absl::OkStatus();
+  };
+  const ExampleFile file{.path = folder.Write("new.csv", "c\n" + cells),
+                         .options = {.delimiter = ';', .header_line = 1},
+                         .needs_cells = true};
+  EXPECT_THAT(ReadQueries(file, schema, {}, keep), IsOk());
+  return labels;
+}
+
+TEST(ExamplesTest, ANearMissTakesTheOnlyLabelThatItResembles) {
+  const v1::Schema schema = SchemaOf("c,y\nCaf\u00E9,1\nred oak,2\nNA,3\nEU,4\nEU,5\n");
+  EXPECT_THAT(LabelsRead("CAFE\u0301\nRed\u00A0oak\u00A0\nNA\nnull\neu\nteal\n", schema),
+              testing::ElementsAre("Caf\u00E9", "red oak", "NA", "", "EU", "teal"));
+  const Examples examples = Queries("c\neu\nteal\nplum\nteal\n", schema).value();
+  ASSERT_EQ(examples.new_labels.size(), 1U);
+  EXPECT_EQ(examples.new_labels[0].column, "c");
+  EXPECT_THAT(examples.new_labels[0].rows, testing::ElementsAre(1, 2, 3));
+  EXPECT_THAT(examples.new_labels[0].labels, testing::ElementsAre("teal", "plum"));
+  const v1::Schema booleans = SchemaOf("c,y\nyes,1\nno,2\nno,3\nyes,4\nno,5\n");
+  EXPECT_THAT(Queries("c\nYES\u00A0\nmaybe\n", booleans)->new_labels.at(0).labels,
+              testing::ElementsAre("maybe"));
+}
+
+TEST(ExamplesTest, AnExactLabelWinsInAModelThatKnowsLookAlikes) {
+  v1::Schema schema;
+  v1::Column& feature = *schema.add_features();
+  feature.set_name("c");
+  feature.set_deviation(1);
+  for (const char* label : {"oak", "Oak", "2.0", "02134", "7", "07", ""})
+    feature.mutable_labels()->add_texts(label);
+  EXPECT_THAT(LabelsRead("Oak\noak\nOAK\n2\n2134\n07\n7,0\n007\nNA\n", schema),
+              testing::ElementsAre("Oak", "oak", "OAK", "2.0", "02134", "07", "7", "007", ""));
+}
+
+TEST(ExamplesTest, AModelOfTimesReadsTimesOrSecondsAndNoOtherModelDoes) {
+  const v1::Schema schema =
+      SchemaOf("t,y\n9:00,0:10\n10:30,0:20\n11:00,0:25\n12:00,1:00\n14:30,0:05\n");
+  EXPECT_EQ(schema.features(0).unit(), "s");
+  EXPECT_EQ(schema.target().unit(), "s");
+  EXPECT_DOUBLE_EQ(schema.target().mean(), 24 * 60);
+  for (const char* csv : {"t\n10:00\n", "t\n10:00:00\n", "t\n10:00 AM\n", "t\n36000\n"})
+    EXPECT_NEAR(FirstQuery(csv, schema).at(0), 36'000, 0.01) << csv;
+  EXPECT_THAT(Queries("t\n10:00\n", SchemaOf("t,y\n1,1\n2,2\n3,3\n4,4\n5,5\n")),
+              FailsWith("\"10:00\" is not a finite number"));
+}
+
+TEST(ExamplesTest, AModelWhoseFirstNameHasAHashStillFindsIt) {
+  v1::Schema schema = SchemaOf("t,y\n1,1\n2,2\n3,3\n4,4\n5,5\n");
+  schema.mutable_features(0)->set_name("# t");
+  EXPECT_THAT(FirstQuery("# t,y\n2,1\n", schema), Are({2}));
+}
+
 TEST(ExamplesTest, TablesWithNothingToLearnFromAreRefused) {
   const ScratchFolder folder;
   EXPECT_THAT(ReadTrainingData(folder.Write("t.csv", "a,y\n1,2\n3,4\n"), {}),

@@ -40,6 +40,55 @@ TEST(LayoutTest, EveryWayToSaveTheSameTableReadsTheSame) {
   }
 }
 
+TEST(LayoutTest, CommentsUnitsAndRulesAreNoRows) {
+  std::string long_comment;
+  for (int line = 0; line < 500; ++line) long_comment += "# one, of many\n";
+  for (const std::string& text : std::vector<std::string>{
+           "# a,y\n1.5,2\n-3,40\n",
+           "#a,y\n1.5,2\n-3,40\n",
+           "# made today\n# a y\n1.5 2\n-3 40\n",
+           "#a y\n#m kg\n1.5 2\n-3 40\n",
+           "# a y\n# m kg\n# ---\n1.5 2\n-3 40\n",
+           "# we said, \"hello\na,y\n1.5,2\n# 9,9\n#8,8\n# a \"b\" c, \"d\n-3,40\n# end\n",
+           long_comment + "a,y\n1.5,2\n" + long_comment + "-3,40\n",
+           "a,y\nm,kg\n1.5,2\n-3,40\n",
+           "a;y\n;[t per head]\n1,5;2\n-3;40\n",
+           "a y\n  degC\n1.5 2\n-3 40\n",
+           "a  y\n-----\n1.5 2\n-3 40\n-----\n",
+           "=== ===\na y\nm/s %\n=== ===\n1.5 2\n-3 40\n=== ===\n",
+           "Site at 51N 3W\na y\nmm days\n1.5 2\n-3 40\n",
+       }) {
+    EXPECT_EQ(Shown(Read(text)), "a: 1.5 -3; y: 2 40") << text.substr(0, 80);
+  }
+  EXPECT_EQ(Shown(Read("# a y\n1.5 2\n-3 40\n", {.header_line = 1})), "a: 1.5 -3; y: 2 40");
+  for (const char* text : {"# Use freely\n# as you like\n#\n1.5 2\n-3 40\n",
+                           "# 7 8\n1.5 2\n-3 40\n", "# Source: us\n1.5 2\n-3 40\n"})
+    EXPECT_EQ(Shown(Read(text)), "column 1: 1.5 -3; column 2: 2 40") << text;
+}
+
+TEST(LayoutTest, AHashOrAQuoteMayBePartOfACell) {
+  for (const auto& [text, shown] : Cases{
+           {"c,y\n#F00,1\n# 2,2\n#0F0,3\n", "c: #F00 # 2 #0F0; y: 1 2 3"},
+           {"#,y\n5,1\n#N/A,2\n", "#: 5 nan; y: 1 2"},
+           {"# of rooms,y\n5,1\n6,2\n", "# of rooms: 5 6; y: 1 2"},
+           {"c,y\npipe 12\",1\n\"nail, 2\"\"\",2\na \"b\" c,3\n",
+            "c: pipe 12\" nail, 2\" a \"b\" c; y: 1 2 3"},
+       }) {
+    EXPECT_EQ(Shown(Read(text)), shown) << text;
+  }
+  for (const char* flaw : {"#DIV/0!", "####", "#NAME?"})
+    EXPECT_THAT(Shown(Read(fmt::format("a,y\n1,2\n{},3\n4,5\n", flaw))), HasSubstr("line 3"))
+        << flaw;
+}
+
+TEST(LayoutTest, YearsAreNamesUnderAPreambleOfFewerCells) {
+  for (const char* preamble : {"Source,us,\n\nUpdated,2020-01-01,\n\n", "Source,us,,\n"}) {
+    EXPECT_EQ(
+        Shown(Read(std::string(preamble) + "land,code,2016,2017\nA,a,5,9\nB,b,7,3\nC,c,1,2\n")),
+        "land: A B C; code: a b c; 2016: 5 7 1; 2017: 9 3 2");
+  }
+}
+
 TEST(LayoutTest, NamesAreFoundMadeUpOrToldApart) {
   for (const auto& [text, shown] : Cases{
            {"1,5;2,5\n3;4\n", "column 1: 1.5 3; column 2: 2.5 4"},

@@ -29,6 +29,51 @@ TEST(TableTest, ColumnsAreNumbersWithGapsBooleansOrCategories) {
       "n: nan 5; c: x ; y: 1 2");
 }
 
+TEST(TableTest, SpellingsOfOneLabelTakeTheCommonest) {
+  EXPECT_EQ(
+      Shown(Read("c,y\nOak,1\noak,2\noak\u00A0,3\noak,4\nE\u0301lm,5\n\u00C9lm,6\n\u00C9lm,7\n")),
+      "c: oak oak oak oak \u00C9lm \u00C9lm \u00C9lm; y: 1 2 3 4 5 6 7");
+  EXPECT_EQ(Shown(Read("c,y\n2.0,1\n2,2\n02134,3\n2134,4\n3.1,5\n3.10,6\n", {},
+                       R"({"categorical": ["c"]})")),
+            "c: 2 2 02134 2134 3.1 3.10; y: 1 2 3 4 5 6");
+}
+
+TEST(TableTest, NaIsALabelOnlyAmongCodesLikeIt) {
+  const auto shown = [](const std::string& one, const std::string& other,
+                        FileOptions options = {}) {
+    return Shown(Read(fmt::format("c,y\nNA,1\n{},2\n,3\n{},4\n", one, other), options));
+  };
+  EXPECT_EQ(shown("ZA", "BW"), "c: NA ZA  BW; y: 1 2 3 4");
+  EXPECT_EQ(shown("EMEA", "APAC"), "c: NA EMEA  APAC; y: 1 2 3 4");
+  EXPECT_EQ(shown("ZA", "BW", {.missing = {"NA"}}), "c:  ZA  BW; y: 1 2 3 4");
+  EXPECT_EQ(shown("LOW", "HIGH"), "c:  LOW  HIGH; y: 1 2 3 4");
+  EXPECT_EQ(shown("NO", "YES"), "c: nan 0 nan 1; y: 1 2 3 4");
+  EXPECT_EQ(Shown(Read("c,y\nNa,1\nMg,2\nNA,3\nCa,4\n")), "c: Na Mg  Ca; y: 1 2 3 4");
+  EXPECT_THAT(Read("g,a,y\nNA,1,1\nZA,2,2\n", {}, R"({"group": "g"})"), IsOk());
+  EXPECT_THAT(Read("g,a,y\nBonn,1,1\nNA,2,2\n", {}, R"({"group": "g"})"),
+              FailsWith("line 3, column \"g\": the row's group is missing"));
+}
+
+TEST(TableTest, TimesAndDurationsAreSeconds) {
+  const auto shown = [](const std::string& one, const std::string& other) {
+    return Shown(Read(fmt::format("t;y\n{};1\n{};2\n", one, other)));
+  };
+  EXPECT_EQ(shown("14:30", "1:02:07"), "t: 52200 3727; y: 1 2");
+  EXPECT_EQ(shown("3:38", "-"), "t: 13080 nan; y: 1 2");
+  EXPECT_EQ(shown("12:15 AM", "12:15pm"), "t: 900 44100; y: 1 2");
+  EXPECT_EQ(shown("3:38.5", "1:00:00.25"), "t: 218.5 3600.25; y: 1 2");
+  EXPECT_EQ(shown("-0:30", "40:00"), "t: -1800 144000; y: 1 2");
+  EXPECT_EQ(shown("2 days 00:00:01", "-1 days +23:00:00"), "t: 172801 -3600; y: 1 2");
+  EXPECT_EQ(shown("3:1", "2:75"), "t: 3:1 2:75; y: 1 2");
+  EXPECT_THAT(shown("59:30", "1:02:07"), HasSubstr("starts with hours or with minutes"));
+  EXPECT_THAT(shown("3:38.5", "3:40"), HasSubstr("starts with hours or with minutes"));
+  EXPECT_THAT(shown("14:30", "15"),
+              HasSubstr(R"(line 3, column "t": with "15", the column has both)"));
+  EXPECT_EQ(Shown(Read("8:00 1.5\n9:00 4\n")), "column 1: 28800 32400; column 2: 1.5 4");
+  EXPECT_EQ(Shown(Read("d\tc\ty\n1970-01-02 12:00\tx\t1\n1970-01-03 12:00\tz\t2\n")),
+            "d: 1.5 2.5; c: x z; y: 1 2");
+}
+
 TEST(TableTest, IdsAndFreeTextAreLeftOutUnlessAskedFor) {
   const auto number = [](int row) { return std::to_string(row); };
   const auto code = [](int row) { return fmt::format("{}f{}", row, row % 7); };

@@ -8,6 +8,7 @@ namespace {
 TEST(TextTest, ControlCharactersAndStrayBytesCannotReachATerminal) {
   EXPECT_EQ(Printable("a\x1b[2J\nb\xc2\x9b"), "a\\x1b[2J\\x0ab\\x9b");
   EXPECT_EQ(Printable("größe"), "größe");
+  EXPECT_EQ(Printable("a\u202Eb\u202C\u2067שלום\u2069"), "a\\u202eb\\u202c\\u2067שלום\\u2069");
   EXPECT_EQ(Printable("gr\xf6ss"), "gr\uFFFDss");
   EXPECT_EQ(Printable("caf\xe9"), "caf\uFFFD");
   EXPECT_EQ(Printable("caf\xe9s"), "caf\uFFFDs");
