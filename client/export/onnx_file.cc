@@ -40,6 +40,7 @@ std::string_view FormInWords(const InputColumn& column) {
   if (column.is_exposure) return "an exposure of 0 or more";
   if (column.form == v1::Column::FORM_DATE) return "days since 1970-01-01 UTC, or NaN if missing";
   if (column.form == v1::Column::FORM_BOOLEAN) return "1 for true, 0 for false, or NaN if missing";
+  if (column.unit == "s") return "seconds, as 52200 for 14:30, or NaN if missing";
   return column.unit == "%" ? "a fraction, as 0.12 for 12%, or NaN if missing"
                             : "a number, or NaN if missing";
 }

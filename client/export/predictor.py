@@ -7,7 +7,7 @@
 
 `predict` takes a dict of columns, a pandas DataFrame, a list of dicts, or rows of values in the
 order of COLUMNS. A missing value is None, NaN or empty. A date is an object or ISO text, and a
-percentage is a fraction or text such as "12%".
+percentage is a fraction or text such as "12%". A time is seconds, or text such as "14:30".
 
 For a target of numbers, `predict_interval(table, 0.9)` gives each row's lower and upper bound,
 `predict_quantiles(table, [0.1, 0.5])` its quantiles, and `is_unusual(table)` whether they may not
@@ -55,6 +55,12 @@ LONGEST_FOOTER = 8
 BOOLEANS = dict.fromkeys(["true", "yes", "t", "y"], 1.0)
 BOOLEANS |= dict.fromkeys(["false", "no", "f", "n"], 0.0)
 NEITHER = math.inf
+CLOCK = re.compile(
+    r"(?:(-?\d+) days?,? ?\+?|(-))?(\d+):([0-5]\d)(?::([0-5]\d))?(\.\d+)?\s*(?:([ap])(?:m|\.m\.))?",
+    re.IGNORECASE,
+)
+# Before a comma, three digits may be thousands.
+NUMERAL = re.compile(r"(-?)([0-9]+)(?:(?:\.|,(?![0-9]{3}$))([0-9]*))?")
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)  # Python 3.9 has no UTC.
 
 
@@ -72,22 +78,43 @@ def as_number(text: str) -> float | None:
         return None
 
 
-def is_missing(text: str) -> bool:
+def is_named_missing(text: str) -> bool:
     number = as_number(text)
-    return text.lower() in MISSING or any(
+    return any(
         text.lower() == code.lower() or (number is not None and number == as_number(code))
         for code in MODEL["na"]
     )
 
 
+def is_missing(text: str) -> bool:
+    return text.lower() in MISSING or is_named_missing(text)
+
+
+def seconds_of(text: str) -> float | None:
+    """For a time of day or a duration. 3:38 is hours and minutes, and 3:38.5 minutes and seconds."""
+    if not (parts := CLOCK.fullmatch(text)):
+        return None
+    days, minus, first, second, third, fraction, half = parts.groups()
+    seconds = 3600.0 * int(first) + 60 * int(second) + int(third or 0)
+    if fraction:
+        seconds = (seconds if third else seconds / 60) + float(fraction)
+    if not half:
+        return 86400 * int(days or 0) + (-seconds if minus else seconds)
+    if days or minus or (fraction and not third) or int(first) > 12:
+        return None
+    return seconds % 43200 + (43200 if half.lower() == "p" else 0)
+
+
 def text_of(cell: Any) -> str:
-    return "" if cell is None or str(cell) == "<NA>" else str(cell).strip()
+    return "" if cell is None or str(cell) == "<NA>" else str(cell).strip(" \t\n\r\v\f")
 
 
 def number_of(cell: Any, column: Mapping[str, Any]) -> float:
-    text = text_of(cell)
+    text = text_of(cell).strip()
     if is_missing(text) or text.lower() in MISSING_NUMBERS:
         return math.nan
+    if column["unit"] == "s" and (seconds := seconds_of(text)) is not None:
+        return seconds
     if column["form"] == "FORM_DATE":
         moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
         return (moment.replace(tzinfo=moment.tzinfo or EPOCH.tzinfo) - EPOCH) / timedelta(days=1)
@@ -110,23 +137,51 @@ def number_of(cell: Any, column: Mapping[str, Any]) -> float:
     return number
 
 
-def label_of(cell: Any, labels: Mapping[str, int]) -> str:
-    text = text_of(cell)
-    if is_missing(text):
+def label_key(label: str) -> str:
+    """Equal for labels that differ in case, spaces or Unicode form, or as 2 and 2.0 do."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", label).casefold())
+    key = re.sub("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]", "", folded)
+    parts = NUMERAL.fullmatch(key.strip())
+    return parts[1] + parts[2] if parts and not (parts[3] or "").strip("0") else key.strip()
+
+
+def number_key(label: str) -> str:
+    """Without the zeros that a spreadsheet drops or adds. Empty if it is no number."""
+    parts = NUMERAL.fullmatch(label_key(label))
+    return f"{parts[1]}{parts[2].lstrip('0')}.{(parts[3] or '').rstrip('0')}" if parts else ""
+
+
+@functools.cache
+def labels_by(key: Callable[[str], str], name: str) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for label in LABELS[name]:
+        groups.setdefault(key(label), []).append(label)
+    return groups
+
+
+def label_of(cell: Any, column: Mapping[str, Any]) -> str:
+    text, name = text_of(cell), column["name"]
+    if is_named_missing(text):
         return ""
-    if isinstance(cell, str) or text in labels:
+    if text in LABELS[name]:
         return text
-    # pandas turns the labels 3 and TRUE into 3.0 and True.
-    alike = (one for one in labels if one.lower() == text.lower() or as_number(one) == cell)
-    return next(alike, text)
+    if text.strip().lower() in MISSING:
+        return text.strip() if text.strip() in LABELS[name] else ""
+    alike = labels_by(label_key, name).get(label_key(text), [])
+    if not alike and not column["has_rarer_labels"] and number_key(text):
+        alike = labels_by(number_key, name).get(number_key(text), [])
+    if not alike and not isinstance(cell, str):
+        # pandas turns the labels +3 and 1e3 into numbers.
+        alike = [one for one in LABELS[name] if as_number(one) == cell]
+    return alike[0] if len(alike) == 1 else text
 
 
 def value_of(cell: Any, column: Mapping[str, Any]) -> float:
     if column["labels"]:
         labels = LABELS[column["name"]]
-        label = label_of(cell, labels)
+        label = label_of(cell, column)
         if label not in labels and not column["has_rarer_labels"]:
-            warn(column, "a label is not one that the model has a feature for")
+            warn(column, f"a label is not one that the model has a feature for: {label!a}")
         return labels.get(label, len(labels))
     try:
         number = number_of(cell, column)
@@ -400,7 +455,7 @@ def read_lines(path: str, needed: Sequence[str]) -> tuple[dict[str, list[str]], 
     records = csv.reader(texts, skipinitialspace=True, strict=True)
     # A line of spaces has no cell, and a line of "" has an empty one.
     cells = (
-        [] if texts[records.line_num - 1].isspace() else [cell.strip() for cell in row]
+        [] if texts[records.line_num - 1].isspace() else [text_of(cell) for cell in row]
         for row in records
     )
     lines = list(itertools.dropwhile(lambda row: not any(row), cells))

@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ def _labels_for(classes: NDArray[Any]) -> list[str]:
     numerals = sum(len(_numbers_among([text])) for text in texts)
     are_plain = (
         all(text == text.strip() and not _native.is_missing(text) for text in texts)
-        and len({text.casefold() for text in texts}) == len(texts)
+        and len({normalize("NFKC", text).casefold() for text in texts}) == len(texts)
         and len(_numbers_among(texts)) == numerals
     )
     return texts if are_plain else [f"[{text}]" for text in texts]
