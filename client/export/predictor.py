@@ -91,7 +91,7 @@ def is_missing(text: str) -> bool:
 
 
 def seconds_of(text: str) -> float | None:
-    """For a time of day or a duration. 3:38 is hours and minutes, and 3:38.5 minutes and seconds."""
+    """Of a time or a duration. 3:38 is hours and minutes, and 3:38.5 minutes and seconds."""
     if not (parts := CLOCK.fullmatch(text)):
         return None
     days, minus, first, second, third, fraction, half = parts.groups()

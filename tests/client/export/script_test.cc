@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "client/export/rounding.h"
+#include "client/io/examples.h"
 #include "common/expr/print.h"
 #include "common/measure/euclidean.h"
 #include "common/measure/head.h"
@@ -98,6 +99,35 @@ TEST(PythonScriptTest, TheIterationMonitorCutsOffTheSamePairs) {
       "(reduce (filter (zip x0 x) (lt a (add b 2))) (add (mul 0.1 (absdiff a b)) (reduce x (reduce "
       "x acc))))");
   EXPECT_EQ(ExpectExportsToMatch({program}, 22), 1U);
+}
+
+TEST(PythonScriptTest, ReadsNearMissesAndTimesAsPredictDoes) {
+  const ScratchFolder folder;
+  v1::RunSpec::Table spec;
+  spec.add_categorical("c");
+  const std::string training =
+      "c,r,t,y\nCaf\u00E9,NA,9:00,1\n2.0,EU,10:30,5\n02134,,11:00,2\nred oak,AS,14:30,9\n"
+      "2.0,NA,16:00,4\n,EU,20:00,7\n";
+  const TrainingData data = ReadTrainingData(folder.Write("t.csv", training), spec).value();
+  v1::Model model = ModelOf(Parsed("(average (sum (sqrgap value)))"), data.training);
+  *model.mutable_schema() = data.schema;
+  const Predictor predictor = PredictorOf(model);
+  folder.Write("m.py",
+               PythonScript(model, ModelGraph::Create(data.schema, predictor, nullptr).value(),
+                            std::nullopt));
+  const std::string queries =
+      "c,r,t,y\nCAFE\u0301,NA,9:30,0\n2,eu,2:15 PM,0\n2134,null,10:00:30.5,0\n"
+      "Red\u00A0oak\u00A0,NA\u00A0,0 days 12:00:00,0\nNA,na,12:10 a.m.,0\nteal,AS,-0:30,0\n";
+  const Examples examples = ReadExamples({folder.Write("new.csv", queries)}, data.schema).value();
+  EXPECT_THAT(examples.rows_with_new_labels, testing::ElementsAre(5));
+  const Ending ending = Process(folder, {"/usr/bin/python3", "-B", "-c", R"(
+import json, m
+print(json.dumps({"type": "model", "values": m.predict(m.read_csv("new.csv")).tolist()}))
+)"})
+                            .Wait();
+  EXPECT_THAT(
+      ending.Lines("model").at(0)["values"].get<std::vector<double>>(),
+      testing::Pointwise(testing::DoubleNear(1e-5), predictor.Predict(examples.rows).values));
 }
 
 TEST(ModelGraphTest, RefusesLoopsThatAreTooLongToWriteOut) {
