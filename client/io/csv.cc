@@ -146,7 +146,9 @@ class CsvParser {
       cell = absl::StripAsciiWhitespace(cell);
     // The last record's strings keep their memory.
     if (cell_count_ == record_.cells.size()) record_.cells.emplace_back();
-    record_.cells[cell_count_++].assign(cell.data(), cell.size());
+    std::string& own = record_.cells[cell_count_++];
+    own.clear();
+    own.append(cell.data(), cell.size());
   }
 
   void EndRecord(int terminator) {

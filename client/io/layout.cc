@@ -105,13 +105,22 @@ std::optional<Record> HeaderInComments(const Sample& sample, const HeaderDetecto
     const auto ends_a_phrase = [&sample](const std::string& cell) {
       return cell.ends_with(':') || (sample.delimiter == kSpaces && cell.ends_with('.'));
     };
-    const bool has_names = row.Filled() == judge.UsedWidth() && row.cells.size() <= sample.width &&
-                           !IsRule(row) && !judge.IsRow(row) && !judge.MayBeAFlawedRow(row) &&
-                           row.cells.front() != "#" &&
+    // Among spaces, the # may itself name a column of row numbers.
+    const bool names_an_index = comment.cells.front() == "#" && row.Filled() + 1 == sample.width &&
+                                sample.delimiter == kSpaces && judge.HasRowNames(row);
+    const bool fits = row.cells.size() <= sample.width && row.cells.size() >= judge.UsedWidth() &&
+                      2 * row.Filled() > judge.UsedWidth() && row.cells.front() != "#";
+    const bool has_names = (fits || names_an_index) && !IsRule(row) && !judge.IsRow(row) &&
+                           !judge.MayBeAFlawedRow(row) &&
                            std::ranges::none_of(row.cells, ends_a_phrase);
     header = has_names ? std::optional(comment) : std::nullopt;
   }
-  return header;
+  if (!header) return header;
+  const auto next = std::ranges::upper_bound(sample.rows, header->line, {}, &SampledRow::line);
+  const bool tops_the_table =
+      next != sample.rows.end() &&
+      (next->cells.size() == sample.width || judge.HoldsUnits(*next) || IsRule(*next));
+  return tops_the_table ? header : std::nullopt;
 }
 
 Layout WithoutHeader(const Sample& sample, const HeaderDetector& judge) {
@@ -154,6 +163,7 @@ absl::StatusOr<Layout> LayoutOf(const Sample& sample, const FileOptions& options
     row = found.value_or(nullptr);
     // Under names in a comment, the first line may be their units, or a row that looked doubtful.
     const bool may_be_units = row == &sample.rows.front() && sample.comments.size() == 1 &&
+                              sample.comments.front().line < row->line &&
                               std::ranges::all_of(row->cells, LooksLikeUnit);
     if (row == nullptr || may_be_units) header = HeaderInComments(sample, judge, options);
     if (!header) KGP_RETURN_IF_ERROR(found.status());

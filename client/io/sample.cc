@@ -24,7 +24,10 @@ constexpr std::array kDelimiters = {',', ';', '\t', '|', kSpaces};
 void KeepComment(const Record& comment, Sample& sample) {
   // For a header, its units and a rule.
   constexpr size_t kKept = 3;
-  if (!sample.rows.empty()) return;
+  const auto has_value = [](const SampledRow& row) {
+    return std::ranges::any_of(row.kinds, IsValue);
+  };
+  if (sample.rows.size() > kKept || std::ranges::any_of(sample.rows, has_value)) return;
   if (sample.comments.size() == kKept) sample.comments.erase(sample.comments.begin());
   sample.comments.push_back(comment);
 }

@@ -29,7 +29,7 @@ struct Sample {
   std::vector<SampledRow> rows;
   // The commonest number of cells.
   size_t width = 0;
-  // The last few comments above the first row. Other comments are no part of a sample.
+  // The last few comments above the first value. Other comments are no part of a sample.
   std::vector<Record> comments;
 };
 

@@ -40,6 +40,21 @@ bool MayBeBlurred(const v1::Column& feature, const std::vector<double>& values) 
          std::max(feature.deviation(), std::abs(feature.fill() - feature.mean()));
 }
 
+// Of the first two labels that differ at most in their spelling, or in a stop or a NUL at the end.
+std::string LookAlikesInWords(const TableColumn& column) {
+  std::map<std::string, std::string> firsts;
+  for (const std::string& label : column.labels) {
+    const std::string key = LabelKey(label);
+    const std::string stem = key.substr(0, key.find_last_not_of(std::string_view(".\0", 2)) + 1);
+    const std::string& first = firsts.try_emplace(stem, label).first->second;
+    if (first == label || stem.empty()) continue;
+    return fmt::format("{} and {} count as {}", Quoted(first), Quoted(label),
+                       LabelKey(first) == key ? "one label. If they are two, rename one"
+                                              : "two labels. If they are one, spell them alike");
+  }
+  return "";
+}
+
 std::vector<size_t> NewLabelRows(const TableColumn& column, const v1::Schema& schema) {
   if (column.reading != Reading::kCategory && column.form.form != v1::Column::FORM_BOOLEAN)
     return {};
@@ -114,16 +129,10 @@ Diagnostics LookAlikeLabels(const Table& table) {
           {.column = column.name}));
     }
     if (column.reading == Reading::kClass) continue;
-    std::map<std::string, std::string> firsts;
-    for (const std::string& label : column.labels) {
-      const std::string& first = firsts.try_emplace(LabelKey(label), label).first->second;
-      if (first == label || IsNa(label)) continue;
-      warnings.push_back(Diagnose(
-          "look-alike-labels",
-          fmt::format("in the column {}, {} and {} count as one label. If they are two, rename one",
-                      Quoted(column.name), Quoted(first), Quoted(label)),
-          {.column = column.name}));
-      break;
+    if (const std::string words = LookAlikesInWords(column); !words.empty()) {
+      warnings.push_back(Diagnose("look-alike-labels",
+                                  fmt::format("in the column {}, {}", Quoted(column.name), words),
+                                  {.column = column.name}));
     }
   }
   return warnings;

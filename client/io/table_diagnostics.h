@@ -28,7 +28,7 @@ struct NewLabels {
 std::vector<NewLabels> NewLabelsByColumn(const Table& table, const v1::Schema& schema);
 std::vector<size_t> RowsWithNewLabels(const std::vector<NewLabels>& columns);
 
-// A warning for each category in which two spellings are one label, and for each category or target
+// A warning for each category in which two labels look alike, and for each category or target
 // in which NA is a label.
 Diagnostics LookAlikeLabels(const Table& table);
 

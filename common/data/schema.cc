@@ -36,12 +36,19 @@ v1::Column DescribeColumn(const std::string& name, std::span<const double> value
     column.set_mean(values.front());
     return column;
   }
+  const auto describe = [&](const auto& shares, Wide total) {
+    const Wide mean = (shares * array.cast<Wide>()).sum() / total;
+    const Wide variance = (shares * (array.cast<Wide>() - mean).square()).sum() / total;
+    column.set_mean(static_cast<double>(mean));
+    column.set_deviation(static_cast<double>(std::sqrt(variance)));
+  };
+  if (weights.empty()) {
+    describe(Wide{1}, static_cast<Wide>(values.size()));
+    return column;
+  }
   Eigen::ArrayX<Wide> shares = Eigen::ArrayX<Wide>::Ones(array.size());
   std::ranges::copy(weights, shares.begin());
-  const Wide mean = (shares * array.cast<Wide>()).sum() / shares.sum();
-  const Wide variance = (shares * (array.cast<Wide>() - mean).square()).sum() / shares.sum();
-  column.set_mean(static_cast<double>(mean));
-  column.set_deviation(static_cast<double>(std::sqrt(variance)));
+  describe(shares, shares.sum());
   return column;
 }
 

@@ -115,6 +115,13 @@ TEST(ExamplesTest, ANearMissTakesTheOnlyLabelThatItResembles) {
               testing::ElementsAre("maybe"));
 }
 
+TEST(ExamplesTest, LabelsThatDifferInAFullStopStayApartWithAWarning) {
+  const ScratchFolder folder;
+  const std::string path = folder.Write("t.csv", "c,y\noak,1\noak.,2\nelm,3\noak,4\nelm,5\n");
+  EXPECT_THAT(ReadTrainingData(path, {})->diagnostics,
+              testing::ElementsAre(IsDiagnostic("look-alike-labels", "count as two labels")));
+}
+
 TEST(ExamplesTest, AnExactLabelWinsInAModelThatKnowsLookAlikes) {
   v1::Schema schema;
   v1::Column& feature = *schema.add_features();

@@ -45,6 +45,7 @@ TEST(LayoutTest, CommentsUnitsAndRulesAreNoRows) {
   for (int line = 0; line < 500; ++line) long_comment += "# one, of many\n";
   for (const std::string& text : std::vector<std::string>{
            "# a,y\n1.5,2\n-3,40\n",
+           "# Sales\n# a,y\n1.5,2\n-3,40\n",
            "#a,y\n1.5,2\n-3,40\n",
            "# made today\n# a y\n1.5 2\n-3 40\n",
            "#a y\n#m kg\n1.5 2\n-3 40\n",
@@ -70,6 +71,8 @@ TEST(LayoutTest, AHashOrAQuoteMayBePartOfACell) {
   for (const auto& [text, shown] : Cases{
            {"c,y\n#F00,1\n# 2,2\n#0F0,3\n", "c: #F00 # 2 #0F0; y: 1 2 3"},
            {"#,y\n5,1\n#N/A,2\n", "#: 5 nan; y: 1 2"},
+           {"# a y\n1 5 6\n2 7 8\n3 9 1\n", "#: 1 2 3; a: 5 7 9; y: 6 8 1"},
+           {"Sales\n# a,,y\n5,1,2\n", "a: 5; column 2: (unnamed); y: 2"},
            {"# of rooms,y\n5,1\n6,2\n", "# of rooms: 5 6; y: 1 2"},
            {"c,y\npipe 12\",1\n\"nail, 2\"\"\",2\na \"b\" c,3\n",
             "c: pipe 12\" nail, 2\" a \"b\" c; y: 1 2 3"},
