@@ -24,10 +24,9 @@ std::string TimeText(const std::string& number) {
   std::string digits = number;
   std::erase(digits, ',');
   double seconds = 0;
-  if (!absl::SimpleAtod(digits, &seconds) ||
-      !(std::abs(seconds) >= 60 && std::abs(seconds) < 1e15) ||
-      digits.find('e') != std::string::npos)
-    return number + " s";
+  const bool is_plain = digits.find('e') == std::string::npos && absl::SimpleAtod(digits, &seconds);
+  const bool fits = std::abs(seconds) >= 60 && std::abs(seconds) < 1e15;
+  if (!is_plain || !fits) return number + " s";
   const auto whole = static_cast<int64_t>(std::abs(seconds));
   return fmt::format("{}{}:{:02}:{:02}{}", seconds < 0 ? "-" : "", whole / 3600, whole / 60 % 60,
                      whole % 60, digits.substr(std::min(digits.find('.'), digits.size())));

@@ -66,8 +66,8 @@ absl::StatusOr<std::string> TakeWord(Text& text, Text ends) {
   size_t end = 1;
   if (absl::StartsWith(text, "'") || absl::StartsWith(text, "\"")) {
     for (; end < text.size() && text[end] != text[0]; ++end) {
-      const bool is_escaped = text[end] == '\\' && ++end < text.size();
-      if (end == text.size()) break;
+      const bool is_escaped = text[end] == '\\' && end + 1 < text.size();
+      if (is_escaped) ++end;
       const size_t control = is_escaped ? Text("ntr").find(text[end]) : Text::npos;
       word += control == Text::npos ? text[end] : Text("\n\t\r")[control];
     }

@@ -102,7 +102,7 @@ class CsvParser {
       }
       // In a cell that did not start with one, a quote is text, as the inch mark in 12" pipe is.
       csv_set_opts(&parser_, Options() & ~CSV_STRICT);
-      csv_parse(&parser_, text.data(), 1, OnCell, OnRecord, this);
+      csv_parse(&parser_, &text.front(), 1, OnCell, OnRecord, this);
       csv_set_opts(&parser_, Options());
       text.remove_prefix(1);
     }
