@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "client/io/csv.h"
@@ -11,9 +10,9 @@
 
 namespace kgp {
 
-enum class CellKind : uint8_t { kMissing, kNumber, kDate, kText };
+enum class CellKind : uint8_t { kMissing, kNumber, kDate, kTime, kText };
 
-inline bool IsValue(CellKind kind) { return kind == CellKind::kNumber || kind == CellKind::kDate; }
+inline bool IsValue(CellKind kind) { return kind != CellKind::kMissing && kind != CellKind::kText; }
 
 CellKind KindOfCell(const std::string& cell, const FileOptions& options);
 
@@ -30,6 +29,8 @@ struct Sample {
   std::vector<SampledRow> rows;
   // The commonest number of cells.
   size_t width = 0;
+  // The last few comments above the first value. Other comments are no part of a sample.
+  std::vector<Record> comments;
 };
 
 // With the user's delimiter, or the one that best cuts the rows into values. It starts at the

@@ -94,11 +94,13 @@ absl::StatusOr<Frame> ReadWorkbook(const std::string& path, const FileOptions& o
   KGP_ASSIGN_OR_RETURN(const BookSheet* sheet, At(file, ChooseSheet(book, options)));
   KGP_ASSIGN_OR_RETURN(Frame frame, FrameOfSheet(book, *sheet, path, options));
   const Layout& layout = frame.layout;
+  const std::string units =
+      layout.units_line > 0 ? fmt::format(", units on line {} skipped", layout.units_line) : "";
   frame.description = fmt::format(
-      "the sheet {} of an {} workbook, {}{}", Quoted(sheet->name), is_ods ? ".ods" : ".xlsx",
+      "the sheet {} of an {} workbook, {}{}{}", Quoted(sheet->name), is_ods ? ".ods" : ".xlsx",
       layout.header_line > 0 ? fmt::format("a header on line {}", layout.header_line)
                              : fmt::format("no header, rows from line {}", layout.first_line),
-      sheet->has_hidden_cells ? ", with its hidden rows and columns" : "");
+      units, sheet->has_hidden_cells ? ", with its hidden rows and columns" : "");
   return frame;
 }
 

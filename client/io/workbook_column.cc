@@ -39,6 +39,13 @@ std::string WithoutDecimalMark(double number, int power) {
   return power == 0 ? digits : fmt::format("{}e{}", digits, power);
 }
 
+// As in 36:00:01.500.
+std::string ClockText(double seconds) {
+  const double size = std::abs(seconds);
+  return fmt::format("{}{:.0f}:{:02.0f}:{:06.3f}", seconds < 0 ? "-" : "", std::floor(size / 3600),
+                     std::floor(std::fmod(size, 3600) / 60), std::fmod(size, 60));
+}
+
 class CellColumn {
  public:
   CellColumn(const Workbook& book, std::span<const BookCell* const> cells,
@@ -156,8 +163,7 @@ std::string ShownCell(const Workbook& book, const BookCell& cell) {
     case BookCell::Kind::kPercent:
       return fmt::format("{:.15g}%", 100 * cell.value);
     case BookCell::Kind::kSeconds:
-      // With its unit, so that among plain numbers it is an error.
-      return fmt::format("{} s", cell.value);
+      return ClockText(cell.value);
     case BookCell::Kind::kDate:
       return absl::FormatTime(
           cell.value == std::floor(cell.value) ? "%E4Y-%m-%d" : "%E4Y-%m-%d %H:%M:%E*S",

@@ -115,9 +115,8 @@ class TableFinder {
 
   CellKind KindOf(const BookCell& cell, const std::string& shown) const {
     if (cell.kind == BookCell::Kind::kError) return CellKind::kMissing;
-    const bool is_number =
-        cell.kind == BookCell::Kind::kUncomputed || cell.kind == BookCell::Kind::kSeconds;
-    return is_number ? CellKind::kNumber : KindOfCell(shown, options_);
+    return cell.kind == BookCell::Kind::kUncomputed ? CellKind::kNumber
+                                                    : KindOfCell(shown, options_);
   }
 
   absl::StatusOr<Layout> Header() const {
@@ -136,7 +135,7 @@ class TableFinder {
       for (size_t column = 0; column < grid_.width(); ++column)
         sampled.kinds.push_back(KindOf(*grid_.Row(row)[column], sampled.cells[column]));
     }
-    KGP_ASSIGN_OR_RETURN(Layout layout, LayoutOfSample(sample, path_, options_));
+    KGP_ASSIGN_OR_RETURN(Layout layout, LayoutOf(sample, options_, path_));
     layout.names.resize(grid_.width());
     return layout;
   }
@@ -185,7 +184,8 @@ class TableFinder {
     };
     const Layout& layout = frame_.layout;
     LineSorter sorter(layout.names, options_.precedent.labels, take, leave_out);
-    size_t line = std::max(layout.first_line, layout.header_line + 1);
+    size_t line = layout.first_line;
+    while (layout.IsAboveRows(line)) ++line;
     Record record;
     for (size_t row = grid_.RowAt(line); row < grid_.rows(); ++row, ++line) {
       for (; line < grid_.line(row); ++line) KGP_RETURN_IF_ERROR(sorter.Add({line}));

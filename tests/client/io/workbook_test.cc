@@ -104,6 +104,10 @@ TEST(Workbook, NumbersKeepTheirValuesBesideNumbersTypedAsText) {
   EXPECT_THAT(Shown(Read(Xlsx("'x|'y\n1|1\n2|2\n'3O|3\n4|4\n"))), HasSubstr("line 4"));
 }
 
+TEST(Workbook, ARowOfUnitsIsSkipped) {
+  EXPECT_EQ(Shown(Read(Xlsx("'x|'y\n'kg|'m\n1|2\n3|5\n4|1\n"))), "x: 1 3 4; y: 2 5 1");
+}
+
 TEST(Workbook, ASubtotalIsNoRow) {
   const std::string book = Xlsx("'x|'y\n1|1\n2|2\n|SUM(B2:B3)=3\n4|SUM(A2:A5)=7\n");
   EXPECT_THAT(Shown(Read(book)), HasSubstr("cell B4 is a total of the rows above it"));
