@@ -8,7 +8,9 @@
 #include "client/io/frame_source.h"
 #include "client/io/frame_stream.h"
 #include "client/io/inference.h"
+#include "client/io/parquet.h"
 #include "client/io/text_table.h"
+#include "client/io/workbook.h"
 #include "common/base/text.h"
 #include "common/data/limits.h"
 
@@ -19,6 +21,10 @@ absl::StatusOr<std::unique_ptr<TableSource>> OpenTable(const std::string& path,
   if (options.frame) return FrameSourceOf(options.frame, path, options);
   if (IsFramePath(path)) {
     KGP_ASSIGN_OR_RETURN(Frame frame, At(FileName(path), ReadFrame(STDIN_FILENO)));
+    return FrameSourceOf(std::make_shared<const Frame>(std::move(frame)), path, options);
+  }
+  if (const bool is_parquet = IsParquet(path); is_parquet || IsWorkbook(path)) {
+    KGP_ASSIGN_OR_RETURN(Frame frame, is_parquet ? ReadParquet(path) : ReadWorkbook(path, options));
     return FrameSourceOf(std::make_shared<const Frame>(std::move(frame)), path, options);
   }
   return OpenTextTable(path, options);
@@ -55,9 +61,9 @@ Reading ReadingOfTargetCells(std::vector<std::string> cells, const ValueReader& 
                                                                     : Reading::kTarget;
 }
 
-bool LacksTarget(const std::string& cell, Reading reading, const ValueReader& reader) {
-  if (reading == Reading::kClass) return reader.LacksLabel(cell);
-  return reading == Reading::kTarget && reader.LacksValue(cell);
+bool LacksTarget(const std::string& cell, const Choice& target, const ValueReader& reader) {
+  if (target.reading == Reading::kClass) return reader.LacksLabel(cell, target.known.get());
+  return target.reading == Reading::kTarget && reader.LacksValue(cell);
 }
 
 }  // namespace kgp
