@@ -11,6 +11,7 @@
 #include "client/binding/frames.h"
 #include "client/binding/loaded_model.h"
 #include "client/io/cells.h"
+#include "client/io/labels.h"
 #include "client/output/diagnostics.h"
 #include "common/base/files.h"
 #include "common/base/version.h"
@@ -125,6 +126,9 @@ PYBIND11_MODULE(_native, module) {
   module.attr("diagnostic_is_info") = is_info;
   module.attr("usual_prototypes") = kgp::kUsualPrototypes;
   module.def("is_missing", &kgp::IsMissing);
+  module.def("is_na_a_label_among", [](const std::vector<std::string>& labels) {
+    return kgp::NaAsClass(labels) != nullptr;
+  });
   module.def("write_file", &kgp::WriteForPython, pybind11::arg("path"), pybind11::arg("data"),
              pybind11::arg("is_private"));
   // Its message is a diagnostic, as JSON.

@@ -108,7 +108,9 @@ inline constexpr absl::string_view kPlacePayload = "kgp.v1.Diagnostic.Place";
 
 // The error, for programs that want to know where it is without reading its text.
 inline absl::Status WithPlace(absl::Status error, const DiagnosticPlace& place) {
-  error.SetPayload(kPlacePayload, absl::Cord(PlaceToProto(place).SerializeAsString()));
+  // Clang 19 cannot link Cord's constructor for a temporary string to a library that GCC built.
+  const std::string bytes = PlaceToProto(place).SerializeAsString();
+  error.SetPayload(kPlacePayload, absl::Cord(bytes));
   return error;
 }
 

@@ -45,6 +45,7 @@ TEST_F(CompactTest, ACompactModelDoesAllThatNeedsNoTrainingRow) {
 }
 
 TEST_F(CompactTest, ARareLabelThatHasAFeatureOfItsOwnIsHiddenToo) {
+  folder.Write("sales.csv", Sales(400, 1) + "sale-last,70,3,true,Lady Smith's lodge,5,$24000\n");
   ASSERT_THAT(
       Client({"submit", "sales.csv", "--id", "ref", "--preset", "euclidean", "--out", "m.kgp"}),
       ExitsWith(0));

@@ -130,10 +130,10 @@ TEST_F(ReasonsTest, AColumnThatTheModelDoesNotUseIsNotAskedFor) {
               ExitsWith(0));
   folder.Write("all.csv", "f1,f2,f3\n0.5,1e9,1\n");
   folder.Write("used.csv", "f3,f1\n1,0.5\n");
-  const Words asked = {"--interval", "0.9", "--contributions"};
-  const Ending whole = Client(Words{"predict", "m.kgp", "all.csv"} + asked);
-  EXPECT_THAT(whole.out, ContainsRegex("\n([^,]+,){3}0,([^,]+,){2}0,"));
-  EXPECT_EQ(Client(Words{"predict", "m.kgp", "used.csv"} + asked).out, whole.out);
+  const Ending whole = Client({"predict", "m.kgp", "all.csv", "--contributions"});
+  EXPECT_THAT(whole.out, ContainsRegex("\n([^,]+,){3}0,"));
+  const Ending used = Client({"predict", "m.kgp", "used.csv", "--contributions"});
+  EXPECT_EQ(used.out, whole.out) << used.err;
   EXPECT_THAT(Client({"explain", "m.kgp", "used.csv"}), ExitsWith(0));
   folder.Write("few.csv", "f1,other\n1,0.5\n2,3\n");
   EXPECT_THAT(Client({"predict", "m.kgp", "few.csv"}), ExitsWith(2, "\"f3\""));

@@ -124,9 +124,17 @@ def test_a_list_of_rows_keeps_its_numbers(labels):
 
 
 def test_a_label_that_merges_with_the_gaps_gets_a_warning():
-    X = pd.DataFrame({"region": pd.Categorical(["NA", "EU", "AS", None] * 4)})
+    X = pd.DataFrame({"region": pd.Categorical(["NA", "north", "south", None] * 4)})
     with pytest.warns(KgpWarning, match=r"'region', kgp reads \['NA'\] as missing"):
         plain().fit(X, np.arange(16.0))
+
+
+def test_na_among_codes_is_a_label():
+    X = pd.DataFrame({"region": pd.Categorical(["NA", "EU", "AS", None] * 4)})
+    with pytest.warns(KgpWarning) as warned:
+        model = plain().fit(X, np.arange(16.0) % 4)
+    assert "label-read-as-missing" not in [each.message.code for each in warned]
+    assert model.predict(X[:4]) == pytest.approx([0, 1, 2, 3])
 
 
 def test_a_date_with_two_readings_is_read_as_in_training():

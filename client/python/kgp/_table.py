@@ -118,6 +118,8 @@ def labels_read_as_gaps(values: Any) -> dict[int, list[str]]:
             column = values.iloc[:, place]
             texts = [each for each in column.unique() if isinstance(each, str)]
             labels = [text for text in texts if _native.is_missing(trimmed(text))]
+            if _native.is_na_a_label_among(texts):
+                labels = [text for text in labels if trimmed(text).upper() != "NA"]
             if len(labels) + column.hasnans > 1:
                 merged[place] = labels
     return merged

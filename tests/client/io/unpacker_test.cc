@@ -3,46 +3,20 @@
 #include <array>
 
 #include <archive.h>
-#include <archive_entry.h>
 #include <unistd.h>
 
+#include "tests/client/io/archives.h"
 #include "tests/client/io/read_table.h"
 #include "tests/support/matchers.h"
 
 namespace kgp {
 namespace {
 
-using Entries = std::vector<std::pair<std::string, std::string>>;
-
 constexpr std::array kFilters = {ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ,
                                  ARCHIVE_FILTER_ZSTD};
 
-std::string Packed(int format, int filter, const Entries& entries) {
-  std::string bytes(size_t{1} << 20, '\0');
-  size_t size = 0;
-  archive* writer = archive_write_new();
-  archive_write_set_format(writer, format);
-  archive_write_add_filter(writer, filter);
-  archive_write_set_bytes_in_last_block(writer, 1);
-  archive_write_open_memory(writer, bytes.data(), bytes.size(), &size);
-  for (const auto& [name, text] : entries) {
-    archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name.c_str());
-    archive_entry_set_filetype(entry, name.ends_with('/') ? AE_IFDIR : AE_IFREG);
-    archive_write_header(writer, entry);
-    archive_write_data(writer, text.data(), text.size());
-    archive_entry_free(entry);
-  }
-  archive_write_free(writer);
-  return bytes.substr(0, size);
-}
-
 std::string Compressed(int filter, const std::string& text) {
   return Packed(ARCHIVE_FORMAT_RAW, filter, {{"t", text}});
-}
-
-std::string Zipped(const Entries& entries) {
-  return Packed(ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, entries);
 }
 
 // The bytes must fit in a pipe's buffer.
@@ -71,7 +45,7 @@ TEST(UnpackerTest, EachFormatGivesTheTextFromAFileOrAPipe) {
   }
 }
 
-TEST(UnpackerTest, AZipOfSeveralFilesOrOfNoneIsRefused) {
+TEST(UnpackerTest, AZippedSeveralFilesOrOfNoneIsRefused) {
   const std::string two = Zipped({{"a.csv", "a,y\n1,2\n"}, {"b.csv", "a,y\n3,4\n"}});
   EXPECT_THAT(Read(two), FailsWith("a zip archive of several files"));
   EXPECT_THAT(ThroughAPipe(two), FailsWith("a zip archive of several files"));

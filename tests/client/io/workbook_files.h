@@ -1,37 +1,13 @@
 // Workbooks that no program would write, or not on request.
 #pragma once
 
-#include <map>
-#include <memory>
 #include <string>
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fmt/format.h>
 
+#include "tests/client/io/archives.h"
+
 namespace kgp {
-
-using Parts = std::map<std::string, std::string>;
-
-inline std::string Zipped(const Parts& parts) {
-  std::string bytes(size_t{1} << 20, '\0');
-  size_t used = 0;
-  const std::unique_ptr<archive, decltype(&archive_write_free)> zip(archive_write_new(),
-                                                                    &archive_write_free);
-  archive_write_set_format_zip(zip.get());
-  archive_write_open_memory(zip.get(), bytes.data(), bytes.size(), &used);
-  for (const auto& [name, text] : parts) {
-    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
-                                                                              &archive_entry_free);
-    archive_entry_set_pathname(entry.get(), name.c_str());
-    archive_entry_set_filetype(entry.get(), AE_IFREG);
-    archive_write_header(zip.get(), entry.get());
-    archive_write_data(zip.get(), text.data(), text.size());
-  }
-  archive_write_close(zip.get());
-  bytes.resize(used);
-  return bytes;
-}
 
 // With one sheet, whose part is `sheet`.
 inline std::string XlsxOfPart(const std::string& sheet) {
