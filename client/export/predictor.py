@@ -50,7 +50,8 @@ MISSING = {"", "na", "n/a", "nan", "null", "?"}
 MISSING_NUMBERS = {"#n/a", "#na", "<na>", "n.a.", "n.a", "nat", "-nan", "none", "nil", "missing"}
 MISSING_NUMBERS |= {"\\n", ".", "-", "--", "\u2013", "\u2014"}
 TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}
-SUMMARIES = {"average", "mean", "median", "min", "max", "count"}
+AVERAGES = {"average", "mean", "median"}
+SUMMARIES = AVERAGES | {"min", "max", "count"}
 LONGEST_FOOTER = 8
 BOOLEANS = dict.fromkeys(["true", "yes", "t", "y"], 1.0)
 BOOLEANS |= dict.fromkeys(["false", "no", "f", "n"], 0.0)
@@ -401,10 +402,13 @@ def is_unusual(table: Any) -> Array:
 # ---- Files
 
 
+def word_of(row: list[str]) -> str:
+    return next(filter(None, row), "").lower().removesuffix(":")
+
+
 def is_total(row: list[str]) -> bool:
-    first = next(filter(None, row), "")
-    is_label = any(first in labels for labels in LABELS.values())
-    return first.lower().removesuffix(":") in TOTALS and not is_label
+    is_label = any(next(filter(None, row), "") in labels for labels in LABELS.values())
+    return word_of(row) in TOTALS | AVERAGES and not is_label
 
 
 def may_end_a_table(row: list[str], width: int, follows_a_total: bool) -> bool:
@@ -412,24 +416,26 @@ def may_end_a_table(row: list[str], width: int, follows_a_total: bool) -> bool:
     filled = [cell for cell in row if cell]
     if len(row) == 1 < width and as_number(row[0]) is None:
         return True
-    return follows_a_total and (len(filled) == 1 or filled[0].lower().rstrip(":") in SUMMARIES)
+    return follows_a_total and (len(filled) == 1 or word_of(row) in SUMMARIES)
 
 
 def rows_among(lines: list[list[str]], header: list[str]) -> list[bool]:
     """Empty lines, the header again, and totals and notes at the end are no rows."""
     are_rows = [False] * len(lines)
     footer: list[int] = []
-    is_total_a_label = False
+    labels: set[str] = set()
     for place, row in enumerate(lines):
         if is_empty(row, header) or row == header:
             continue
         may_end = may_end_a_table(row, len(header), bool(footer))
-        if (may_end or (is_total(row) and not is_total_a_label)) and len(footer) < LONGEST_FOOTER:
+        word, held = word_of(row), {word_of(lines[each]) for each in footer}
+        may_end |= is_total(row) and word not in labels
+        if may_end and word not in held & AVERAGES and len(footer) < LONGEST_FOOTER:
             footer.append(place)
             continue
         for each in (*footer, place):
             are_rows[each] = True
-        is_total_a_label |= bool(footer)
+        labels |= held
         footer = []
     return are_rows
 

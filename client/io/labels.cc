@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -69,13 +70,25 @@ std::string LabelKey(const std::string& label) {
   return key;
 }
 
+bool DifferOnlyInCase(std::span<const std::string> labels) {
+  std::set<std::string> keys;
+  for (const std::string& label : labels) {
+    if (IsMissing(WithoutOuterSpaces(label))) continue;
+    keys.insert(LabelKey(label));
+    if (keys.size() > 1 || IsBooleanWord(label) || !std::ranges::all_of(label, absl::ascii_isalpha))
+      return false;
+  }
+  return true;
+}
+
 bool IsNa(std::string_view text) {
   return text.size() == 2 && absl::EqualsIgnoreCase({text.data(), text.size()}, "NA");
 }
 
 bool IsCodeAmong(std::string_view na, std::span<const std::string> labels) {
   // Beside these, NA is North America however long the other codes are.
-  constexpr auto kRegions = std::to_array<std::string_view>({"EU", "EMEA", "APAC", "LATAM"});
+  constexpr auto kRegions =
+      std::to_array<std::string_view>({"EU", "EMEA", "APAC", "LATAM", "Europe"});
   const auto is_alike = [](char own, char other) {
     return absl::ascii_isalpha(own) && absl::ascii_isupper(own) == absl::ascii_isupper(other);
   };
@@ -144,10 +157,11 @@ void MergeSpellings(std::vector<std::string>& labels, std::span<double> places,
   std::unordered_map<std::string, size_t> by_spelling;
   std::unordered_map<std::string, size_t> by_key;
   std::vector<const size_t*> chosen;
+  const bool is_exact = known == nullptr && DifferOnlyInCase(labels);
   for (size_t place = 0; place < labels.size(); ++place) {
     if (const std::optional<std::string>& spelling = decided[place]) labels[place] = *spelling;
-    size_t& best = (decided[place] ? by_spelling.try_emplace(labels[place], place)
-                                   : by_key.try_emplace(LabelKey(labels[place]), place))
+    size_t& best = (decided[place] || is_exact ? by_spelling.try_emplace(labels[place], place)
+                                               : by_key.try_emplace(LabelKey(labels[place]), place))
                        .first->second;
     // Among equals, the order of the rows plays no part.
     if (std::tie(rows[place], labels[best]) > std::tie(rows[best], labels[place])) best = place;

@@ -16,6 +16,9 @@ namespace kgp {
 // 2 and 2.0 do. 02134 and 2134 have different keys, and so have the versions 3.1 and 3.10.
 std::string LabelKey(const std::string& label);
 
+// Whether they are all one word, as the genotypes AA, Aa and aa are. Case is then what they say.
+bool DifferOnlyInCase(std::span<const std::string> labels);
+
 // NA, in any letter case.
 bool IsNa(std::string_view text);
 

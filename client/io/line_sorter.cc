@@ -1,10 +1,11 @@
 #include "client/io/line_sorter.h"
 
 #include <algorithm>
-#include <initializer_list>
+#include <array>
+#include <string_view>
 #include <utility>
 
-#include <absl/strings/match.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
 
 #include "client/io/annotations.h"
@@ -18,11 +19,17 @@ constexpr size_t kLongestFooter = 8;
 // With the empty lines and the headers amid it.
 constexpr size_t kMostHeld = 4 * kLongestFooter;
 
-bool IsOneOfTheWords(const std::string& cell, std::initializer_list<absl::string_view> words) {
-  const absl::string_view bare = absl::StripSuffix(cell, ":");
-  return std::ranges::any_of(words, [bare](auto word) {
-    return word.size() == bare.size() && absl::EqualsIgnoreCase(bare, word);
-  });
+constexpr auto kTotals =
+    std::to_array<std::string_view>({"total", "totals", "grand total", "sum", "summe", "gesamt"});
+constexpr auto kAverages = std::to_array<std::string_view>({"average", "mean", "median"});
+constexpr auto kSummaries = std::to_array<std::string_view>({"min", "max", "count"});
+
+// The first cell that is filled, in lower case and with no colon. Empty if it is too long a word.
+std::string WordOf(const Record& record) {
+  constexpr size_t kLongest = 12;
+  const auto first = std::ranges::find_if_not(record.cells, &std::string::empty);
+  if (first == record.cells.end() || first->size() > kLongest) return "";
+  return absl::AsciiStrToLower(absl::StripSuffix(*first, ":"));
 }
 
 }  // namespace
@@ -30,16 +37,21 @@ bool IsOneOfTheWords(const std::string& cell, std::initializer_list<absl::string
 bool LineSorter::MayBeFooter(const Record& record) const {
   const auto first = std::ranges::find_if_not(record.cells, &std::string::empty);
   if (first == record.cells.end() || footer_lines_ == kLongestFooter) return false;
-  if (!is_total_a_label_ &&
-      IsOneOfTheWords(*first, {"total", "totals", "grand total", "sum", "summe", "gesamt"}) &&
+  const std::string word = WordOf(record);
+  const bool is_average = std::ranges::count(kAverages, word) > 0;
+  // A table has one average, but may end in several rows of average quality.
+  if (is_average &&
+      std::ranges::count(held_, word, [](const Held& held) { return WordOf(held.record); }) > 0)
+    return false;
+  if ((is_average || std::ranges::count(kTotals, word) > 0) && !labels_.contains(word) &&
       std::ranges::count(known_labels_, *first) == 0) {
     return true;
   }
   if (names_.size() > 1 && ((record.cells.size() == 1 && !ParseNumber(*first)) || IsRule(record)))
     return true;
   return footer_lines_ > 0 &&
-         (std::ranges::count(record.cells, "") + 1 == std::ssize(record.cells) ||
-          IsOneOfTheWords(*first, {"average", "mean", "median", "min", "max", "count"}));
+         (std::ranges::count(record.cells, "") + 1 == std::ssize(record.cells) || is_average ||
+          std::ranges::count(kSummaries, word) > 0);
 }
 
 absl::Status LineSorter::Add(const Record& record) {
@@ -68,9 +80,10 @@ absl::Status LineSorter::AddRow(const Record& record) {
 }
 
 absl::Status LineSorter::Release(bool is_end) {
-  is_total_a_label_ |= std::exchange(footer_lines_, 0) > 0;
+  footer_lines_ = 0;
   for (Held& held : std::exchange(held_, {})) {
     if (held.kind == Kind::kFooter && !is_end) {
+      labels_.insert(WordOf(held.record));
       KGP_RETURN_IF_ERROR(take_(held.record));
       continue;
     }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,7 +47,7 @@ class LineSorter {
   std::vector<Held> held_;
   size_t footer_lines_ = 0;
   // Once rows have followed a word such as Total, it is a label.
-  bool is_total_a_label_ = false;
+  std::set<std::string> labels_;
 };
 
 }  // namespace kgp

@@ -51,6 +51,9 @@ bool Sheet::IsComment(const Record& record) const {
     return layout_.starts_with_value || layout_.delimiter == kSpaces || is_alone ||
            !CheckWidth(record).ok();
   if (width > 1 && record.cells.size() == 1) return true;
+  // #105 may be a ticket's number, and a row must never vanish.
+  if (width > 1 && layout_.delimiter != kSpaces && !is_alone && CheckWidth(record).ok())
+    return false;
   return layout_.starts_with_value && first.size() > 1 && !first.ends_with('!') &&
          !first.ends_with('?') && first.find_first_not_of('#') != std::string::npos;
 }
@@ -68,8 +71,9 @@ absl::StatusOr<size_t> Sheet::ForEachRow(Pass pass, const RecordReader& consume,
   LineSorter sorter(layout_.names, known_labels_, take, leave_out);
   const bool is_sparse = layout_.delimiter == kSparse;
   const auto sort = [&](const Record& record) {
-    if (layout_.IsAboveRows(record.line) || (!keeps_all_rows_ && IsComment(record)))
-      return absl::OkStatus();
+    if (layout_.IsAboveRows(record.line)) return absl::OkStatus();
+    // Like an empty line, it keeps its place among the predictions.
+    if (!keeps_all_rows_ && IsComment(record)) return sorter.Add({record.line});
     const bool is_surely_a_row = (keeps_all_rows_ || is_sparse) && !record.cells.empty();
     return is_surely_a_row ? sorter.AddRow(record) : sorter.Add(record);
   };

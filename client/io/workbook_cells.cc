@@ -97,7 +97,10 @@ bool IsTotalFormula(std::string_view formula, size_t row, size_t column) {
   const auto has = [formula](std::string_view part) {
     return formula.find(part) != std::string_view::npos;
   };
-  if (!has("SUM(") && !has("SUBTOTAL(") && !has("AVERAGE(")) return false;
+  // MAX(A$2:A9)+1 numbers a row.
+  const bool is_summary =
+      formula.ends_with(')') && (has("MEDIAN(") || has("MAX(") || has("MIN(") || has("STDEV"));
+  if (!has("SUM(") && !has("SUBTOTAL(") && !has("AVERAGE(") && !is_summary) return false;
   // As in the totals of one of Excel's tables: SUBTOTAL(109,Sales[price]).
   if (formula.starts_with("SUBTOTAL(") && formula.ends_with("])") && !has(":")) return true;
   // OpenDocument writes B2:B9 as [.B2:.B9].

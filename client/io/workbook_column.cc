@@ -81,8 +81,12 @@ class CellColumn {
       for (const auto& [kind, count] : counts_) all += count;
       return some > 0 && some == all;
     };
-    // A format changes only how a number looks, so 0.12 may stand beside 12%.
-    if (are_all(numbers + percentages))
+    // A format changes only how a number looks, so 0.12 may stand beside 12%. But 12 is in doubt.
+    const bool is_in_doubt =
+        percentages > 0 && std::ranges::any_of(cells_, [](const BookCell* cell) {
+          return cell->kind == BookCell::Kind::kNumber && std::abs(cell->value) > 1;
+        });
+    if (are_all(numbers + percentages) && !is_in_doubt)
       return Values(FrameColumn::Kind::kNumbers, percentages > numbers ? "%" : "");
     if (are_all(Count(BookCell::Kind::kSeconds))) return Values(FrameColumn::Kind::kNumbers, "s");
     if (are_all(Count(BookCell::Kind::kDate))) return Values(FrameColumn::Kind::kDates, "");
@@ -113,7 +117,8 @@ class CellColumn {
   FrameColumn Texts() const {
     FrameColumn column{.kind = FrameColumn::Kind::kTyped};
     column.values.resize(cells_.size(), NAN);
-    bool are_amounts = counts_.contains(BookCell::Kind::kText);
+    bool are_amounts =
+        counts_.contains(BookCell::Kind::kText) || counts_.contains(BookCell::Kind::kPercent);
     std::unordered_map<double, double> places;
     for (size_t row = 0; row < cells_.size(); ++row) {
       const BookCell& cell = *cells_[row];

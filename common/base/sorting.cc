@@ -15,5 +15,6 @@ void Sort(std::span<Number> numbers) {
 
 void SortNumbers(std::span<float> numbers) { Sort(numbers); }
 void SortNumbers(std::span<double> numbers) { Sort(numbers); }
+void SortNumbers(std::span<uint32_t> numbers) { Sort(numbers); }
 
 }  // namespace kgp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 namespace kgp {
@@ -8,5 +9,6 @@ namespace kgp {
 // sign, whose place would depend on the processor.
 void SortNumbers(std::span<float> numbers);
 void SortNumbers(std::span<double> numbers);
+void SortNumbers(std::span<uint32_t> numbers);
 
 }  // namespace kgp

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <numeric>
+
+#include "common/base/sorting.h"
 
 namespace kgp {
 namespace {
@@ -11,20 +14,22 @@ namespace {
 // Puts the rows group after group, in the order of time or else at random. Returns where each ends.
 std::vector<size_t> ArrangeGroups(std::vector<uint32_t>& rows, const Grouping& grouping,
                                   Random& random) {
-  std::map<uint32_t, std::vector<uint32_t>> by_number;
-  for (uint32_t place = 0; place < rows.size(); ++place) {
-    by_number[grouping.groups.empty() ? place : grouping.groups[rows[place]]].push_back(
-        rows[place]);
+  std::vector<size_t> ends;
+  if (grouping.groups.empty()) {
+    ends.resize(rows.size());
+    std::iota(ends.begin(), ends.end(), 1);
+    return ends;
   }
+  std::map<uint32_t, std::vector<uint32_t>> by_number;
+  for (const uint32_t row : rows) by_number[grouping.groups[row]].push_back(row);
   std::vector<std::vector<uint32_t>> groups;
   groups.reserve(by_number.size());
   for (auto& entry : by_number) groups.push_back(std::move(entry.second));
-  if (!grouping.groups.empty() && !grouping.is_in_time) {
+  if (!grouping.is_in_time) {
     groups = Gather(groups, random.Sample(groups.size(), groups.size()));
   }
 
   rows.clear();
-  std::vector<size_t> ends;
   for (const std::vector<uint32_t>& group : groups) {
     rows.insert(rows.end(), group.begin(), group.end());
     ends.push_back(rows.size());
@@ -44,7 +49,7 @@ std::vector<uint32_t> LastGroups(size_t wanted, const Grouping& grouping, Random
   ends.pop_back();
   const size_t kept = ends.empty() ? 0 : NearestTo(rows.size() - wanted, ends);
   rows.erase(rows.begin(), rows.begin() + static_cast<ptrdiff_t>(kept));
-  std::ranges::sort(rows);
+  SortNumbers(rows);
   return rows;
 }
 
@@ -60,9 +65,7 @@ Split SplitRows(size_t rows, double fraction, Random& random, const Grouping& gr
   Split split{.held_out = grouping.groups.empty() || wanted == 0
                               ? SampleRows(rows, wanted, random)
                               : LastGroups(wanted, grouping, random)};
-  for (uint32_t row = 0; row < rows; ++row) {
-    if (!std::ranges::binary_search(split.held_out, row)) split.kept.push_back(row);
-  }
+  std::ranges::set_difference(IndicesIn({0, rows}), split.held_out, std::back_inserter(split.kept));
   return split;
 }
 
@@ -123,14 +126,14 @@ FoldedSample Tenths(size_t rows, Random& random, const Grouping& grouping) {
 Split SplitAt(const FoldedSample& sample, const Fold& fold) {
   Split split{Gather(sample.rows, fold.Allowed(sample.rows.size())),
               Gather(sample.rows, IndicesIn(fold.rows))};
-  std::ranges::sort(split.kept);
-  std::ranges::sort(split.held_out);
+  SortNumbers(split.kept);
+  SortNumbers(split.held_out);
   return split;
 }
 
 std::vector<uint32_t> SampleRows(size_t rows, size_t limit, Random& random) {
   std::vector<uint32_t> sample = random.Sample(limit, rows);
-  std::ranges::sort(sample);
+  SortNumbers(sample);
   return sample;
 }
 

@@ -8,6 +8,7 @@
 #include "common/data/limits.h"
 #include "common/data/schema.h"
 #include "common/data/shard.h"
+#include "common/spec/spec.h"
 
 namespace kgp {
 namespace {
@@ -117,7 +118,8 @@ TuningSample FinalSample(const v1::RunSpec& spec, const v1::Schema& schema, cons
       spec.has_tuning() ? std::min(2 * spec.tuning().rows(), kMaxTuningRows) : kBlockRows;
   Random random(spec.seed(), Purpose::kTuningRows);
   // A duplicate would predict its original, and so drive every length scale to zero.
-  const RowNumbers distinct = HasClasses(schema.target()) ? plan.distinct : DistinctRows(training);
+  const RowNumbers distinct =
+      HasClasses(schema.target()) || SearchesKernels(spec) ? plan.distinct : DistinctRows(training);
   return SampleToTuneOn(RowsToTuneOn(schema, training, distinct, block_rows, random), block_rows,
                         plan.ranks);
 }

@@ -110,7 +110,12 @@ def test_a_string_of_digits_is_a_label(library):
 def test_one_and_one_point_zero_are_one_label():
     X = pd.DataFrame({"code": pd.Series([1, 1.0, 2, 2.0, 3, None] * 4, dtype=object)})
     model = plain().set_params(categorical=["code"]).fit(X, np.arange(float(ROWS)))
-    assert sorted(model.info_["features"]) == ["code = 1", "code = 2", "code = 3", "code is missing"]
+    assert sorted(model.info_["features"]) == [
+        "code = 1",
+        "code = 2",
+        "code = 3",
+        "code is missing",
+    ]
 
 
 @pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame])

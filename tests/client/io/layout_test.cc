@@ -50,7 +50,7 @@ TEST(LayoutTest, CommentsUnitsAndRulesAreNoRows) {
            "# made today\n# a y\n1.5 2\n-3 40\n",
            "#a y\n#m kg\n1.5 2\n-3 40\n",
            "# a y\n# m kg\n# ---\n1.5 2\n-3 40\n",
-           "# we said, \"hello\na,y\n1.5,2\n# 9,9\n#8,8\n# a \"b\" c, \"d\n-3,40\n# end\n",
+           "# we said, \"hello\na,y\n1.5,2\n# 9,9\n#eight\n# a \"b\" c, \"d\n-3,40\n# end\n",
            long_comment + "a,y\n1.5,2\n" + long_comment + "-3,40\n",
            "a,y\nm,kg\n1.5,2\n-3,40\n",
            "a;y\n;[t per head]\n1,5;2\n-3;40\n",
@@ -79,9 +79,23 @@ TEST(LayoutTest, AHashOrAQuoteMayBePartOfACell) {
        }) {
     EXPECT_EQ(Shown(Read(text)), shown) << text;
   }
-  for (const char* flaw : {"#DIV/0!", "####", "#NAME?"})
+  for (const char* flaw : {"#DIV/0!", "####", "#NAME?", "#105"})
     EXPECT_THAT(Shown(Read(fmt::format("a,y\n1,2\n{},3\n4,5\n", flaw))), HasSubstr("line 3"))
         << flaw;
+}
+
+TEST(LayoutTest, ALastAverageIsAFooterUnlessItIsALabel) {
+  for (const auto& [text, shown] : Cases{
+           {"c,y\na,1\na,3\nAverage,2\nMax,3\n", "c: a a; y: 1 3"},
+           {"c,y\nAverage,1\nb,3\nAverage,2\nTotal,6\n", "c: Average b Average; y: 1 3 2"},
+           {"c,y\nb,3\nAverage,1\nAverage,2\n", "c: b Average Average; y: 3 1 2"},
+       }) {
+    EXPECT_EQ(Shown(Read(text)), shown) << text;
+  }
+}
+
+TEST(LayoutTest, CaseCountsWhereItIsAllThatTellsLabelsApart) {
+  EXPECT_EQ(Shown(Read("c,y\nAA,1\nAa,2\naa,3\nAa,4\n")), "c: AA Aa aa Aa; y: 1 2 3 4");
 }
 
 TEST(LayoutTest, YearsAreNamesUnderAPreambleOfFewerCells) {

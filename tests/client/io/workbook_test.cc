@@ -114,6 +114,24 @@ TEST(Workbook, ASubtotalIsNoRow) {
   EXPECT_EQ(Shown(Read(book, {.keeps_all_rows = true})), "x: 1 2 nan 4; y: 1 2 3 7");
 }
 
+TEST(Workbook, AMedianIsATotalAndARunningNumberIsNot) {
+  EXPECT_EQ(Shown(Read(Xlsx("'x|'y\n1|1\n2|3\nMAX(A2:A3)+1=3|5\n|MEDIAN(B2:B4)=3\n"))),
+            "x: 1 2 3; y: 1 3 5");
+}
+
+TEST(Workbook, APlainTwelveAmongPercentagesIsInDoubt) {
+  const auto book = [](const char* plain) {
+    return Ods(fmt::format(R"(
+      <table-row><table-cell><p>x</p></table-cell><table-cell><p>y</p></table-cell></table-row>
+      <table-row><table-cell o:value-type="percentage" o:value="0.5"/><table-cell><p>1</p></table-cell></table-row>
+      <table-row><table-cell o:value-type="float" o:value="{}"/><table-cell><p>2</p></table-cell></table-row>)",
+                           plain));
+  };
+  EXPECT_EQ(Shown(Read(book("0.12"))), "x: 0.5 0.12; y: 1 2");
+  EXPECT_THAT(Shown(Read(book("12"))), HasSubstr("--percent"));
+  EXPECT_EQ(Shown(Read(book("12"), {.percent = Percent::kWhole})), "x: 0.5 0.12; y: 1 2");
+}
+
 TEST(Workbook, TheHeaderMayBeNamedOrAbsent) {
   const std::string book = Xlsx("\n|2019|2020\n|5.5|6\n|7|8.5\n");
   EXPECT_EQ(Shown(Read(book, {.header_line = 2})), "2019: 5.5 7; 2020: 6 8.5");
