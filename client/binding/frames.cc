@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <unordered_map>
@@ -114,8 +115,8 @@ class ObjectColumn {
   bool IsGap(PyObject* cell) const {
     if (cell == nullptr) return true;
     if (PyFloat_Check(cell)) return std::isnan(PyFloat_AS_DOUBLE(cell));
-    return std::any_of(gaps_.begin(), gaps_.end(),
-                       [cell](py::handle gap) { return gap.ptr() == cell; });
+    const std::span gaps(PySequence_Fast_ITEMS(gaps_.ptr()), gaps_.size());
+    return std::ranges::count(gaps, cell) > 0;
   }
 
   static bool IsExact(PyObject* whole) {

@@ -35,6 +35,12 @@ absl::StatusOr<std::vector<Support>> SupportOfNeighbours(
   return SupportOf(predictor, queries, rows);
 }
 
+std::vector<std::vector<Neighbour>> NeighboursOf(const std::optional<Similarity>& similarity,
+                                                 const Rows& rows, size_t count) {
+  if (similarity) return similarity->Neighbours(rows, count);
+  return std::vector<std::vector<Neighbour>>(rows.count());
+}
+
 absl::Status ExplainRows(const ModelOptions& options, const OpenModel& open,
                          const std::vector<Importance>& importances, Spool& output,
                          Console& console) {
@@ -45,15 +51,16 @@ absl::Status ExplainRows(const ModelOptions& options, const OpenModel& open,
   const bool reads_rows = !predictor.is_compact() && !IsDirect(predictor.program());
   const std::optional<Similarity> similarity =
       reads_rows ? Similarity::Of(predictor) : std::nullopt;
+  const auto text_of = [&](const RowAccount::Query& query, const Support* support) {
+    return options.json ? account.JsonText(query, support) : account.Text(query);
+  };
   DiagnosticTally tally;
   const auto explain = [&](const Examples& part) -> absl::Status {
     const Predictions predictions = PredictionsFor(predictor, part, options.threads);
     tally.Add(part, predictions);
     const std::vector<RowReasons> reasons =
         ReasonsFor(shapley, open.model.schema(), part, predictions.values, options.threads);
-    const std::vector<std::vector<Neighbour>> neighbours =
-        similarity ? similarity->Neighbours(part.rows, options.neighbours)
-                   : std::vector<std::vector<Neighbour>>(part.rows.count());
+    const auto neighbours = NeighboursOf(similarity, part.rows, options.neighbours);
     std::vector<Support> supports;
     if (options.json && reads_rows) {
       KGP_ASSIGN_OR_RETURN(supports, SupportOfNeighbours(predictor, part.rows, neighbours));
@@ -63,14 +70,11 @@ absl::Status ExplainRows(const ModelOptions& options, const OpenModel& open,
     for (size_t row = 0; row < part.rows.count(); ++row) {
       const RowAccount::Query query{
           part, row, predictions.values[row], outcomes.Of(row), reasons[row], neighbours[row]};
-      std::string text = options.json || output.size() == 0 ? "" : "\n";
-      if (std::isnan(query.prediction)) {
-        text += NoAccount(part, row, options.json);
-      } else {
-        text += options.json ? account.JsonText(query, reads_rows ? &supports[row] : nullptr)
-                             : account.Text(query);
-      }
-      KGP_RETURN_IF_ERROR(output.Append(text));
+      const std::string gap = options.json || output.size() == 0 ? "" : "\n";
+      KGP_RETURN_IF_ERROR(
+          output.Append(gap + (std::isnan(query.prediction)
+                                   ? NoAccount(part, row, options.json)
+                                   : text_of(query, supports.empty() ? nullptr : &supports[row]))));
     }
     return absl::OkStatus();
   };

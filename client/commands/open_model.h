@@ -18,10 +18,10 @@ struct ModelOptions {
   std::string model_path;
   std::string data_path;
   FileOptions file;
-  bool json = false;
   // For those that write a file.
   std::string out_path;
   bool force = false;
+  bool json = false;
 
   // For predict: the columns that it copies to its output, and the quantiles as they were written.
   std::vector<std::string> kept;
@@ -31,10 +31,11 @@ struct ModelOptions {
   std::vector<std::string> thresholds;
   // For predict and explain. Zero means none for the first, and a few for the second.
   size_t reasons = 0;
-  bool shows_contributions = false;
   // For explain.
   size_t neighbours = 5;
   bool shows_formula = false;
+  // For predict.
+  bool shows_contributions = false;
   // For compact.
   size_t prototypes = kUsualPrototypes;
   // For export. If empty, the name of the file says.

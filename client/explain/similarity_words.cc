@@ -29,6 +29,7 @@ struct Falloff {
 Falloff FalloffOfCells(const Similarity& similarity, const Rows& rows, const SourceColumn& column) {
   const auto cell_of = [&](uint32_t row) {
     std::vector<float> cell;
+    cell.reserve(column.features.size());
     for (const int feature : column.features) cell.push_back(rows.column(feature)[row]);
     return cell;
   };

@@ -84,7 +84,8 @@ class CsvParser {
     };
     for (bool has_more = !std::ranges::all_of(line, is_padding); has_more && status_.ok();) {
       const size_t size = std::min(line.find(dialect_.delimiter), line.size());
-      if (size > 0 || dialect_.delimiter != kSpaces) AddCell({line.data(), size});
+      if (size > 0 || dialect_.delimiter != kSpaces)
+        AddCell(absl::string_view(line.data(), line.size()).substr(0, size));
       has_more = size < line.size();
       line.remove_prefix(has_more ? size + 1 : size);
     }

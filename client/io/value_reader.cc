@@ -17,7 +17,9 @@ absl::Status NoValue(std::string_view cell, std::string_view kind) {
   return Error(absl::StatusCode::kNotFound, "{} is not {}", Quoted(cell), kind);
 }
 
-constexpr uint8_t BitOf(ClockTime::Shape shape) { return 1U << static_cast<unsigned>(shape); }
+constexpr uint8_t BitOf(ClockTime::Shape shape) {
+  return static_cast<uint8_t>(1U << static_cast<unsigned>(shape));
+}
 constexpr uint8_t kPlainBit = 1U << 7U;
 
 // Some ways to write times show, side by side, that one of them means something else here.

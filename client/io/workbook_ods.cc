@@ -19,14 +19,14 @@ namespace {
 
 // For an ISO 8601 duration, such as PT12H30M00S or -P1DT2H.
 std::optional<double> SecondsOf(std::string_view text) {
-  constexpr std::array<std::pair<char, double>, 4> kUnits = {
+  constexpr std::array<std::pair<char, double>, 4> kDesignators = {
       {{'D', 86'400}, {'H', 3600}, {'M', 60}, {'S', 1}}};
   const double sign = text.starts_with('-') ? -1 : 1;
   if (sign < 0) text.remove_prefix(1);
   if (!text.starts_with('P')) return std::nullopt;
   text.remove_prefix(1);
   double seconds = 0;
-  for (const auto& [letter, length] : kUnits) {
+  for (const auto& [letter, length] : kDesignators) {
     if (text.starts_with('T')) text.remove_prefix(1);
     const size_t end = text.find(letter);
     if (end == std::string_view::npos) continue;

@@ -46,7 +46,7 @@ std::string Shortened(std::string_view text, size_t width) {
 }
 
 std::string Abridged(std::string_view text, size_t width) {
-  const std::string whole = Printable(text);
+  std::string whole = Printable(text);
   const size_t length = Characters(whole);
   if (length <= width) return whole;
   const size_t end = (width - 1) / 2;

@@ -17,7 +17,7 @@ ROUNDS = 3
 
 
 def seconds_to_search(X: Any, y: Any) -> float:
-    times = []
+    times: list[float] = []
 
     def hear(_listener: Any, event: dict[str, Any]) -> None:
         if event["type"] == "started":

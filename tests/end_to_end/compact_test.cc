@@ -84,10 +84,10 @@ TEST_F(CompactTest, AFormulaIsSavedWithoutItsRows) {
 
 TEST_F(CompactTest, AStoredModelOfFormat7AnswersAsItDid) {
   folder.Write("new.csv", "day,size,years\n2024-02-01,2,1.5\n2024-09-01,4,0.5\n");
+  const std::string model = KGP_SOURCE_DIR "/tests/samples/model-v7.kgp";
   std::vector<double> answers;
-  for (const nlohmann::json& line : Client({"predict", KGP_SOURCE_DIR "/tests/samples/model-v7.kgp",
-                                            "new.csv", "--interval", "0.8", "--json"})
-                                        .Lines("prediction"))
+  for (const nlohmann::json& line :
+       Client({"predict", model, "new.csv", "--interval", "0.8", "--json"}).Lines("prediction"))
     answers.insert(answers.end(), {line["prediction"].get<double>(), line["lower"].get<double>(),
                                    line["upper"].get<double>()});
   EXPECT_THAT(answers,

@@ -114,7 +114,7 @@ TEST_F(ReasonsTest, ForClassesTheyAddUpToTheLogOdds) {
       EXPECT_EQ(line["log_odds_of"], classes == 2 ? nlohmann::json("1") : line["prediction"]);
       double rest = 0;
       for (const auto& [label, probability] : line["probabilities"].items())
-        rest += label == line["log_odds_of"] ? 0 : probability.get<double>();
+        rest += label == line["log_odds_of"].get<std::string>() ? 0 : probability.get<double>();
       EXPECT_NEAR(
           SumOf(line),
           std::log(line["probabilities"][line["log_odds_of"].get<std::string>()].get<double>() /

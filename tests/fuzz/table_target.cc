@@ -34,18 +34,23 @@ std::vector<std::string> TableSeeds() {
   const std::string exported =
       "Title\r\n;d;p;y\r\n0;31.01.2024;5 %;1.234,5 €\r\n1;01.02.2024 09:30;6%;2\r\n2;-;7%;3\r\n"
       "3;;8%;4\r\n4;;9%;5\r\nTotal;;;9\r\n";
-  return {
-      "a,town,y\n1.5,x,2\n,\"y, z\",3\n4,x,NA\n5,x,1e3\n6,x,7\n7,x,8\n",
-      exported,
-      "1 yes 1/13/24\t2\n? no 2/1/24 3\n3 no 2/2/24 (4)\n4 no 2/3/24 $5\n5 no 2/4/24 6\n",
-      "a,y\n1,yes\n2,None\n3,\n4,Yes\n5,yes\n6,no\n",
+  const std::string arff =
       "% note\n@relation r\n@attribute 'a b' real\n@attribute c {0,1,'x\\'y'}\n@attribute y real\n"
-      "@data\n1,0,2\n?,'x\\'y',3 % note\n{0 4, 2 5}\n5 1 6\n{1 1, 2 7}\n",
+      "@data\n1,0,2\n?,'x\\'y',3 % note\n{0 4, 2 5}\n5 1 6\n{1 1, 2 7}\n";
+  const std::string commented =
       "# note, \"open\n# t size y\n# h in kg\n-----\n14:30 12\" 1\n9:05:01 3\" 2\n# note\n"
-      "0:10 12\" 3\n23:59 3\" 4\n1:00 3\" 5\n",
+      "0:10 12\" 3\n23:59 3\" 4\n1:00 3\" 5\n";
+  const std::string timed =
       "c,t,y\n-,(s),kg\nEU,1 day 0:00:01,1\nNA,2:30 PM,2\neu,-0:01,3\n2.0,,4\n2,0:00:01.5,5\n"
-      "AS\u00A0,1:00,6\n",
-      "# sparse\n+1 1:0.5 3:2\n-1 qid:1 2:1e3 # note\n1\n-1 0:-4 3:7\n1 3:1\n"};
+      "AS\u00A0,1:00,6\n";
+  return {"a,town,y\n1.5,x,2\n,\"y, z\",3\n4,x,NA\n5,x,1e3\n6,x,7\n7,x,8\n",
+          exported,
+          "1 yes 1/13/24\t2\n? no 2/1/24 3\n3 no 2/2/24 (4)\n4 no 2/3/24 $5\n5 no 2/4/24 6\n",
+          "a,y\n1,yes\n2,None\n3,\n4,Yes\n5,yes\n6,no\n",
+          arff,
+          commented,
+          timed,
+          "# sparse\n+1 1:0.5 3:2\n-1 qid:1 2:1e3 # note\n1\n-1 0:-4 3:7\n1 3:1\n"};
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ absl::StatusOr<v1::Solution> FitToPrototypes(const Lesson::Part& part, const Row
                                              const Rows& prototypes) {
   constexpr size_t kPointsAtOnce = 512;
   constexpr double kPenalty = 0.01;
-  const absl::Status overflow = BadInput("the kernel overflows at the prototypes");
+  absl::Status overflow = BadInput("the kernel overflows at the prototypes");
   const std::optional<Cholesky> factor = FactorOfPrototypes(part.program, prototypes);
   if (!factor) return overflow;
   const auto count = static_cast<Eigen::Index>(prototypes.count());

@@ -72,9 +72,9 @@ std::vector<double> Moved(const Predictor& predictor, std::span<const double> ke
 }
 
 double LossAt(const v1::Column& target, std::span<const double> prediction, double actual) {
-  constexpr double kLeastProbability = 1e-15;
+  constexpr double kLeastChance = 1e-15;
   if (!HasClasses(target)) return std::pow(ScaledError(target, prediction.front(), actual), 2);
-  return -std::log(std::fmax(prediction[static_cast<size_t>(actual)], kLeastProbability));
+  return -std::log(std::fmax(prediction[static_cast<size_t>(actual)], kLeastChance));
 }
 
 std::vector<double> LossesOf(const v1::Column& target, const Rows& rows,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "common/data/preprocessing.h"
@@ -42,7 +43,7 @@ class Similarity {
   Map MapOf(const Rows& rows) const;
 
  private:
-  explicit Similarity(const Predictor& predictor) : predictor_(predictor) {}
+  explicit Similarity(Predictor predictor) : predictor_(std::move(predictor)) {}
 
   Predictor predictor_;
   double usual_dissimilarity_ = 1;

@@ -51,7 +51,7 @@ TEST(LayoutTest, CommentsUnitsAndRulesAreNoRows) {
            "#a y\n#m kg\n1.5 2\n-3 40\n",
            "# a y\n# m kg\n# ---\n1.5 2\n-3 40\n",
            "# we said, \"hello\na,y\n1.5,2\n# 9,9\n#eight\n# a \"b\" c, \"d\n-3,40\n# end\n",
-           long_comment + "a,y\n1.5,2\n" + long_comment + "-3,40\n",
+           fmt::format("{0}a,y\n1.5,2\n{0}-3,40\n", long_comment),
            "a,y\nm,kg\n1.5,2\n-3,40\n",
            "a;y\n;[t per head]\n1,5;2\n-3;40\n",
            "a y\n  degC\n1.5 2\n-3 40\n",

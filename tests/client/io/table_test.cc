@@ -40,7 +40,7 @@ TEST(TableTest, SpellingsOfOneLabelTakeTheCommonest) {
 
 TEST(TableTest, NaIsALabelOnlyAmongCodesLikeIt) {
   const auto shown = [](const std::string& one, const std::string& other,
-                        FileOptions options = {}) {
+                        const FileOptions& options = {}) {
     return Shown(Read(fmt::format("c,y\nNA,1\n{},2\n,3\n{},4\n", one, other), options));
   };
   EXPECT_EQ(shown("ZA", "BW"), "c: NA ZA  BW; y: 1 2 3 4");

@@ -15,7 +15,7 @@
 namespace kgp {
 namespace {
 
-constexpr std::string_view kSmoothRidge = "(ridge 0.04 (decay (sum (scale 0.3 (sqrgap value)))))";
+constexpr std::string_view kWideRidge = "(ridge 0.04 (decay (sum (scale 0.3 (sqrgap value)))))";
 
 Compaction Compacted(const v1::Model& model, size_t prototypes = kUsualPrototypes) {
   return Compact(model, PredictorOf(model), prototypes).value();
@@ -37,7 +37,7 @@ TEST(CompactionTest, NoPrototypeIsATrainingRow) {
       value = feature == 0 ? std::copysign(1.0F, value) : std::round(2 * value);
   }
   for (const Rows& rows : {RandomRows(300, 3, 1), grid, RandomRows(2, 3, 1)}) {
-    const v1::Model compact = Compacted(ModelOf(Parsed(kSmoothRidge), rows)).model;
+    const v1::Model compact = Compacted(ModelOf(Parsed(kWideRidge), rows)).model;
     const Predictor predictor = PredictorOf(compact);
     std::set<std::vector<float>> training;
     for (size_t row = 0; row < rows.count(); ++row) training.insert(RowAt(rows, row));
@@ -71,7 +71,7 @@ TEST(CompactionTest, NoPrototypeHasOnePatientsCells) {
   Rows without_groups = Visits();
   without_groups.groups().clear();
   for (const Rows& rows : {with_one_rare_cell, without_groups}) {
-    const Predictor predictor = PredictorOf(Compacted(ModelOf(Parsed(kSmoothRidge), rows)).model);
+    const Predictor predictor = PredictorOf(Compacted(ModelOf(Parsed(kWideRidge), rows)).model);
     EXPECT_GT(predictor.training().count(), 100U);
     for (const float value : predictor.training().column(0))
       EXPECT_EQ(std::ranges::count(rows.column(0), value), 0);
@@ -85,7 +85,7 @@ TEST(CompactionTest, RowsOfAFewKindsKeepTheirPredictionsAndTheirShares) {
     rows.column(1)[row] = rows.column(1)[row] > 0 ? 1 : 0;
     rows.targets()[row] = (5.0 * rows.column(0)[row]) + rows.column(1)[row];
   }
-  const Predictor predictor = PredictorOf(Compacted(ModelOf(Parsed(kSmoothRidge), rows)).model);
+  const Predictor predictor = PredictorOf(Compacted(ModelOf(Parsed(kWideRidge), rows)).model);
   EXPECT_THAT(predictor.Predict(rows).values,
               testing::Pointwise(testing::DoubleNear(0.1), rows.targets()));
   ASSERT_EQ(predictor.typical().count(), rows.count());
@@ -96,7 +96,7 @@ TEST(CompactionTest, RowsOfAFewKindsKeepTheirPredictionsAndTheirShares) {
 TEST(CompactionTest, ItKeepsTheAccuracyOfEachKindOfModel) {
   const Rows rows = WithNoise(RandomRows(600, 2, 1), 1, 0.2, 2);
   const Rows fresh = WithNoise(RandomRows(2000, 2, 3), 1, 0.2, 4);
-  for (const Program& program : {Parsed(kSmoothRidge), EuclideanMeasure(0.15),
+  for (const Program& program : {Parsed(kWideRidge), EuclideanMeasure(0.15),
                                  Parsed("(blend 0.5 (warped-ridge 0.1 0.2 (decay (sum (gap "
                                         "rank)))) (ridge 0.1 (each (tent rank))))"),
                                  Parsed("(local-linear 0.01 (sum (scale 5 (sqrgap value))))")}) {
@@ -109,7 +109,7 @@ TEST(CompactionTest, ItKeepsTheAccuracyOfEachKindOfModel) {
 }
 
 TEST(CompactionTest, TheTrialFindsWhatIsLostAndTheIntervalsAllowForIt) {
-  v1::Model full = ModelOf(Parsed(kSmoothRidge), WithNoise(RandomRows(900, 2, 1), 1, 0.1, 2));
+  v1::Model full = ModelOf(Parsed(kWideRidge), WithNoise(RandomRows(900, 2, 1), 1, 0.1, 2));
   full.mutable_summary()->mutable_fit()->set_nmse(0.01);
   const Rows fresh = WithNoise(RandomRows(2000, 2, 3), 1, 0.1, 4);
   const Compaction compaction = Compacted(full, 5);
@@ -142,7 +142,7 @@ TEST(CompactionTest, AFormulaPredictsAsItDid) {
 }
 
 TEST(CompactionTest, ItRepeatsAndRefusesWhatIsDamaged) {
-  const v1::Model full = ModelOf(Parsed(kSmoothRidge), RandomRows(90, 2, 1));
+  const v1::Model full = ModelOf(Parsed(kWideRidge), RandomRows(90, 2, 1));
   const v1::Model compact = Compacted(full).model;
   EXPECT_EQ(EncodeModel(compact), EncodeModel(Compacted(full).model));
   EXPECT_THAT(Compact(compact, PredictorOf(compact)), FailsWith("compact already"));
