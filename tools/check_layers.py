@@ -1,6 +1,7 @@
 """Checks that the named C++ files include only from their own folder and from the layers above it.
 
-The order of the layers is that of add_subdirectory in each part's CMakeLists.txt.
+The order of the layers is that of add_subdirectory in each part's CMakeLists.txt. No two
+headers may define one type.
 """
 
 import re
@@ -35,8 +36,24 @@ def violations(file: Path) -> list[str]:
     ]
 
 
+def types_named_twice(headers: list[Path]) -> list[str]:
+    """The linker takes two types of one name for one, and gives each the other's code."""
+    homes: dict[tuple[str, ...], Path] = {}
+    found = []
+    for header in headers:
+        text = header.read_text(encoding="utf-8")
+        spaces = re.findall(r"^namespace ([\w:]+) \{", text, re.MULTILINE)
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+) [^;\n]*\{", text, re.MULTILINE):
+            home = homes.setdefault((*spaces[:1], name), header)
+            if home != header:
+                found.append(f"{header} and {home} both define {name}")
+    return found
+
+
 def main() -> int:
-    found = [violation for name in sys.argv[1:] for violation in violations(Path(name))]
+    files = [Path(name) for name in sys.argv[1:]]
+    found = [violation for file in files for violation in violations(file)]
+    found += types_named_twice([file for file in files if file.suffix == ".h"])
     for violation in found:
         print(violation, file=sys.stderr)
     return 1 if found else 0

@@ -27,18 +27,18 @@ std::string NoAccount(const Examples& examples, size_t row, bool as_json) {
 
 absl::StatusOr<std::vector<Support>> SupportOfNeighbours(
     const Predictor& predictor, const Rows& queries,
-    const std::vector<std::vector<Neighbour>>& neighbours) {
+    const std::vector<std::vector<SimilarRow>>& neighbours) {
   std::vector<std::vector<uint32_t>> rows(neighbours.size());
   for (size_t query = 0; query < rows.size(); ++query) {
-    for (const Neighbour& neighbour : neighbours[query]) rows[query].push_back(neighbour.row);
+    for (const SimilarRow& neighbour : neighbours[query]) rows[query].push_back(neighbour.row);
   }
   return SupportOf(predictor, queries, rows);
 }
 
-std::vector<std::vector<Neighbour>> NeighboursOf(const std::optional<Similarity>& similarity,
-                                                 const Rows& rows, size_t count) {
+std::vector<std::vector<SimilarRow>> NeighboursOf(const std::optional<Similarity>& similarity,
+                                                  const Rows& rows, size_t count) {
   if (similarity) return similarity->Neighbours(rows, count);
-  return std::vector<std::vector<Neighbour>>(rows.count());
+  return std::vector<std::vector<SimilarRow>>(rows.count());
 }
 
 absl::Status ExplainRows(const ModelOptions& options, const OpenModel& open,

@@ -118,7 +118,7 @@ std::string RowAccount::ReasonsText(const RowReasons& reasons) const {
   return text;
 }
 
-std::string RowAccount::CaseText(const Query& query, const Neighbour& neighbour) const {
+std::string RowAccount::CaseText(const Query& query, const SimilarRow& neighbour) const {
   const v1::Schema& schema = model_.schema();
   const auto name = [](const SourceColumn& column) { return Abridged(column.name, kCellWidth); };
   const auto with_cell = [&](const SourceColumn& column) {
@@ -152,7 +152,7 @@ std::string RowAccount::Text(const Query& query) const {
   if (std::ranges::count(query.examples.rows_with_new_gaps, query.row) > 0)
     text += "  This row lacks a number, and the training median stands in for it.\n";
   if (!query.neighbours.empty()) text += "  Comparable training rows:\n";
-  for (const Neighbour& neighbour : query.neighbours) text += CaseText(query, neighbour);
+  for (const SimilarRow& neighbour : query.neighbours) text += CaseText(query, neighbour);
   return text;
 }
 

@@ -25,7 +25,7 @@ class RowAccount {
     // Empty unless there are classes.
     std::span<const double> probabilities;
     const RowReasons& reasons;
-    std::span<const Neighbour> neighbours;
+    std::span<const SimilarRow> neighbours;
   };
 
   // It shows so many reasons.
@@ -49,7 +49,7 @@ class RowAccount {
   std::string PlaceOf(uint32_t row) const;
   double TargetOf(uint32_t row) const;
   std::string ReasonsText(const RowReasons& reasons) const;
-  std::string CaseText(const Query& query, const Neighbour& neighbour) const;
+  std::string CaseText(const Query& query, const SimilarRow& neighbour) const;
 
   const v1::Model& model_;
   const Predictor& predictor_;

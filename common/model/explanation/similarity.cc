@@ -49,23 +49,23 @@ double Similarity::MeanOfPairs(const Rows& rows, const Rows& others) const {
   return FiniteMean(std::move(diagonal));
 }
 
-std::vector<std::vector<Neighbour>> Similarity::Neighbours(const Rows& queries,
-                                                           size_t count) const {
+std::vector<std::vector<SimilarRow>> Similarity::Neighbours(const Rows& queries,
+                                                            size_t count) const {
   constexpr size_t kQueriesAtOnce = 256;
   constexpr size_t kRowsAtOnce = 4096;
   const Rows& training = predictor_.training();
-  std::vector<std::vector<Neighbour>> all(queries.count());
+  std::vector<std::vector<SimilarRow>> all(queries.count());
   for (const Range& some : Blocks({0, queries.count()}, kQueriesAtOnce)) {
     for (const Range& rows : Blocks({0, training.count()}, kRowsAtOnce)) {
       const std::vector<double> matrix = Between(Slice(queries, some), Slice(training, rows));
       for (size_t query = 0; query < some.size(); ++query) {
-        std::vector<Neighbour>& own = all[some.begin + query];
+        std::vector<SimilarRow>& own = all[some.begin + query];
         for (size_t row = 0; row < rows.size(); ++row) {
           const double value = matrix[(query * rows.size()) + row];
           if (std::isfinite(value)) own.push_back({static_cast<uint32_t>(rows.begin + row), value});
         }
         const auto end = own.begin() + static_cast<int64_t>(std::min(count, own.size()));
-        std::ranges::partial_sort(own, end, {}, [](const Neighbour& each) {
+        std::ranges::partial_sort(own, end, {}, [](const SimilarRow& each) {
           return std::pair(-each.similarity, each.row);
         });
         own = std::vector(own.begin(), end);

@@ -11,7 +11,7 @@
 
 namespace kgp {
 
-struct Neighbour {
+struct SimilarRow {
   uint32_t row = 0;
   double similarity = 0;
 };
@@ -31,7 +31,7 @@ class Similarity {
   double MeanOfPairs(const Rows& rows, const Rows& others) const;
 
   // For each query, the training rows that are most like it, from the most on.
-  std::vector<std::vector<Neighbour>> Neighbours(const Rows& queries, size_t count) const;
+  std::vector<std::vector<SimilarRow>> Neighbours(const Rows& queries, size_t count) const;
 
   // Two coordinates for each row, by classical multidimensional scaling.
   struct Map {

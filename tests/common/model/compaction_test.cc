@@ -115,6 +115,7 @@ TEST(CompactionTest, TheTrialFindsWhatIsLostAndTheIntervalsAllowForIt) {
   const Compaction compaction = Compacted(full, 5);
   const double lost = SquaredErrorOn(compaction.model, fresh) / SquaredErrorOn(full, fresh);
   ASSERT_GT(lost, 2);
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a throw fails the test.
   const CompactionTrial& trial = compaction.trial.value();
   EXPECT_NEAR(std::log(trial.compact_error / trial.full_error), std::log(lost), std::log(2));
   EXPECT_DOUBLE_EQ(compaction.model.summary().fit().nmse(),

@@ -96,14 +96,13 @@ TEST_F(SensitivityTest, NeighboursAreNearInTheColumnsThatTheKernelReads) {
   std::ranges::sort(nearest, {}, [&](uint32_t row) {
     return std::abs(rows.column(0)[row] - query.column(0)[0]);
   });
-  const std::optional<Similarity> similarity = Similarity::Of(own);
-  ASSERT_TRUE(similarity);
-  const std::vector<Neighbour> found = similarity.value().Neighbours(query, 3).front();
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a throw fails the test.
+  const Similarity similarity = Similarity::Of(own).value();
+  const std::vector<SimilarRow> found = similarity.Neighbours(query, 3).front();
   ASSERT_EQ(found.size(), 3U);
   for (size_t place = 0; place < found.size(); ++place) EXPECT_EQ(found[place].row, nearest[place]);
   EXPECT_NEAR(found[0].similarity, 1, 1e-4);
-  EXPECT_NEAR(similarity.value().MeanOfPairs(RandomRows(500, 2, 3), RandomRows(500, 2, 4)), 0,
-              0.15);
+  EXPECT_NEAR(similarity.MeanOfPairs(RandomRows(500, 2, 3), RandomRows(500, 2, 4)), 0, 0.15);
   EXPECT_FALSE(Similarity::Of(predictor));
 }
 
