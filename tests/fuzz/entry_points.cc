@@ -39,8 +39,9 @@ std::string MutatedInput(const std::string& input, size_t max_size, Random& rand
 }  // namespace
 
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
-  const std::vector targets = {TableTarget(), FrameTarget(),   ProgramTarget(), ModelTarget(),
-                               SpecTarget(),  DatasetTarget(), TaskTarget(),    ResultTarget()};
+  const std::vector targets = {TableTarget(),   WorkbookTarget(), FrameTarget(),
+                               ProgramTarget(), ModelTarget(),    SpecTarget(),
+                               DatasetTarget(), TaskTarget(),     ResultTarget()};
   if (*count == 1) {
     for (const Target& target : targets) fmt::print("{}\n", target.name);
     std::exit(0);

@@ -4,6 +4,7 @@
 #include "client/io/examples.h"
 #include "common/base/text.h"
 #include "common/data/schema.h"
+#include "tests/client/io/workbook_files.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/scratch_folder.h"
 
@@ -53,7 +54,34 @@ std::vector<std::string> TableSeeds() {
           "# sparse\n+1 1:0.5 3:2\n-1 qid:1 2:1e3 # note\n1\n-1 0:-4 3:7\n1 3:1\n"};
 }
 
+// The zip archive's checksums would stop every change, so the input is a sheet's XML.
+void RunSheet(const std::string& xml) {
+  constexpr size_t kMostBytes = 16'384;
+  if (xml.size() > kMostBytes) return;
+  RunTableText(xml.starts_with("<table-row") ? Ods(xml) : XlsxOfPart(xml));
+}
+
+std::vector<std::string> SheetSeeds() {
+  std::string xlsx = "<w><sheetData>";
+  std::string ods;
+  for (int row = 1; row < 9; ++row) {
+    xlsx += fmt::format(
+        R"(<row r="{0}"><c r="A{0}"><v>{0}.5</v></c><c t="inlineStr"><is><t>a</t></is></c>)"
+        R"(<c t="b"><v>1</v></c><c t="e"><v>#N/A</v></c><c><f>SUM(A1:A2)</f><v>{0}</v></c></row>)",
+        row);
+    ods += fmt::format(
+        R"(<table-row number-rows-repeated="2"><table-cell number-rows-spanned="2"><p>a<s c="2"/></p></table-cell>)"
+        R"(<table-cell o:value-type="date" o:date-value="2024-01-0{0}"/>)"
+        R"(<table-cell o:value-type="time" o:time-value="PT{0}H"/>)"
+        R"(<table-cell o:value-type="percentage" o:value="0.{0}"/></table-row>)",
+        row);
+  }
+  return {xlsx + R"(</sheetData><mergeCell ref="B1:B2"/></w>)", ods};
+}
+
 }  // namespace
+
+Target WorkbookTarget() { return {"workbook", SheetSeeds, RunSheet}; }
 
 Target TableTarget() { return {"table", TableSeeds, RunTableText}; }
 

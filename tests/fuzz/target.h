@@ -22,6 +22,7 @@ struct Target {
 };
 
 Target TableTarget();
+Target WorkbookTarget();
 Target FrameTarget();
 Target ProgramTarget();
 Target ModelTarget();
