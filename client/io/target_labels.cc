@@ -120,8 +120,9 @@ std::optional<size_t> FindClass(const std::vector<std::string>& classes, const s
 absl::StatusOr<v1::Column> DescribeClasses(const std::string& path, const Table& table,
                                            const v1::RunSpec::Table& spec, bool may_lack_classes) {
   const TableColumn& column = table.columns.back();
-  std::vector<std::string> labels = WithoutRespellings(
-      LabelsInUse(column), column, spec.text_classes() || DifferOnlyInCase(LabelsInUse(column)));
+  std::vector<std::string> labels = LabelsInUse(column);
+  const bool are_exact = spec.text_classes() || DifferOnlyInCase(labels);
+  labels = WithoutRespellings(std::move(labels), column, are_exact);
   std::ranges::sort(labels);
   if (std::ranges::all_of(labels, IsNumeral)) std::ranges::sort(labels, {}, ParseNumber);
   KGP_RETURN_IF_ERROR(At(FileName(path), CheckClassCount(column, labels)));
