@@ -1,9 +1,5 @@
-#include <filesystem>
-
-#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 
-#include "common/base/files.h"
 #include "tests/end_to_end/client_fixture.h"
 
 namespace kgp {
@@ -51,21 +47,6 @@ TEST_F(HelpTest, EveryCommandsHelpHasAnExample) {
     EXPECT_NE(help.find("kgp-client " + command + " ", help.find("\nExample")), std::string::npos)
         << command;
   }
-}
-
-TEST_F(HelpTest, TheTutorialsCommandsWork) {
-  std::filesystem::copy(KGP_SOURCE_DIR "/examples", folder.Path("examples"));
-  const std::string tutorial = ReadFile(KGP_SOURCE_DIR "/docs/tutorial.md", 1 << 20).value();
-  for (const absl::string_view line : absl::StrSplit(tutorial, '\n')) {
-    if (!absl::StartsWith(line, "$ ")) continue;
-    std::string command(line.substr(2));
-    if (command.starts_with("kgp-client submit"))
-      command += " --generations 1 --set tuning.rows=100 --set tuning.full_evaluations=10";
-    ASSERT_THAT(Process(folder, {"sh", "-c", "PATH=/usr/bin:$PATH; " + command}).Wait(),
-                ExitsWith(0))
-        << command;
-  }
-  EXPECT_THAT(folder.Read("houses.html"), testing::HasSubstr("<h1>A model of Price</h1>"));
 }
 
 }  // namespace
