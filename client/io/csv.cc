@@ -1,11 +1,11 @@
 #include "client/io/csv.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
 #include <absl/strings/ascii.h>
-#include <csv.h>
 
 #include "client/io/file_options.h"
 #include "common/base/text.h"
@@ -17,19 +17,12 @@ constexpr size_t kMaxCellBytes = size_t{1} << 20;
 constexpr size_t kMaxCells = 100'000;
 constexpr size_t kMaxRowBytes = size_t{16} << 20;
 
-// Turns libcsv's callbacks into records, and counts lines, which libcsv does not.
+// Cuts text into records as RFC 4180 has them, and allows padding around a cell. In a cell that did
+// not start with one, a quote is text, as the inch mark in 12" pipe is.
 class CsvParser {
  public:
   CsvParser(const std::string& path, const Dialect& dialect, const RecordReader& consume)
-      : path_(path), dialect_(dialect), consume_(consume) {
-    csv_init(&parser_, Options());
-    csv_set_delim(&parser_, dialect.delimiter);
-    // No UTF-8 text has this byte.
-    if (!dialect.has_quotes) csv_set_quote(&parser_, 0xFF);
-  }
-  CsvParser(const CsvParser&) = delete;
-  CsvParser& operator=(const CsvParser&) = delete;
-  ~CsvParser() { csv_free(&parser_); }
+      : path_(path), dialect_(dialect), consume_(consume) {}
 
   absl::Status Parse(std::string_view block) {
     std::string spaced;
@@ -38,38 +31,72 @@ class CsvParser {
       std::ranges::replace(spaced, '\t', kSpaces);
       block = spaced;
     }
-    while (!block.empty() && status_.ok()) block.remove_prefix(ParseSome(block));
+    while (!block.empty() && status_.ok()) {
+      const size_t taken = opening_.empty() ? SplitPlainLine(block) : 0;
+      if (taken == 0) Take(block.front());
+      block.remove_prefix(std::max<size_t>(taken, 1));
+    }
     // That is how much there is of a cell that goes on in the next block.
-    CheckCellSize(parser_.entry_pos);
+    CheckCellSize(cell_.size());
     return status_;
   }
 
   absl::Status Finish() {
-    if (status_.ok() && csv_fini(&parser_, OnCell, OnRecord, this) != 0)
-      Fail("a quote is never closed");
+    if (place_ == Place::kInQuotes && IsStrict()) Fail("a quote is never closed");
+    if (status_.ok() && (place_ != Place::kBeforeCell || cell_count_ > 0)) EndCell('\n');
     return status_ == SeenEnough() ? absl::OkStatus() : status_;
   }
 
  private:
-  // Takes a line, or what the block has of it.
-  size_t ParseSome(std::string_view block) {
-    if (is_between_rows_) {
-      if (const size_t taken = SplitPlainLine(block); taken > 0) return taken;
-      is_in_comment_ = block.starts_with("# ") || block.starts_with("##");
-      csv_set_opts(&parser_, Options());
-    }
-    is_between_rows_ = false;
-    const auto is_break = [](char byte) { return byte == '\n' || byte == '\r'; };
-    const size_t end = std::ranges::find_if(block, is_break) - block.begin();
-    Feed(block.substr(0, end));
-    if (end == block.size()) return end;
+  enum class Place : uint8_t { kBeforeCell, kInBareCell, kInQuotes, kAfterQuote };
+
+  static bool IsBreak(char byte) { return byte == '\n' || byte == '\r'; }
+  bool EndsCell(char byte) const { return byte == dialect_.delimiter || IsBreak(byte); }
+  static bool IsPadding(char byte) { return byte == ' ' || byte == '\t'; }
+  bool IsComment() const { return opening_ == "# " || opening_ == "##"; }
+  bool IsStrict() const { return record_.line >= dialect_.strict_from_line && !IsComment(); }
+
+  void Take(char byte) {
+    if (opening_.size() < 2) opening_ += byte;
     // A comment ends with its line, whatever quotes it has.
-    if (is_in_comment_) csv_fini(&parser_, OnCell, nullptr, this);
-    Feed(block.substr(end, 1));
-    return end + 1;
+    if (place_ == Place::kInQuotes ? IsBreak(byte) && IsComment() : EndsCell(byte)) {
+      EndCell(byte);
+      return;
+    }
+    if (place_ == Place::kBeforeCell) {
+      if (IsPadding(byte)) return;
+      place_ = byte == '"' && dialect_.has_quotes ? Place::kInQuotes : Place::kInBareCell;
+      if (place_ == Place::kInQuotes) return;
+    } else if (place_ == Place::kInQuotes && byte == '"') {
+      place_ = Place::kAfterQuote;
+      last_quote_ = cell_.size();
+    } else if (place_ == Place::kAfterQuote && !IsPadding(byte)) {
+      if (byte == '"' && cell_.size() == last_quote_ + 1) {
+        place_ = Place::kInQuotes;
+        return;
+      }
+      if (IsStrict())
+        Fail("a quote is out of place. Inside a quoted cell, a quote must be doubled");
+      if (byte != '"') place_ = Place::kInQuotes;
+      last_quote_ = cell_.size();
+    }
+    cell_ += byte;
   }
 
-  // Most lines have no quote, and are cut several times faster here than byte by byte in libcsv.
+  void EndCell(char terminator) {
+    if (place_ == Place::kAfterQuote) cell_.resize(last_quote_);
+    // Nothing lies between two spaces, or on a blank line.
+    const bool is_absent =
+        place_ == Place::kBeforeCell &&
+        (dialect_.delimiter == kSpaces || (IsBreak(terminator) && cell_count_ == 0));
+    if (!is_absent) AddCell(cell_);
+    inner_line_breaks_ += std::ranges::count(cell_, '\n');
+    cell_.clear();
+    place_ = Place::kBeforeCell;
+    if (IsBreak(terminator)) EndRecord(terminator);
+  }
+
+  // Most lines have no quote, and are cut several times faster here than byte by byte.
   size_t SplitPlainLine(std::string_view block) {
     // A file whose lines end in CR alone must not be searched to the block's end for each.
     if (last_terminator_ == '\r') return 0;
@@ -91,42 +118,6 @@ class CsvParser {
     }
     EndRecord('\n');
     return end + 1;
-  }
-
-  void Feed(std::string_view text) {
-    while (!text.empty()) {
-      text.remove_prefix(csv_parse(&parser_, text.data(), text.size(), OnCell, OnRecord, this));
-      if (text.empty()) return;
-      if (parser_.quoted != 0) {
-        Fail("a quote is out of place. Inside a quoted cell, a quote must be doubled");
-        return;
-      }
-      // In a cell that did not start with one, a quote is text, as the inch mark in 12" pipe is.
-      csv_set_opts(&parser_, Options() & ~CSV_STRICT);
-      csv_parse(&parser_, &text.front(), 1, OnCell, OnRecord, this);
-      csv_set_opts(&parser_, Options());
-      text.remove_prefix(1);
-    }
-  }
-
-  unsigned char Options() const {
-    const int strictness = record_.line >= dialect_.strict_from_line && !is_in_comment_
-                               ? CSV_STRICT | CSV_STRICT_FINI
-                               : 0;
-    return static_cast<unsigned char>(strictness | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
-  }
-
-  // Between two spaces, libcsv sees a cell that is empty and has no quotes.
-  static void OnCell(void* bytes, size_t size, void* self) {
-    auto& parser = *static_cast<CsvParser*>(self);
-    if (bytes == nullptr && parser.dialect_.delimiter == kSpaces) return;
-    const absl::string_view cell(bytes == nullptr ? "" : static_cast<const char*>(bytes), size);
-    parser.AddCell(cell);
-    parser.inner_line_breaks_ += std::ranges::count(cell, '\n');
-  }
-
-  static void OnRecord(int terminator, void* self) {
-    static_cast<CsvParser*>(self)->EndRecord(terminator);
   }
 
   void CheckCellSize(size_t bytes) {
@@ -152,10 +143,10 @@ class CsvParser {
     own.append(cell.data(), cell.size());
   }
 
-  void EndRecord(int terminator) {
+  void EndRecord(char terminator) {
     const bool ends_crlf = last_terminator_ == '\r' && terminator == '\n' && cell_count_ == 0;
     last_terminator_ = terminator;
-    is_between_rows_ = true;
+    opening_.clear();
     if (ends_crlf) return;
     record_.cells.resize(std::exchange(cell_count_, 0));
     if (status_.ok()) status_ = consume_(record_);
@@ -171,14 +162,17 @@ class CsvParser {
   const std::string& path_;
   Dialect dialect_;
   const RecordReader& consume_;
-  csv_parser parser_{};
+  Place place_ = Place::kBeforeCell;
+  // The record's first two bytes, as far as they have come.
+  std::string opening_;
+  std::string cell_;
+  // Where in `cell_` the quote stands that may be the closing one.
+  size_t last_quote_ = 0;
   Record record_;
   size_t cell_count_ = 0;
   size_t row_bytes_ = 0;
   size_t inner_line_breaks_ = 0;
-  int last_terminator_ = 0;
-  bool is_between_rows_ = true;
-  bool is_in_comment_ = false;
+  char last_terminator_ = 0;
   absl::Status status_;
 };
 
