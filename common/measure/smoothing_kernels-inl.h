@@ -61,7 +61,7 @@ class Weigher {
     if constexpr (kKernel == Op::kTriweight) return cube(parabola);
     if constexpr (kKernel == Op::kTricube) return cube(hn::Sub(Splat(1), cube(u)));
     static_assert(SignatureOf(kKernel) == kHead);
-    return hn::Sin(FloatTag(), hn::Mul(gap, Splat(std::numbers::pi_v<float> / 2)));
+    return RangedSin(hn::Mul(gap, Splat(std::numbers::pi_v<float> / 2)));
   }
 
   Floats nearest_;

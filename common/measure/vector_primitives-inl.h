@@ -1,6 +1,6 @@
 // The vector form of each arithmetic primitive, compiled once for each instruction set.
 //
-// Highway's exp, log and sin return finite garbage outside their ranges, so each is guarded here.
+// The elementary log and sin return finite garbage outside their ranges, so both are guarded here.
 // With denormals flushed, every form holds for every float. exp is within 1 ulp of the C library's,
 // log within 4, and sin within 3 or 2^-22, whichever is more. The rest are exact.
 #if defined(KGP_VECTOR_PRIMITIVES_INL_H) == defined(HWY_TARGET_TOGGLE)
@@ -49,8 +49,7 @@ HWY_INLINE Floats Apply(Form<Op::kSqrt>, Floats u) { return hn::Sqrt(hn::Abs(u))
 
 HWY_INLINE Floats Apply(Form<Op::kSin>, Floats u) {
   const auto is_in_range = hn::Le(hn::Abs(u), Splat(kSinLimit));
-  return hn::IfThenElse(is_in_range, RangedSin(u, is_in_range),
-                        Splat(std::numeric_limits<float>::quiet_NaN()));
+  return hn::IfThenElse(is_in_range, RangedSin(u), Splat(std::numeric_limits<float>::quiet_NaN()));
 }
 
 HWY_INLINE Floats Apply(Form<Op::kGe>, Floats u, Floats v) {

@@ -111,7 +111,8 @@ TEST_P(StepKernelsTest, EveryShapeOfKernelMatchesOnRandomFloats) {
 
 // An evolved measure can turn one bit into another prediction, so saved models need these.
 TEST_P(StepKernelsTest, TheElementaryFunctionsKeepTheirReleasedBits) {
-  if (!GetParam().name.starts_with("AVX")) GTEST_SKIP() << "it has no fused multiply-add";
+  if (!GetParam().name.starts_with("AVX") && GetParam().name != "NEON")
+    GTEST_SKIP() << "it has no fused multiply-add";
   for (const auto& [op, released] : {std::pair{Op::kExp, 0x222f3e42d6d7d501ULL},
                                      {Op::kLog, 0xa802f507e761b86bULL},
                                      {Op::kSin, 0x26ce0287546c5e67ULL}}) {
