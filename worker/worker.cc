@@ -191,6 +191,7 @@ v1::WorkerHello Worker::Hello() const {
   hello.set_numerics_version(kNumericsVersion);
   hello.set_instruction_set(AvailableInstructionSets().front().name);
   hello.set_blas_core(BlasCore());
+  hello.set_libraries(NumericLibraries());
   hello.set_worker(id_);
   hello.set_memory_bytes(options_.task_bytes);
   hello.set_overcommits(options_.overcommits);

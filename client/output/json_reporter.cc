@@ -143,6 +143,7 @@ class JsonReporter : public Reporter {
             {"cached_shards", worker.cached_shards()},
             {"instruction_set", worker.instruction_set()},
             {"blas_core", worker.blas_core()},
+            {"libraries", worker.libraries()},
             {"silent", worker.is_silent()}});
     }
   }

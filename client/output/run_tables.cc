@@ -71,12 +71,17 @@ std::string RunTable(const std::vector<v1::RunInfo>& runs) {
 std::string WorkerTable(const std::vector<v1::WorkerInfo>& workers) {
   std::vector<TextRow> lines = {
       {"worker", "address", "threads", "busy", "done", "for tasks", "shards", "numerics", ""}};
+  // They make a long line, and matter only where they tell classes apart.
+  const bool shows_libraries = std::ranges::any_of(workers, [&](const v1::WorkerInfo& worker) {
+    return worker.libraries() != workers.front().libraries();
+  });
   for (const v1::WorkerInfo& worker : workers) {
     lines.push_back({worker.name(), worker.peer(), Grouped(worker.threads()),
                      Grouped(worker.tasks()), Grouped(worker.tasks_done()),
                      worker.memory_bytes() > 0 ? Mebibytes(worker.memory_bytes()) : "no limit",
                      Grouped(worker.cached_shards()),
-                     worker.instruction_set() + ", " + worker.blas_core(),
+                     worker.instruction_set() + ", " + worker.blas_core() +
+                         (shows_libraries ? ", " + worker.libraries() : ""),
                      worker.is_silent() ? "not answering" : ""});
   }
   return Aligned(lines);

@@ -29,11 +29,15 @@ sem_t free_buffers;
 
 // Null if the processor has no wide vectors.
 const char* WidestCore() {
+#ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return nullptr;
   const bool has_avx512 = __builtin_cpu_supports("avx512vl") &&
                           __builtin_cpu_supports("avx512bw") &&
                           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd");
   return has_avx512 ? "SkylakeX" : "Haswell";
+#else
+  return nullptr;
+#endif
 }
 
 // OpenBLAS 0.3.21 takes a processor that is newer than it for a Prescott, whose SSE3 routines are
@@ -68,6 +72,12 @@ void PrepareBlas() {
 std::string BlasCore() {
   PrepareBlas();
   return openblas_get_corename();
+}
+
+std::string BlasRelease() {
+  // Its build's options follow.
+  const std::string config = openblas_get_config();
+  return config.substr(0, config.find(' ', config.find(' ') + 1));
 }
 
 BlasCall::BlasCall() {

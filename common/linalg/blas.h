@@ -14,6 +14,9 @@ void PrepareBlas();
 // The routines in use. Others round differently.
 std::string BlasCore();
 
+// Such as "OpenBLAS 0.3.21".
+std::string BlasRelease();
+
 // Held during each call of OpenBLAS. It waits while all of OpenBLAS's buffers are taken, so a
 // thread must hold only one at a time.
 class BlasCall {

@@ -15,7 +15,8 @@ constexpr std::chrono::seconds kTimeToReturn(5);
 constexpr std::chrono::seconds kTimeToPark(3);
 
 std::string NumericsOf(const v1::WorkerInfo& worker) {
-  return fmt::format("{} with BLAS for {}", worker.instruction_set(), worker.blas_core());
+  return fmt::format("{} with BLAS for {} ({})", worker.instruction_set(), worker.blas_core(),
+                     worker.libraries());
 }
 
 }  // namespace
@@ -239,6 +240,7 @@ uint64_t Coordinator::Join(const v1::WorkerHello& hello, const std::string& peer
   info.set_memory_bytes(hello.memory_bytes());
   info.set_instruction_set(hello.instruction_set());
   info.set_blas_core(hello.blas_core());
+  info.set_libraries(hello.libraries());
   const WorkerProfile profile{
       .id = hello.worker(),
       .name = hello.name(),

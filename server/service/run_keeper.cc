@@ -52,10 +52,6 @@ absl::StatusOr<LoadedRun> RunKeeper::LoadSaved(v1::RunRecord record) {
   if (saved.checkpoint.generation() != info.generation() ||
       info.generation() > submission.spec().generations())
     return BadInput("its checkpoint is damaged: it is of another generation");
-  // A record of schema 1 names no class, but its checkpoint does.
-  if (const auto& classes = saved.checkpoint.instruction_sets();
-      record.worker_class().empty() && classes.size() == 1)
-    record.set_worker_class(classes[0]);
   KGP_ASSIGN_OR_RETURN(auto training,
                        Load(submission.spec(), submission.dataset(), std::move(saved)));
   return LoadedRun{std::move(record), std::move(training)};

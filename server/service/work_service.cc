@@ -21,6 +21,7 @@ absl::Status CheckHello(const v1::WorkRequest& request) {
   KGP_RETURN_IF_ERROR(CheckLabel("the worker's name", hello.name()));
   KGP_RETURN_IF_ERROR(CheckLabel("the instruction set", hello.instruction_set()));
   KGP_RETURN_IF_ERROR(CheckLabel("the BLAS core", hello.blas_core()));
+  KGP_RETURN_IF_ERROR(CheckLabel("the list of libraries", hello.libraries()));
   if (hello.numerics_version() == kNumericsVersion)
     return hello.worker() != 0 ? absl::OkStatus() : BadInput("the worker has no id");
   return Error(absl::StatusCode::kFailedPrecondition,

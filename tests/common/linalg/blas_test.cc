@@ -16,16 +16,6 @@
 namespace kgp {
 namespace {
 
-// OpenBLAS picks its routines as a program loads, so each case is a new one.
-class BlasDeathTest : public testing::Test {
- protected:
-  BlasDeathTest() {
-    GTEST_FLAG_SET(death_test_style, "threadsafe");
-    setenv("OPENBLAS_CORETYPE", "Prescott", 1);
-  }
-  ~BlasDeathTest() override { unsetenv("OPENBLAS_CORETYPE"); }
-};
-
 // Of a matrix with 2 on its diagonal and 1 elsewhere, which is its size plus 1.
 double DeterminantOfSize(size_t size) {
   SymmetricMatrix matrix(size);
@@ -35,6 +25,17 @@ double DeterminantOfSize(size_t size) {
   const std::optional<Cholesky> factor = Cholesky::Of(std::move(matrix));
   return factor ? std::round(std::exp(factor->LogDeterminant())) : 0;
 }
+
+#ifdef __x86_64__
+// OpenBLAS picks its routines as a program loads, so each case is a new one.
+class BlasDeathTest : public testing::Test {
+ protected:
+  BlasDeathTest() {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    setenv("OPENBLAS_CORETYPE", "Prescott", 1);
+  }
+  ~BlasDeathTest() override { unsetenv("OPENBLAS_CORETYPE"); }
+};
 
 [[noreturn]] void ShowCore() {
   std::fprintf(stderr, "%s %g", BlasCore().c_str(), DeterminantOfSize(200));
@@ -49,6 +50,11 @@ TEST_F(BlasDeathTest, AProcessorThatOpenBlasTookForAPrescottGetsWideRoutines) {
 
 TEST_F(BlasDeathTest, TheUsersOwnChoiceStands) {
   EXPECT_EXIT(ShowCore(), testing::ExitedWithCode(0), "Prescott 201");
+}
+#endif
+
+TEST(BlasTest, ItsReleaseHasANameAndANumber) {
+  EXPECT_THAT(BlasRelease(), testing::MatchesRegex("OpenBLAS [0-9]+\\.[0-9]+\\.[0-9a-z.]+"));
 }
 
 TEST(BlasTest, MoreThreadsThanOpenBlasHasBuffersTakeTurns) {

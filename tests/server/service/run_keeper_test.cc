@@ -16,11 +16,12 @@ class RunKeeperTest : public testing::Test {
  protected:
   RunKeeperTest() { Restart(); }
 
-  uint64_t Join(const char* blas_core = "") {
+  uint64_t Join(const char* blas_core = "", const char* libraries = "") {
     v1::WorkerHello hello;
     hello.set_worker(++last_worker);
     hello.set_instruction_set("AVX2");
     hello.set_blas_core(blas_core);
+    hello.set_libraries(libraries);
     return server->coordinator.Join(hello, "");
   }
 
@@ -393,6 +394,7 @@ TEST_F(RunKeeperTest, ARunKeepsToOneClassOfWorkerThroughARestartAndMovesOnlyWhen
   Join("Zen");
   worker = Join("Zen");
   EXPECT_FALSE(server->NextTask(other));
+  EXPECT_FALSE(server->NextTask(Join("Zen", "another OpenBLAS")));
   Work(2);
   wait(100);
   EXPECT_FALSE(server->NextTask(other));
