@@ -1,9 +1,10 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25...3.31)
 project(kgp VERSION 0.2.0 LANGUAGES C CXX)
 
 option(KGP_BUILD_TESTS "Build the tests and benchmarks" ON)
 option(KGP_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 option(KGP_PYTHON "Build the Python module, which needs pybind11" OFF)
+option(KGP_MANYLINUX "Link for a wheel that runs on other distributions" OFF)
 option(KGP_FUZZ "Build for libFuzzer, which needs Clang" OFF)
 set(KGP_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 

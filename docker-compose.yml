@@ -6,7 +6,6 @@ name: kgp
 x-kgp: &kgp
   image: ${COMPOSE_PROJECT_NAME:-kgp}:local
   pull_policy: never
-  platform: linux/amd64  # On Arm, Docker emulates it.
   init: true
   read_only: true
   tmpfs: [/tmp]

@@ -1,7 +1,12 @@
 find_package(Threads REQUIRED)
-find_package(Protobuf MODULE REQUIRED)
+# Debian's has no file of its own for CMake. Newer ones need theirs, which names their Abseil.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(SQLite3 MODULE REQUIRED)
 find_package(EXPAT MODULE REQUIRED)
+find_package(Iconv MODULE REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
@@ -14,12 +19,14 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
-find_package(utf8cpp CONFIG REQUIRED)
 find_package(ONNX CONFIG REQUIRED)
+if(NOT TARGET ONNX::onnx_proto)
+  add_library(ONNX::onnx_proto ALIAS onnx_proto)
+endif()
 find_package(LibArchive MODULE REQUIRED)
 find_package(ZLIB MODULE REQUIRED)
+find_path(UTF8CPP_INCLUDE_DIR utf8/checked.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 # In place of prometheus-cpp's own Exposer. Its CivetWeb gives each thread a small fixed stack, out
 # of which come OpenBLAS's 60 KiB of thread-local data, and any unknown path then overflows it.
@@ -28,6 +35,20 @@ find_library(MICROHTTPD_LIBRARY microhttpd REQUIRED)
 # results. kgp takes the threaded build by its own path, and holds it to one thread for each call.
 find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-pthread REQUIRED)
 find_path(OPENBLAS_INCLUDE_DIR f77blas.h PATH_SUFFIXES openblas-pthread REQUIRED)
+
+if(CMAKE_CROSSCOMPILING)
+  find_program(GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
+else()
+  set(GRPC_PLUGIN $<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+endif()
+
+# Each instruction set is a class of worker, and costs compile time. So later releases of Highway
+# must add none above AVX-512, nor SVE, whose vectors have no size and so fit no array.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_compile_definitions(hwy::hwy INTERFACE HWY_COMPILE_ONLY_STATIC)
+else()
+  target_compile_definitions(hwy::hwy INTERFACE "HWY_DISABLED_TARGETS=(HWY_AVX3-1)")
+endif()
 
 if(KGP_PYTHON)
   find_package(Python COMPONENTS Interpreter Development.Module REQUIRED)
@@ -38,6 +59,18 @@ if(KGP_PYTHON)
   find_library(OPENBLAS_ARCHIVE libopenblas.a PATH_SUFFIXES openblas-pthread REQUIRED)
   set(is_module "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>")
   set(OPENBLAS_LIBRARY "$<IF:${is_module},${OPENBLAS_ARCHIVE},${OPENBLAS_LIBRARY}>")
+endif()
+
+if(KGP_MANYLINUX)
+  # Debian's shared ones call arc4random_buf, the one thing that a glibc before 2.36 lacks. Here it
+  # comes from libbsd. This also leaves out the formats that kgp does not read, and ICU with them.
+  find_library(ARCHIVE_ARCHIVE libarchive.a REQUIRED)
+  find_library(EXPAT_ARCHIVE libexpat.a REQUIRED)
+  find_library(BSD_ARCHIVE libbsd.a REQUIRED)
+  set_target_properties(LibArchive::LibArchive PROPERTIES IMPORTED_LOCATION ${ARCHIVE_ARCHIVE}
+    INTERFACE_LINK_LIBRARIES "bz2;lz4;lzma;nettle;z;zstd")
+  set_target_properties(EXPAT::EXPAT PROPERTIES IMPORTED_LOCATION ${EXPAT_ARCHIVE}
+    INTERFACE_LINK_LIBRARIES ${BSD_ARCHIVE})
 endif()
 
 if(KGP_BUILD_TESTS)

@@ -24,8 +24,10 @@ install(DIRECTORY proto/kgp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system)
 install(DIRECTORY deploy/grafana/dashboards DESTINATION ${share}/kgp)
 install(FILES deploy/prometheus/alerts.yml DESTINATION ${share}/kgp)
-install(FILES examples/houses.csv examples/new-houses.csv examples/rides.csv examples/new-rides.csv
-        DESTINATION ${share}/kgp/examples)
+foreach(table customers houses rides)
+  install(FILES examples/${table}.csv examples/new-${table}.csv DESTINATION ${share}/kgp/examples)
+endforeach()
+install(FILES examples/rides.xlsx DESTINATION ${share}/kgp/examples)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

@@ -1,6 +1,8 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# There are no modules, and the search for them would preprocess each file once more.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -16,6 +18,8 @@ endif()
 # A multiply and add that the compiler fuses rounds differently, and results must not depend on
 # what it chose to inline.
 add_compile_options(-ffp-contract=off)
+# On arm64 a char is otherwise unsigned.
+add_compile_options(-fsigned-char)
 
 # The Python module holds the same libraries as the programs. Nothing replaces their functions.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

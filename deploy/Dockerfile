@@ -1,5 +1,5 @@
 # From the checkout's top folder:
-# docker build --platform linux/amd64 --file deploy/Dockerfile --tag kgp:0.2.0 .
+# docker build --file deploy/Dockerfile --tag kgp .
 # Without buildx, Compose uses the classic builder. So nothing here may need BuildKit.
 ARG BASE=debian:12.15-slim
 # It gets Arrow from conda-forge, since Debian has no reader of Parquet.

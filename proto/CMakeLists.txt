@@ -9,7 +9,7 @@ function(kgp_generate out)
     if(ARG_SERVICES)
       list(APPEND files ${stem}.grpc.pb.cc ${stem}.grpc.pb.h)
       list(APPEND flags --grpc_out=${CMAKE_CURRENT_BINARY_DIR}
-           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+           --plugin=protoc-gen-grpc=${GRPC_PLUGIN})
     endif()
     add_custom_command(
       OUTPUT ${files}

@@ -1,10 +1,14 @@
 include(GoogleTest)
 
+# Debian's own Python alone sees Debian's packages.
+set(KGP_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, PyYAML and pytest")
+
 kgp_library(kgp_test_support
   SOURCES support/fixtures.cc support/models.cc support/processes.cc support/scratch_folder.cc
   PUBLIC kgp_cluster kgp_model kgp_tasks GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_definitions(kgp_test_support PUBLIC
-  KGP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KGP_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  KGP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KGP_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+  KGP_TEST_PYTHON="${KGP_TEST_PYTHON}")
 
 # One program for all the *_test.cc files under a folder.
 function(kgp_tests folder)
@@ -24,14 +28,22 @@ kgp_tests(client kgp_commands LibArchive::LibArchive)
 kgp_tests(end_to_end kgp_output kgp_worker)
 add_dependencies(end_to_end_tests kgp-client)
 
-# The deployment's tests read YAML and call Prometheus, so they are in Python: Debian's own, which
-# alone sees Debian's packages.
+# kgp_pytest(name pytest's arguments ...)
+function(kgp_pytest name)
+  add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${KGP_TEST_PYTHON} -B -m pytest --quiet ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    TIMEOUT 600 ENVIRONMENT PROGRAMS_FOLDER=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endfunction()
+
+# The deployment's tests read YAML and call Prometheus, so they are in Python.
 foreach(name endpoint files monitoring state)
-  add_test(NAME Deploy.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMAND /usr/bin/python3 -B -m pytest --quiet tests/deploy/${name}_test.py)
-  set_tests_properties(Deploy.${name} PROPERTIES
-    TIMEOUT 300 ENVIRONMENT PROGRAMS_FOLDER=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  kgp_pytest(Deploy.${name} tests/deploy/${name}_test.py)
 endforeach()
+# The examples are whole runs, too slow for a sanitizer. Those in Python need the wheel.
+if(NOT KGP_SANITIZE)
+  kgp_pytest(Manual tests/docs -k "not test_python")
+endif()
 
 kgp_executable(kgp-evaluator-benchmark
   SOURCES benchmarks/evaluator_benchmark.cc

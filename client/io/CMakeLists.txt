@@ -9,5 +9,5 @@ kgp_library(kgp_io
           parquet.cc workbook.cc workbook_archive.cc workbook_cells.cc workbook_column.cc
           workbook_ods.cc workbook_styles.cc workbook_table.cc workbook_xlsx.cc
   PUBLIC kgp_data
-  PRIVATE absl::time FastFloat::fast_float LibArchive::LibArchive ZLIB::ZLIB ${CSV_LIBRARY} ${UTF8PROC_LIBRARY}
-          EXPAT::EXPAT)
+  PRIVATE absl::time FastFloat::fast_float LibArchive::LibArchive ZLIB::ZLIB ${UTF8PROC_LIBRARY}
+          EXPAT::EXPAT Iconv::Iconv)

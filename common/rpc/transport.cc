@@ -2,13 +2,11 @@
 
 #include <absl/synchronization/mutex.h>
 #include <arpa/inet.h>
-#include <grpc/support/log.h>
 #include <grpcpp/client_context.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/server_builder.h>
 #include <grpcpp/server_context.h>
 
-#include "common/base/logging.h"
 #include "common/base/text.h"
 #include "common/base/version.h"
 
@@ -100,12 +98,6 @@ void Listen(const std::string& address, const Credentials& credentials,
   // Otherwise clients' pings earn them "too_many_pings".
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              kPingEveryMs / 2);
-}
-
-void LogGrpcMessages() {
-  gpr_set_log_function([](gpr_log_func_args* entry) {
-    Log(LogLevel::kWarning, "grpc", "gRPC: {cause}", {{"cause", entry->message}});
-  });
 }
 
 bool IsLocalAddress(std::string_view address) {

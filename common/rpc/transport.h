@@ -36,9 +36,6 @@ std::string TokenOf(const grpc::ServerContext& call);
 void Listen(const std::string& address, const Credentials& credentials,
             grpc::ServerBuilder& builder, int& port);
 
-// Sends what gRPC would print to kgp's log.
-void LogGrpcMessages();
-
 // Whether only this machine can reach the address.
 bool IsLocalAddress(std::string_view address);
 

@@ -14,8 +14,6 @@ spec:
       labels:
         app.kubernetes.io/component: restore
     spec:
-      nodeSelector:
-        kubernetes.io/arch: amd64
       automountServiceAccountToken: false
       enableServiceLinks: false
       # As process 1, sleep ignores SIGTERM.

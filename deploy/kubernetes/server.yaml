@@ -32,8 +32,6 @@ spec:
         prometheus.io/scrape: "true"
         prometheus.io/port: "9464"
     spec:
-      nodeSelector:
-        kubernetes.io/arch: amd64
       automountServiceAccountToken: false
       # The links to this Service would be variables that start with KGP_SERVER_, as the settings do.
       enableServiceLinks: false

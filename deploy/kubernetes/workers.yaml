@@ -15,8 +15,6 @@ spec:
         prometheus.io/scrape: "true"
         prometheus.io/port: "9465"
     spec:
-      nodeSelector:
-        kubernetes.io/arch: amd64
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:

@@ -50,24 +50,36 @@ def test_the_wheel_reads_parquet_with_libraries_of_its_own(client):
     predictions = client("predict", "m.kgp", tables / "houses.parquet")
     assert len(predictions.splitlines()) == 61
     assert predictions == client("predict", "m.kgp", tables / "houses.csv")
-    folder = Path(kgp.__file__).parent
-    loaded = re.findall(r"=> (\S+)", output_of("ldd", folder / "bin/kgp-parquet"))
-    assert all(path.startswith((str(folder), "/lib/", "/usr/lib/")) for path in loaded), loaded
 
 
-def test_the_docs_name_the_package_of_each_system_library():
-    folder = Path(kgp.__file__).parent
-    (module,) = folder.glob("_native*.so")
+def test_the_wheel_asks_of_the_system_only_what_ubuntu_22_04_has():
+    assert re.search(r"-manylinux_2_3[45]_", WHEEL.name)
+    site = Path(kgp.__file__).parents[1]
+    programs = [*site.glob("kgp/bin/*"), *site.glob("kgp/_native*.so")]
+    assert len(programs) == 5
+    loaded = {Path(path) for path in re.findall(r"=> (.+) \(", output_of("ldd", *programs))}
+    own = {path for path in loaded if site in path.parents}
+    system = {path.name.split(".so")[0] for path in loaded - own}
+    glibc = {"libc", "libdl", "libm", "libpthread", "libresolv", "librt"}
+    assert system <= glibc | {"libgcc_s", "libstdc++", "libz"}
+    # auditwheel does not see the Parquet reader.
+    versions = re.findall(r"Name: GLIBC_2\.(\d+)", output_of("readelf", "-V", *programs, *own))
+    assert max(map(int, versions)) <= 35
 
-    def needed(file):
-        return set(re.findall(r"NEEDED.*\[(.*)\]", output_of("readelf", "--dynamic", file)))
 
-    # Other packages in the process bring their own.
-    assert not any("grpc" in name or "blas" in name for name in needed(module))
-    libraries = needed(module).union(*map(needed, (folder / "bin").iterdir()))
-    libraries -= {own.name for own in (folder / "lib/kgp").iterdir()}
-    owners = output_of("dpkg", "--search", *(f"*/x86_64-linux-gnu/*{name}" for name in libraries))
-    packages = {line.split(":")[0] for line in owners.splitlines() if "diversion" not in line}
-    documented = set(re.findall(r"\b(?:lib|zlib)[\w.+-]+", (SOURCE / "docs/python.md").read_text()))
-    always_there = {"libc6", "libgcc-s1", "libstdc++6"}
-    assert packages - always_there - documented == set()
+def test_the_module_takes_no_grpc_or_blas_from_other_packages():
+    (module,) = Path(kgp.__file__).parent.glob("_native*.so")
+    needed = re.findall(r"NEEDED.*\[(.*)\]", output_of("readelf", "--dynamic", module))
+    assert not any("grpc" in name or "blas" in name for name in needed)
+
+
+def test_the_wheel_has_the_licences_of_its_libraries():
+    with zipfile.ZipFile(WHEEL) as wheel:
+        names = "\n".join(wheel.namelist())
+        (index,) = re.findall(r".*dist-info/licenses/README.txt", names)
+        sources = wheel.read(index).decode()
+    # Linked, linked through another, static, and only headers.
+    for package in "libgrpc29", "libgnutls30", "libbsd-dev", "libeigen3-dev":
+        assert f"/licenses/{package}" in names
+        assert f"\n{package}" in sources
+    assert re.search(r"kgp/lib/kgp/licenses/libarrow-.*/LICENSE", names)

@@ -9,15 +9,7 @@
 # one, and the compiled module would ask for the system's.
 import numpy  # noqa: F401
 
-try:
-    from kgp import _native
-except ImportError as error:
-    raise ImportError(
-        f"kgp's compiled part did not load: {error}. If that names a system library, install the "
-        "packages that kgp's docs/python.md lists"
-    ) from error
-
-from kgp import diagnostics
+from kgp import _native, diagnostics
 from kgp._classifier import KgpClassifier
 from kgp._contributions import Contributions
 from kgp._display import Formula, Report

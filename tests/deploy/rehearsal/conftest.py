@@ -1,28 +1,20 @@
 """Fresh Debian roots, and the last commit's image. The slow parts are cached in build/rehearsal."""
 
 import json
+import platform
 import shutil
 from pathlib import Path
 
 import pytest
 from containers import Engine, Image
+from roots import CACHE, minimal_debian
 from support import SOURCE, run
-
-CACHE = SOURCE / "build/rehearsal"
 
 
 @pytest.fixture(scope="session")
 def debian():
-    """A minimal Debian 12. Tests work on copies of it."""
-    root = CACHE / "debian"
-    if not root.exists():
-        draft = CACHE / "draft"
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
-        run("debootstrap", "--variant=minbase", "bookworm", draft)
-        run("chroot", draft, "apt-get", "clean")
-        draft.rename(root)
-    return root
+    """The release that this machine runs, and so the one that its package is for."""
+    return minimal_debian(platform.freedesktop_os_release()["VERSION_CODENAME"])
 
 
 @pytest.fixture(scope="session")

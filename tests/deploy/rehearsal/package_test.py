@@ -6,13 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 from guide import commands_with
+from roots import CACHE, MAIN_JOB, inside
 from support import SOURCE, run
-
-MAIN_JOB = """
-kgp-client submit "$EXAMPLES/rides.csv" --target minutes --generations 2 --out rides.kgp
-kgp-client predict rides.kgp "$EXAMPLES/new-rides.csv" > predictions.csv
-kgp-client report rides.kgp --out rides.html
-"""
 
 # Presses Tab in a real zsh, which has to find the completion by itself.
 ZSH_TAB = r"""
@@ -38,7 +33,7 @@ StandardOutput=file:/rehearsal.log
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     # Always in one place, so that ccache can help the next time.
-    clone = SOURCE / "build/rehearsal/clone"
+    clone = CACHE / "clone"
     shutil.rmtree(clone, ignore_errors=True)
     run("git", "clone", "--quiet", f"file://{SOURCE}", clone)
     folder = tmp_path_factory.mktemp("built")
@@ -61,15 +56,6 @@ def root(built, debian, tmp_path):
     install(root, f"/{built.package.name}")
     yield root
     shutil.rmtree(root)
-
-
-def inside(root, script, *, user="root"):
-    command = ["bwrap", "--bind", root, "/", "--proc", "/proc", "--dev", "/dev", "--unshare-pid"]
-    for path in "/etc/resolv.conf", "/etc/hosts":
-        command += ["--ro-bind", path, path]
-    command += ["--chdir", "/tmp", "runuser", "-u", user, "--", "sh", "-ec", script]
-    variables = {"PATH": "/usr/sbin:/usr/bin", "DEBIAN_FRONTEND": "noninteractive"}
-    return run(*command, env=variables)
 
 
 def install(root, packages):
