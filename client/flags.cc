@@ -100,9 +100,9 @@ void AddTableFlags(CLI::App& command, SpecFlags& spec) {
   flag("--target-transform", "NAME", "table.target_transform", "none (default), log or log1p");
   flag("--target-range", "NAME", "table.target_range",
        "auto (default), any, positive, non-negative, count, proportion or percentage");
-  flag("--test-fraction", "SHARE", "table.test_fraction",
-       "Keep this share of DATA to score at the end");
-  flag("--split-seed", "N", "table.split_seed", "Picks that share; default 0");
+  flag("--test-fraction", "FRACTION", "table.test_fraction",
+       "Keep this fraction of DATA to score at the end");
+  flag("--split-seed", "N", "table.split_seed", "Picks those rows; default 0");
 }
 
 void AddFileFormatFlags(CLI::App& command, FileOptions& options) {
@@ -145,8 +145,7 @@ void AddFileFormatFlags(CLI::App& command, FileOptions& options) {
 }
 
 void AddTimeLimitFlag(CLI::App& command, v1::RunSpec& spec) {
-  AddSpecFlag(command, spec, "--time-limit", "TIME", "time_limit",
-              "Ends the search, as in 90s; the final fit follows");
+  AddSpecFlag(command, spec, "--time-limit", "TIME", "time_limit", "For the whole run, as in 90s");
 }
 
 void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
@@ -158,7 +157,7 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
   AddTimeLimitFlag(command, spec.named);
   command.add_flag_callback(
       "--single", [&spec] { spec.named.mutable_tuning()->set_blend(1); },
-      "For auto: one program, never a blend");
+      "For auto: one program, not an ensemble");
   flag("--predictor", "NAME", "predictor",
        "For auto, this one alone: ridge, warped-ridge, robust-ridge, tweedie-ridge, average or "
        "local-linear; for "
@@ -187,7 +186,7 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
        "For GP presets: the functions to use, as in add,mul,sin")
       ->take_all();
   AddFileFlag(command, "--initial", spec.initial_path, "Programs to start the search from");
-  flag("--simplify", "SHARE", "simplify",
+  flag("--simplify", "FRACTION", "simplify",
        "For GP presets: shorten the result for this much more error, as in 0.02");
   flag("--measure", "PROGRAM", "measure", "No search: fit this program as written");
   flag("--seed", "N", "seed", "The same data, spec and seed give the same model");
@@ -196,7 +195,8 @@ void AddSearchFlags(CLI::App& command, SpecFlags& spec) {
   flag("--population", "N", "population", "Programs on each island");
   flag("--generations", "N", "generations", "The most, counting the first");
   flag("--queries", "N|all", "queries", "For GP presets: rows that score each generation");
-  flag("--validation", "SHARE", "validation", "For GP presets: pick the result on this share");
+  flag("--validation", "FRACTION", "validation",
+       "For GP presets: pick the result on this fraction");
   flag("--shard-rows", "N", "shard_rows", "Reference rows in a shard");
   AddFileFlag(command, "--config", spec.config_path, "The spec as JSON; flags win");
   command.add_option("--set", spec.settings, "Any key of the spec; repeats")

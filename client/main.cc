@@ -1,9 +1,13 @@
 // kgp-client's commands and flags.
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include <absl/strings/numbers.h>
+
+#include "client/cluster/child_process.h"
 #include "client/commands/experiment.h"
 #include "client/commands/interrupts.h"
 #include "client/commands/landscape.h"
@@ -237,6 +241,9 @@ std::map<const CLI::App*, RunCommand> AddRunCommands(CLI::App& app, RunOptions& 
 }
 
 int ClientMain(int argc, char** argv) {
+  // The Python package names itself there.
+  const char* parent = std::getenv("KGP_END_WITH_PARENT");
+  if (pid_t id = 0; parent != nullptr && absl::SimpleAtoi(parent, &id)) EndWithParent(id);
   ExitOnInterrupt();
   PrepareBlas();
   CLI::App app("Learns from a table what similar rows are, and predicts from them.", "kgp-client");

@@ -59,20 +59,24 @@ void AddCompactFlags(CLI::App& command, ModelOptions& options) {
   AddData(command, options, "New rows with a target, to compare the two models on");
 }
 
-void AddPredictFlags(CLI::App& command, ModelOptions& options) {
-  command.add_option("--keep", options.kept, "Copy this column to the output; repeats")
-      ->type_name("COLUMN")
-      ->allow_extra_args(false);
+void AddDistributionFlags(CLI::App& command, ModelOptions& options, const std::string& verb) {
   command
       .add_option("--interval", options.interval,
-                  "Add lower and upper, which cover this share of rows, and unusual")
-      ->type_name("SHARE")
+                  verb + " lower and upper, which cover this fraction of rows, and unusual")
+      ->type_name("FRACTION")
       ->check(RefuseAllButShares);
-  command.add_option("--quantiles", options.quantiles, "Add q0.1 and so on, for each of these")
+  command.add_option("--quantiles", options.quantiles, verb + " q0.1 and so on, for each of these")
       ->type_name("0.1,0.5,...")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(RefuseAllButShares);
+}
+
+void AddPredictFlags(CLI::App& command, ModelOptions& options) {
+  command.add_option("--keep", options.kept, "Copy this column to the output; repeats")
+      ->type_name("COLUMN")
+      ->allow_extra_args(false);
+  AddDistributionFlags(command, options, "Add");
   command.add_flag("--probabilities", options.shows_probabilities,
                    "For classes: add p_LABEL for each");
   AddThresholdFlag(command, options);
@@ -89,7 +93,7 @@ void AddRefitFlags(CLI::App& command, ModelOptions& options) {
   command.add_flag("--append", options.appends, "Keep the model's own rows too");
   command.add_flag("--keep-extreme-targets", options.keeps_extreme_targets,
                    "Fit targets that lie far from all the others");
-  command.add_flag("--retune", options.retunes, "Tune the formula's constants again");
+  command.add_flag("--retune", options.retunes, "Tune the hyperparameters again");
   AddThreadsFlag(command, options.threads);
   AddJsonFlag(command, options.json);
   AddLinkFlags(command, options.link);
@@ -119,7 +123,7 @@ std::map<const CLI::App*, ModelCommand> AddModelCommands(CLI::App& app, ModelOpt
   CLI::App& score =
       add("score", ScoreCommand, "Measure a model's error on rows with a target", {" test.csv"});
   score.add_option("--interval", options.interval, "The level whose coverage to give; default 0.9")
-      ->type_name("SHARE")
+      ->type_name("FRACTION")
       ->check(RefuseAllButShares);
   AddThresholdFlag(score, options);
   AddThreadsFlag(score, options.threads);
@@ -154,16 +158,7 @@ std::map<const CLI::App*, ModelCommand> AddModelCommands(CLI::App& app, ModelOpt
       .add_option("--format", options.format,
                   "Default: by --out's ending, or sexpr. onnx and python may hold training rows")
       ->check(CLI::IsMember({"sexpr", "latex", "python", "onnx"}));
-  exporter
-      .add_option("--interval", options.interval,
-                  "For onnx: add lower and upper, which cover this share of rows, and unusual")
-      ->type_name("SHARE")
-      ->check(RefuseAllButShares);
-  exporter.add_option("--quantiles", options.quantiles, "For onnx: add these quantiles")
-      ->type_name("0.1,0.5,...")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->check(RefuseAllButShares);
+  AddDistributionFlags(exporter, options, "For onnx: add");
   AddOutFlags(exporter, options.out_path, options.force, "In place of stdout");
 
   AddCompactFlags(

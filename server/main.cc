@@ -12,6 +12,7 @@
 #include "common/base/signals.h"
 #include "common/base/state_home.h"
 #include "common/rpc/credential_flags.h"
+#include "common/rpc/grpc_log.h"
 #include "common/rpc/metrics_endpoint.h"
 #include "common/rpc/transport.h"
 #include "server/monitor/dashboard.h"

@@ -15,6 +15,7 @@
 #include "common/base/signals.h"
 #include "common/linalg/blas.h"
 #include "common/rpc/credential_flags.h"
+#include "common/rpc/grpc_log.h"
 #include "common/rpc/metrics_endpoint.h"
 #include "common/rpc/transport.h"
 #include "worker/resource_limits.h"

@@ -22,8 +22,7 @@ constexpr int kSignalBase = 128;
 
 // Runs between fork and exec, where only async-signal-safe calls are allowed.
 [[noreturn]] void BecomeChild(pid_t parent, char* const* arguments, char* const* variables) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(kCannotRun);
+  EndWithParent(parent);
   setpgid(0, 0);
   const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
   if (nothing < 0) _exit(kCannotRun);
@@ -34,6 +33,11 @@ constexpr int kSignalBase = 128;
 }
 
 }  // namespace
+
+void EndWithParent(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(kCannotRun);
+}
 
 absl::StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
     std::vector<std::string> command, const std::vector<std::string>& withheld) {

@@ -11,6 +11,9 @@
 
 namespace kgp {
 
+// Has the kernel kill this process when its parent ends. It exits if that has already happened.
+void EndWithParent(pid_t parent);
+
 // A program that this one started. It is in a process group of its own, so the terminal's Ctrl-C
 // does not reach it, and the kernel kills it if the thread that started it ends. Not thread-safe.
 class ChildProcess {

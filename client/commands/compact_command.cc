@@ -36,7 +36,7 @@ absl::StatusOr<AccuracyLost> LostOnFile(const OpenModel& open, const v1::Model& 
   if (const size_t seen = before.comparison.duplicate_rows; seen > 0) {
     console.Warn(
         Diagnose("duplicate-rows",
-                 fmt::format("the model was trained on {} of these {}, which flatters the full one",
+                 fmt::format("the model was trained on {} of these {}, which favours the full one",
                              Grouped(seen), Counted(examples.rows.count(), "row"))));
   }
   const auto error = [](const Comparison& scores) {
@@ -68,8 +68,8 @@ std::string CompactText(const Compaction& compaction, const std::optional<Accura
   if (const std::optional<CompactionTrial>& trial = compaction.trial) {
     text += LostText(
         {0, trial->full_error, trial->compact_error, trial->standard_error},
-        fmt::format("{} that a trial on {} others left out",
-                    Counted(trial->sample.rows.size(), "row"), Grouped(trial->fitted_rows)),
+        fmt::format("{} held out from trial fits on {}", Counted(trial->sample.rows.size(), "row"),
+                    Grouped(trial->fitted_rows)),
         has_classes);
   } else {
     text += "The formula reads none of them, so no accuracy is lost.\n";

@@ -6,6 +6,7 @@
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "client/commands/experiment_runner.h"
 #include "client/commands/out_file.h"

@@ -56,7 +56,7 @@ void WarnOfLimits(const ModelOptions& options, const OpenModel& old, const Compa
     console.Warn(Diagnose(
         "duplicate-rows",
         fmt::format(
-            "the old model was trained on {} of these {}, which flatters its error on them{}",
+            "the old model was trained on {} of these {}, so its error on them is optimistic{}",
             Grouped(seen), Counted(rows, "row"),
             options.appends ? ". With --append, they count twice" : "")));
   }

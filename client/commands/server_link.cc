@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "common/base/text.h"
+#include "common/rpc/grpc_log.h"
 #include "common/rpc/transport.h"
 
 namespace kgp {

@@ -261,7 +261,7 @@ class Transformer {
                                 const MappedRows& training) {
     if (options_.degree || options_.sigma || options_.gamma)
       return BadInput(
-          "the model's kernel has its own constants. For another kernel, pass --kernel");
+          "the model's kernel has its own hyperparameters. For another kernel, pass --kernel");
     if (!HasKernel(predictor))
       return BadInput("{} has no kernel, as only ridge and svm do. Name one with --kernel",
                       options_.model_path);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "client/explain/own_units.h"
 #include "client/explain/typesetting.h"

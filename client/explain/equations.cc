@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "client/explain/kernel_math.h"
 #include "client/explain/measure_math.h"
@@ -17,6 +18,7 @@
 #include "common/estimators/registry.h"
 #include "common/estimators/svm/one_vs_one.h"
 #include "common/estimators/svm/svm_fit.h"
+#include "common/estimators/warped_ridge/target_warp.h"
 #include "common/expr/ensemble.h"
 #include "common/measure/head.h"
 
@@ -28,7 +30,7 @@ constexpr std::array kKey = std::to_array<std::pair<std::string_view, std::strin
     {"Σ ", "Σ runs over the training rows."},
     {"Δ", "Δx is the difference in x between the row and a training row."},
     {"′", "x′ is the training row's x."},
-    {"rank", "rank(x) is the share of training rows with a smaller x, from 0 to 1."},
+    {"rank", "rank(x) is the fraction of training rows with a smaller x, from 0 to 1."},
     {"[", "[…] is 1 where that holds, and otherwise 0."},
     {"same", "same(x) is 1 if the two rows agree in x, and otherwise 0."},
     {"effect",
@@ -37,7 +39,8 @@ constexpr std::array kKey = std::to_array<std::pair<std::string_view, std::strin
     {"tent", "tent(x) is 1 − x/4, or 0 if that is negative."},
     {"logscale", "logscale(x) is ln(1 + x), with x at least −0.99."},
     {"unwarp",
-     "unwarp(z, b) is (exp(b·z) − 1)/b, times the target's deviation. It is straightened at its "
+     "unwarp(z, b) is (exp(b·z) − 1)/b, times the target's standard deviation. It is straightened "
+     "at its "
      "low end, capped at the largest target, and scaled so that predictions are means."},
     {"grow", "grow(x) is exp(x), with x capped at 20."},
     {"log", "log is the natural logarithm, but 0 at 0."},
@@ -187,7 +190,7 @@ class EquationWriter {
       Math sum = OverRows(ProductOf(1, {MathSymbol("c", number), similarity}));
       if (EstimatorOf(member.program).traits().rule == PredictionRule::kWarpedExpansion)
         sum = MathCall("unwarp", {SumOf({MathSymbol("level", number), sum}),
-                                  MathNumber(member.program[2].value)});
+                                  MathNumber(WarpOf(member.program).bend)});
       terms.push_back(ProductOf(member.weight, {sum}));
       Add(similarity, KernelMath(LastArgument(member.program), writer_));
       settings.push_back(Figure(Estimator::SettingOf(member.program)));
@@ -271,7 +274,7 @@ class EquationWriter {
       if (!is_linear) continue;
       equations_.key.push_back(fmt::format(
           "{}fit is the value, at the row, of a weighted least-squares plane through the training "
-          "rows. Its squared slopes, in deviations, have a penalty of {}.",
+          "rows. Its squared slopes, in standard deviations, have a penalty of {}.",
           number > 0 ? fmt::format("In term {}, ", number) : "",
           Figure(Estimator::SettingOf(member.program))));
     }

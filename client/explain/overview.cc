@@ -52,7 +52,7 @@ std::string PairsText(const Overview& overview) {
   for (const Overview::Pair& pair : overview.interactions)
     entries.push_back(Paragraph(pair.words, 2, 4));
   if (entries.empty()) entries = {"  No two of the main columns do much more than add up.\n"};
-  return "\nWhat acts together\n" + Within(6, entries);
+  return "\nInteractions\n" + Within(6, entries);
 }
 
 std::string SimilarityText(const Overview& overview) {

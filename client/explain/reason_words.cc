@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "client/explain/own_units.h"
 #include "client/output/text_layout.h"

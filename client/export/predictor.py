@@ -360,7 +360,7 @@ def check_shares(levels: Sequence[float] = (), quantiles: Sequence[float] = ()) 
         if (count + 1) * level > count + 1e-9:
             most = math.floor(1e4 * count / (count + 1)) / 1e4
             raise ValueError(
-                f"the model's error was measured on {count} rows, which can vouch for a level of "
+                f"the model's error was measured on {count} rows, which is enough for a level of "
                 f"at most {most}, and for the quantiles within it"
             )
 
@@ -382,7 +382,7 @@ def predict_proba(table: Any) -> Array:
 
 
 def predict_interval(table: Any, level: float = 0.9) -> Array:
-    """For each row, a lower and an upper bound. They hold about this share of new targets."""
+    """For each row, a lower and an upper bound. They hold about this fraction of new targets."""
     check_shares([level])
     return np.hstack(answers(table, "lower", "upper", level=level))
 

@@ -61,8 +61,8 @@ std::optional<std::string> RoundingWarning(const Predictor& predictor) {
     largest = std::max(largest, std::abs(walked - sums[query].Average()));
   }
   return fmt::format(
-      "{}. In a trial on {}, they differed by up to {:.1g} of the target's deviation", warning,
-      Counted(count, "row"), largest);
+      "{}. In a trial on {}, they differed by up to {:.1g} of the target's standard deviation",
+      warning, Counted(count, "row"), largest);
 }
 
 }  // namespace kgp

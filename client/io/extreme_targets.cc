@@ -140,7 +140,7 @@ absl::StatusOr<Diagnostics> CheckExtremeTargets(const std::string& path, const T
     if (line_of(extreme) == 0) return Diagnostics();
     return BadInput(
         "{}, while {} of the {} lie between {} and {}. A model would follow it. If it means "
-        "\"unknown\" or is a slip, pass --na {} or correct it. If it is real, pass "
+        "\"unknown\" or is a mistake, pass --na {} or correct it. If it is real, pass "
         "--keep-extreme-targets",
         cell(extreme), Grouped(bulk->size()), Counted(sorted.size(), "target"), sorted[bulk->begin],
         sorted[bulk->end - 1], extreme);

@@ -100,12 +100,12 @@ Diagnostics LeakingColumns(const Table& table) {
     if (pairs.targets.size() < kFewestRows || DescribeColumn("", pairs.targets).deviation() == 0)
       continue;
     if (GivesAway(column, target, pairs)) {
-      warnings.push_back(Diagnose(
-          "target-leak",
-          fmt::format("the column {} gives the target away. If you will not know it when you "
-                      "predict, name it in --ignore",
-                      Quoted(column.name)),
-          {.column = column.name}));
+      warnings.push_back(
+          Diagnose("target-leak",
+                   fmt::format("the column {} leaks the target. If you will not know it when you "
+                               "predict, name it in --ignore",
+                               Quoted(column.name)),
+                   {.column = column.name}));
     }
   }
   return warnings;

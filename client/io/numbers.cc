@@ -94,7 +94,9 @@ std::optional<double> ParseNumber(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double number = 0;
   const auto parsed = fast_float::from_chars(text.begin(), text.end(), number);
-  if (parsed.ec != std::errc() || parsed.ptr != text.end() || !std::isfinite(number))
+  // Only some releases report a number out of range. All give zero or infinity for it.
+  if (parsed.ec == std::errc::invalid_argument || parsed.ptr != text.end() ||
+      !std::isfinite(number))
     return std::nullopt;
   return number;
 }

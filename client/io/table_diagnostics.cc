@@ -49,8 +49,9 @@ std::string LookAlikesInWords(const TableColumn& column) {
     const std::string& first = firsts.try_emplace(stem, label).first->second;
     if (first == label || stem.empty()) continue;
     return fmt::format("{} and {} count as {}", Quoted(first), Quoted(label),
-                       LabelKey(first) == key ? "one label. If they are two, rename one"
-                                              : "two labels. If they are one, spell them alike");
+                       LabelKey(first) == key && !DifferOnlyInCase(column.labels)
+                           ? "one label. If they are two, rename one"
+                           : "two labels. If they are one, spell them alike");
   }
   return "";
 }

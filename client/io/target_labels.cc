@@ -200,7 +200,7 @@ Diagnostics ClassWarnings(const TableColumn& column, const v1::Column& target) {
   warnings.push_back(Diagnose(
       "rare-class",
       fmt::format("under {} training rows have the class {}, which is too few to learn it well or "
-                  "to score it. If it is a slip, correct it",
+                  "to score it. If it is a mistake, correct it",
                   kFewRows, Listed(rare)),
       {.column = column.name}));
   return warnings;

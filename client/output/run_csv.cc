@@ -1,6 +1,6 @@
 #include "client/output/run_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/output/escapes.h"
 

@@ -8,13 +8,14 @@ namespace {
 
 class ScoreLines {
  public:
-  ScoreLines(bool has_classes, std::string_view corner, bool has_blind_model)
+  ScoreLines(bool has_classes, std::string_view corner, bool has_constant_model)
       : label_width_(has_classes ? 34 : 18) {
-    const std::string_view blind = has_classes ? "shares" : "mean";
-    Add(corner, "model", has_classes ? "plain RBF" : "Euclidean", has_blind_model ? blind : "");
+    const std::string_view constant = has_classes ? "priors" : "mean";
+    Add(corner, "model", has_classes ? "plain RBF" : "Euclidean",
+        has_constant_model ? constant : "");
   }
 
-  void AddAnnounced(const v1::Summary& summary) {
+  void AddReported(const v1::Summary& summary) {
     // Beside other SVM tools, "training" would suggest the rows that the machines were fitted to.
     const bool is_in_folds =
         summary.has_shares() && summary.error_kind() == v1::ERROR_KIND_TRAINING;
@@ -116,7 +117,7 @@ std::string CautionsOf(const Comparison& scores) {
 
 std::string ResultTable(const v1::Summary& summary, const std::optional<Comparison>& test) {
   ScoreLines lines(summary.has_shares(), "", true);
-  lines.AddAnnounced(summary);
+  lines.AddReported(summary);
   if (!summary.backtests().empty()) lines.AddBacktest(summary.backtests(0).fit());
   if (!test) return lines.text();
   lines.AddComparison("test ", *test);

@@ -30,7 +30,7 @@ struct ScoreColumns {
 std::string ClassScoreTable(const std::string& rows_in_words, const ScoreColumns& columns) {
   std::string html =
       Element("p", fmt::format("On {}:", rows_in_words)) + "<table>" +
-      HtmlRow({"", "this model", "plain RBF kernel", "always the classes' shares"}, "th");
+      HtmlRow({"", "this model", "plain RBF kernel", "always the class priors"}, "th");
   const auto add = [&](const std::string& name, const auto& all, auto field, auto cell) {
     html += HtmlRow({name, cell(all[0].*field), columns.has_baseline ? cell(all[1].*field) : "n/a",
                      cell(all[2].*field)});
@@ -72,7 +72,7 @@ std::string ClassScoreTables(const v1::Model& model, const Rows& training, const
                  "Balanced accuracy gives each class an equal say. Log loss judges the "
                  "probabilities, and 0 is perfect. The baseline is an SVM in which all columns "
                  "count alike. In the charts of the search, NMSE is the probabilities' squared "
-                 "error over that of the classes' shares.");
+                 "error over that of the class priors.");
 }
 
 std::string ConfusionMatrix(const ClassOutcomes& outcomes, const v1::Column& target) {

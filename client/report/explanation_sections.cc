@@ -142,7 +142,7 @@ std::string ExplanationSections(const v1::Model& model, const Predictor& predict
   const Overview overview = OverviewOf(model, predictor);
   return Section("importance", "What matters", ImportanceTable(overview, schema)) +
          Section("effects", "Each column's effect", EffectsHtml(overview, predictor, schema)) +
-         Section("interactions", "What acts together", InteractionsHtml(overview, schema)) +
+         Section("interactions", "Interactions", InteractionsHtml(overview, schema)) +
          Section("reasons", "Reasons for some predictions",
                  ReasonsHtml(model, predictor, evidence.examples)) +
          Section("similarity", "What \"similar\" means", SimilarityHtml(overview, predictor));

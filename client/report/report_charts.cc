@@ -128,7 +128,7 @@ Chart CalibrationChart(const ClassOutcomes& outcomes, const v1::Column& target) 
   }
   return {"Calibration",
           ShareSide("probability of " + (has_two ? LabelOf(target, 1) : "a class")),
-          ShareSide("share of rows that have it"),
+          ShareSide("fraction of rows that have it"),
           {{Series::Look::kGuide, {0, 1}, {0, 1}}, curve}};
 }
 

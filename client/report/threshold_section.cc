@@ -116,8 +116,8 @@ std::string ThresholdSection(const ClassOutcomes& outcomes, const v1::Column& ta
   return Section(
       "thresholds", "Thresholds",
       html + Element("small",
-                     "Precision is the share of flagged rows that have the class. Recall "
-                     "is the share of the class's rows that are flagged, and the false "
+                     "Precision is the fraction of flagged rows that have the class. Recall "
+                     "is the fraction of the class's rows that are flagged, and the false "
                      "positive rate that of the other rows."));
 }
 

@@ -96,7 +96,8 @@ Grid GridOf(const Experiment& experiment, const ExperimentSummary& summary) {
     grid.notes.emplace_back("In brackets after a Euclidean error: the chosen widths.");
   if (has("mean")) {
     grid.notes.emplace_back("The best run of each split is the one with the least training error.");
-    grid.notes.emplace_back("Means are of the finite errors, with their deviation in brackets.");
+    grid.notes.emplace_back(
+        "Means are of the finite errors, with their standard deviation in brackets.");
   }
   if (const uint32_t splits = experiment.runs.back().split; splits > 1)
     grid.notes.push_back(fmt::format("Every figure is over {} splits.", splits));

@@ -9,6 +9,7 @@
 
 #include <absl/strings/numbers.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "client/io/csv.h"
 #include "client/io/numbers.h"

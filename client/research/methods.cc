@@ -36,10 +36,11 @@ void KeepUsable(const Message& preset, const v1::RunSpec& whole, Message& shared
   reflection.ListFields(shared, &fields);
   for (const FieldDescriptor* field : fields) {
     const bool has_use = HasUseFor(preset, field, whole);
-    takers[prefix + field->name()] |= has_use;
+    takers[prefix + std::string(field->name())] |= has_use;
     if (has_use && field->message_type() != nullptr) {
       KeepUsable(reflection.GetMessage(preset, field), whole,
-                 *reflection.MutableMessage(&shared, field), takers, prefix + field->name() + ".");
+                 *reflection.MutableMessage(&shared, field), takers,
+                 prefix + std::string(field->name()) + ".");
     }
     if (!has_use) reflection.ClearField(&shared, field);
   }

@@ -75,10 +75,8 @@ absl::StatusOr<Landscape> TakeWalks(const v1::RunSpec& own, const Program& start
                                     const Rows& training, const WalkSettings& settings) {
   if (IsPredictor(start)) {
     return BadInput(
-        "subtree mutation is for the paper's programs, and this model's is the predictor {}. Fit "
-        "one "
-        "with --preset kernelgp1, kernelgp2 or stdgp",
-        own.predictor());
+        "subtree mutation is for the paper's programs, and this model has a kernel predictor. Fit "
+        "one with --preset kernelgp1, kernelgp2 or stdgp");
   }
   KGP_ASSIGN_OR_RETURN(const v1::RunSpec spec, WalkingSpec(own, start, settings.preset));
   KGP_ASSIGN_OR_RETURN(Grammar grammar, GrammarOf(spec, training.features()));

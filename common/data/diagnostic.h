@@ -119,8 +119,8 @@ inline v1::Diagnostic DiagnosticOf(const absl::Status& error) {
   diagnostic.set_code("failed");
   diagnostic.set_severity("error");
   diagnostic.set_text(MessageOf(error));
-  diagnostic.mutable_place()->ParseFromString(
-      std::string(error.GetPayload(kPlacePayload).value_or(absl::Cord())));
+  const std::string place(error.GetPayload(kPlacePayload).value_or(absl::Cord()));
+  if (!diagnostic.mutable_place()->ParseFromString(place)) diagnostic.clear_place();
   return diagnostic;
 }
 

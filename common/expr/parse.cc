@@ -70,7 +70,7 @@ class Parser {
       return Fault(
           "w1 names a column of a printed table. Put its numbers in brackets, or take the "
           "`measure` that --json gives");
-    if (parsed.ec != std::errc() || parsed.ptr != token_.end()) {
+    if (parsed.ec == std::errc::invalid_argument || parsed.ptr != token_.end()) {
       return Fault(fmt::format("{} is not a number, nor one of:{}", Quoted(token_), KnownNames()));
     }
     if (!std::isfinite(value)) {

@@ -1,6 +1,7 @@
 #include "common/expr/print.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace kgp {
 

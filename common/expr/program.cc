@@ -171,7 +171,7 @@ absl::Status CheckProgram(const Program& program) {
            !PrimitiveOf(node.op).classifies;
   };
   if (PredictsClasses(program) && std::ranges::any_of(program, predicts_numbers))
-    return BadInput("a blend cannot mix classes with numbers");
+    return BadInput("an ensemble cannot mix classes with numbers");
   return CheckEqualLengths(program);
 }
 

@@ -64,7 +64,7 @@ class ErrorModel::Parts {
       inside = {0};
       targets = {own.lower + std::min(unit_, (own.upper - own.lower) / 2)};
     }
-    FitSpread(cases, inside, targets, design(inside, Eigen::all));
+    FitSpread(cases, inside, targets, design(inside, Eigen::indexing::all));
     bands_ = ErrorBands(Gather(cases.means, inside), spread_.errors, ResolutionOf(cases) / 10);
   }
 
@@ -185,8 +185,8 @@ class ErrorModel::Parts {
     const auto fit_and_remove = [&](const auto& is_on_bound) {
       VectorXd responses(rows.size());
       std::ranges::transform(rows, responses.begin(), is_on_bound);
-      GlmFit fit = FitGlm(GlmFamily::kShare, design(rows, Eigen::all), ErrorBasis::kCore, responses,
-                          VectorXd::Zero(responses.size()));
+      GlmFit fit = FitGlm(GlmFamily::kShare, design(rows, Eigen::indexing::all), ErrorBasis::kCore,
+                          responses, VectorXd::Zero(responses.size()));
       std::erase_if(rows, is_on_bound);
       return fit;
     };

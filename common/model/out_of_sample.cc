@@ -88,7 +88,7 @@ absl::StatusOr<OutOfSample> SampleIn(const v1::Exam& kept, const Predictor& pred
       std::ranges::adjacent_find(kept.rows(), std::greater_equal()) != kept.rows().end() ||
       std::ranges::max(kept.rows()) >= predictor.training().count() ||
       !std::ranges::all_of(kept.predictions(), [](double value) { return std::isfinite(value); })) {
-    return BadInput("the model's exam does not match its rows");
+    return BadInput("the model's out-of-sample predictions do not match its rows");
   }
   return OutOfSample{.rows = {kept.rows().begin(), kept.rows().end()},
                      .predictions = {kept.predictions().begin(), kept.predictions().end()},

@@ -92,7 +92,7 @@ absl::StatusOr<std::vector<double>> DistanceMatrix(const Predictor& predictor, c
   }
   for (const Member& member : MembersOf(program)) {
     if (IsKernelMember(member))
-      return BadInput("the model blends a kernel with a distance, so it has neither");
+      return BadInput("the model's ensemble mixes a kernel with a distance, so it has neither");
     const Subtree inner = LastArgument(member.program);
     if (TypeOf(inner) == Type::kDistance) {
       AddGram(member, predictor.Prepared(rows), predictor.Prepared(others), matrix);

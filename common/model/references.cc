@@ -34,7 +34,8 @@ absl::StatusOr<References> PrototypesOf(const v1::Model& model, const Program& p
   message.set_count(compact.prototypes());
   *message.mutable_features() = compact.features();
   if (IsPredictor(program)) *message.mutable_ranks() = compact.ranks();
-  message.mutable_targets()->Resize(static_cast<int>(compact.prototypes()), 0);
+  const std::vector<double> no_targets(compact.prototypes());
+  message.mutable_targets()->Assign(no_targets.begin(), no_targets.end());
   KGP_ASSIGN_OR_RETURN(const Rows stored, RowsFromProto(message));
   KGP_ASSIGN_OR_RETURN(Ranks ranks, Ranks::FromProto(compact.rank_knots(), model.schema()));
   Rows rows = PreparedFor(program, ranks, stored);

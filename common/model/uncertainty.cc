@@ -52,7 +52,7 @@ absl::Status Uncertainty::CheckLevel(double level) const {
   const auto count = static_cast<double>(size_t{intervals_.cases()});
   if ((count + 1) * level <= count + 1e-9) return absl::OkStatus();
   return BadInput(
-      "its error was measured on {}, which can vouch for a level of at most {}. Ask for no more, "
+      "its error was measured on {}, which is enough for a level of at most {}. Ask for no more, "
       "or train on more rows",
       Counted(size_t{intervals_.cases()}, "row"), std::floor(1e4 * count / (count + 1)) / 1e4);
 }
@@ -61,7 +61,7 @@ absl::Status Uncertainty::CheckQuantile(double probability) const {
   if (CheckLevel(std::abs((2 * probability) - 1)).ok()) return absl::OkStatus();
   const double least = std::ceil(1e4 / (2 * static_cast<double>(size_t{intervals_.cases()} + 1)));
   return BadInput(
-      "its error was measured on {}, which can vouch for quantiles from {} to {}. Ask for none "
+      "its error was measured on {}, which is enough for quantiles from {} to {}. Ask for none "
       "beyond, or train on more rows",
       Counted(size_t{intervals_.cases()}, "row"), least / 1e4, (1e4 - least) / 1e4);
 }

@@ -59,7 +59,7 @@ std::vector<double> Classification::Outcomes(const std::vector<double>& predicti
   return own;
 }
 
-double Classification::LossOf(double outcome) const { return -std::log(std::max(outcome, 1e-15)); }
+double Classification::LossOf(double outcome) const { return LogLoss(outcome); }
 
 double Classification::NegativeLogLikelihood(double mean_loss, size_t rows) const {
   return mean_loss * static_cast<double>(rows);
@@ -119,15 +119,15 @@ Diagnostics Classification::Summarise(const DataPlan& plan, const Candidate& res
   Diagnostics found;
   if (!ClearlyBeats(Losses(result.predictions, scored), Losses(priors, scored))) {
     found.push_back(
-        Diagnose("no-signal", fmt::format("on {}, the model does no better than the classes' "
-                                          "shares, or only by what may be chance",
+        Diagnose("no-signal", fmt::format("on {}, any lead over the class priors is within two "
+                                          "standard errors, so it may be chance",
                                           Counted(scored.count(), "row"))));
   }
   if (const std::vector<std::string> missed = MissedClasses(target(), scored, result.predictions);
       !missed.empty()) {
     found.push_back(
         Diagnose("missed-class",
-                 fmt::format("no scored row of {} was recognised{}",
+                 fmt::format("no scored row of {} was classified correctly{}",
                              missed.size() > 3 ? fmt::format("{} of the classes", missed.size())
                                                : fmt::to_string(fmt::join(missed, " or ")),
                              HasClassWeights(target()) || !training().groups().empty()

@@ -54,9 +54,9 @@ std::vector<double> BrierScores(const ClassOutcomes& outcomes) {
   return scores;
 }
 
+double LogLoss(double probability) { return -std::log(std::fmax(probability, 1e-15)); }
+
 ClassScores ScoreClasses(const ClassOutcomes& outcomes) {
-  // Keeps the loss finite.
-  constexpr double kLeastProbability = 1e-15;
   struct Mean {
     double sum = 0;
     double weight = 0;
@@ -80,8 +80,7 @@ ClassScores ScoreClasses(const ClassOutcomes& outcomes) {
     accuracy.Add(hit, weight);
     recalls[actual].Add(hit, weight);
     brier.Add(briers[row], weight);
-    if (actual < outcomes.classes)
-      log_loss.Add(-std::log(std::max(outcomes.Of(row)[actual], kLeastProbability)), weight);
+    if (actual < outcomes.classes) log_loss.Add(LogLoss(outcomes.Of(row)[actual]), weight);
   }
   Mean balanced;
   for (const auto& [actual, recall] : recalls) balanced.Add(recall.value(), 1);

@@ -27,6 +27,9 @@ struct Scores {
 Scores Score(std::span<const double> predicted, std::span<const double> actual,
              double training_deviation, std::span<const double> weights = {});
 
+// The log loss of a row whose own class got this probability. It is always finite.
+double LogLoss(double probability);
+
 // Rows with a true class and predicted probabilities.
 struct ClassOutcomes {
   size_t classes = 0;

@@ -83,10 +83,10 @@ Diagnostics Regression::Summarise(const DataPlan& plan, const Candidate& result,
     found.push_back(Diagnose(
         "no-signal", "the model predicts no better than the target's mean: it found nothing"));
   } else if (IsPredictor(result.program) && !ClearlyBeats(errors, of_the_mean)) {
-    found.push_back(
-        Diagnose("no-signal", fmt::format("the model's lead over the target's mean, on {}, may be "
-                                          "chance: it found nothing that they confirm",
-                                          Counted(scored.count(), "row"))));
+    found.push_back(Diagnose("no-signal",
+                             fmt::format("on {}, the model's lead over the target's mean is within "
+                                         "two standard errors: it found nothing that they confirm",
+                                         Counted(scored.count(), "row"))));
   } else if (result.program != baseline.program && result.width == 0 &&
              nmse >= summary.baseline().nmse()) {
     found.push_back(Diagnose("no-better-than-baseline",

@@ -38,10 +38,10 @@ void PrepareMerge(const google::protobuf::Message& changes, google::protobuf::Me
       reflection.ClearField(&base, field);
       continue;
     }
-    if (!reflection.HasField(base, field)) new_keys.push_back(prefix + field->name());
+    if (!reflection.HasField(base, field)) new_keys.push_back(prefix + std::string(field->name()));
     if (field->message_type() != nullptr) {
       PrepareMerge(reflection.GetMessage(changes, field), *reflection.MutableMessage(&base, field),
-                   new_keys, prefix + field->name() + ".");
+                   new_keys, prefix + std::string(field->name()) + ".");
     }
   }
 }
@@ -173,7 +173,8 @@ absl::Status CheckSpecFitsData(const v1::RunSpec& spec, size_t rows, size_t feat
   const size_t held_out = HeldOutCount(rows, spec.validation());
   if (rows - held_out < kMinTrainingRows) {
     return BadInput("too few rows: {} to train on{}, and kgp needs at least {}", rows - held_out,
-                    held_out > 0 ? " after validation takes its share" : "", kMinTrainingRows);
+                    held_out > 0 ? " once the validation rows are set aside" : "",
+                    kMinTrainingRows);
   }
   KGP_RETURN_IF_ERROR(CheckDatasetSize(rows, features));
   if (!spec.measure().empty()) {

@@ -14,7 +14,7 @@ absl::StatusOr<v1::RunSpec> SpecFromJson(std::string_view json) {
   if (status.ok()) return spec;
   // Protobuf gives "field: cause", perhaps with no field, and then an excerpt over a line of
   // carets.
-  std::string cause = status.message().ToString();
+  std::string cause(status.message());
   if (cause.starts_with(": ")) cause.erase(0, 2);
   cause = cause.substr(0, cause.rfind('\n'));
   std::ranges::replace(cause, '\n', ' ');

@@ -18,7 +18,7 @@ std::string_view PredictorOf(const Member& member) {
 absl::Status CheckMembers(const Program& program, std::string_view predictor) {
   const std::vector<Member> members = MembersOf(program);
   if (members.size() > kMaxMembers)
-    return BadInput("a blend may have at most {} members", kMaxMembers);
+    return BadInput("an ensemble may have at most {} members", kMaxMembers);
   const Estimator* named = FindEstimator(predictor);
   for (const Member& member : members) {
     if (named == nullptr || !AreRelatives(EstimatorOf(member.program), *named))

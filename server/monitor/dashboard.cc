@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <absl/strings/ascii.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/text.h"
 #include "server/store/run_store.h"

@@ -22,7 +22,7 @@ void WriteIsland(const v1::IslandReport& island, const MetricsPage::Labels& labe
   page.Gauge("kgp_run_mean_program_nodes", "The mean size of the island's programs.",
              island.mean_size(), labels);
   page.Gauge("kgp_run_diversity_ratio",
-             "The share of the island's programs that differ in more than their constants.",
+             "The fraction of the island's programs that differ in more than their constants.",
              island.diversity(), labels);
   page.Gauge("kgp_run_failed_programs", "The island's programs that have an infinite error.",
              island.failures(), labels);
@@ -61,7 +61,7 @@ void RunMetrics::Series::Write(MetricsPage& page) const {
     page.Gauge("kgp_run_baseline_nmse", "The error of the tuned baseline.", *baseline_nmse, labels);
   }
   if (result_nmse) {
-    page.Gauge("kgp_run_result_nmse", "The error that the finished run announced.", *result_nmse,
+    page.Gauge("kgp_run_result_nmse", "The error that the finished run reported.", *result_nmse,
                labels);
   }
   for (size_t index = 0; index < migrations.size(); ++index) {

@@ -41,8 +41,9 @@ void TaskMetrics::Write(const TaskQueue& queue, const WorkerRegistry& registry, 
   page.Gauge("kgp_server_queued_tasks", "Tasks that wait for a worker.", queue.CountWaiting());
   page.Gauge("kgp_server_leased_tasks", "Tasks that workers have in hand.", queue.CountLeased());
   for (const auto& [kind, durations] : durations_) {
-    page.Histogram("kgp_server_task_duration_seconds", "From a task's lease to its result.",
-                   durations, {{"kind", v1::Task::descriptor()->FindFieldByNumber(kind)->name()}});
+    page.Histogram(
+        "kgp_server_task_duration_seconds", "From a task's lease to its result.", durations,
+        {{"kind", std::string(v1::Task::descriptor()->FindFieldByNumber(kind)->name())}});
   }
   page.Counter("kgp_server_lease_expiries_total", "Leases that their worker did not renew.",
                expiries_);

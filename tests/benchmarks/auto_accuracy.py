@@ -36,7 +36,7 @@ class Outcome:
     seeds_error: float
     peer_errors: dict[str, float]
     recorded_error: float
-    announced_ratios: list[float]
+    reported_ratios: list[float]
     seconds: float
     allowed_seconds: float
 
@@ -64,7 +64,7 @@ def measure(folder: Path, table: Path, scratch: Path) -> Outcome:
         seeds_error=mean(run["test"]["nmse"] for run in seed_runs),
         peer_errors={name: mean(errors[name] for errors in peers) for name in peers[0]},
         recorded_error=recorded_error(folder, table.stem),
-        announced_ratios=[run["held_out"]["nmse"] / run["test"]["nmse"] for run in runs],
+        reported_ratios=[run["held_out"]["nmse"] / run["test"]["nmse"] for run in runs],
         seconds=max(run["seconds"] for run in runs),
         allowed_seconds=allowed_seconds(training),
     )
@@ -77,7 +77,7 @@ def show(outcome: Outcome) -> None:
         + ", ".join(f"{name} {error:.3g}" for name, error in errors.items())
         + f"; over the best peer {outcome.error / min(outcome.peer_errors.values()):.2f}"
         f", over the recorded one {outcome.error / outcome.recorded_error:.2f}"
-        f"; announced over test {geometric_mean(outcome.announced_ratios):.2f}"
+        f"; reported over test {geometric_mean(outcome.reported_ratios):.2f}"
         f"; at most {outcome.seconds:.0f} s",
         flush=True,
     )
@@ -89,7 +89,7 @@ def meets_targets(outcomes: list[Outcome]) -> bool:
     ratios = [each.error / each.recorded_error for each in outcomes]
     over_seeds = geometric_mean(each.error / each.seeds_error for each in outcomes)
     over_paper = max(each.error / PAPER[each.name] for each in outcomes if each.name in PAPER)
-    announced = geometric_mean(ratio for each in outcomes for ratio in each.announced_ratios)
+    reported = geometric_mean(ratio for each in outcomes for ratio in each.reported_ratios)
     time_share = max(each.seconds / each.allowed_seconds for each in outcomes)
     return all(
         [
@@ -97,7 +97,7 @@ def meets_targets(outcomes: list[Outcome]) -> bool:
             holds("over the best recorded peer, worst table", max(ratios), 1.03),
             holds("over the paper's best of 50, worst table", over_paper, 1),
             holds("over the tuned seeds, geometric mean", over_seeds, 0.97),
-            holds("announced over test error, geometric mean", announced, 1.18, least=0.85),
+            holds("reported over test error, geometric mean", reported, 1.18, least=0.85),
             holds("time over its allowance, slowest fit", time_share, 1),
         ]
     )

@@ -46,8 +46,7 @@ class AnswersTest : public ClassFixture {
   void ExpectTheExportToMatch() const {
     ASSERT_THAT(Client({"export", "m.kgp", "--out", "m.py", "--force"}), ExitsWith(0));
     const auto own = CellsOf(Client({"predict", "m.kgp", "new.csv"}).out);
-    const auto exported =
-        CellsOf(Process(folder, {"/usr/bin/python3", "m.py", "new.csv"}).Wait().out);
+    const auto exported = CellsOf(Process(folder, {KGP_TEST_PYTHON, "m.py", "new.csv"}).Wait().out);
     ASSERT_EQ(own.size(), exported.size());
     for (size_t line = 1; line < own.size(); ++line) {
       if (own[line] == exported[line]) continue;
@@ -131,7 +130,7 @@ TEST_F(AnswersTest, QuantilesFollowTheNoiseAndAgreeWithTheInterval) {
               0.5, 0.07);
   for (const auto& [quantiles, words] : {std::pair{"0.5,1", "not between 0 and 1"},
                                          {"0.5,.5", "has 0.5 twice"},
-                                         {"0.0001", "can vouch for"}})
+                                         {"0.0001", "is enough for"}})
     EXPECT_THAT(Client({"predict", "m.kgp", "new.csv", "--quantiles", quantiles}),
                 ExitsWith(2, words));
 }

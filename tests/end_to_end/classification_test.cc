@@ -58,11 +58,11 @@ TEST_F(ClassificationTest, AnEnsembleAveragesItsMembersInEveryCommand) {
 
   ASSERT_THAT(Client({"export", "m.kgp", "--out", "m.py"}), ExitsWith(0));
   EXPECT_NEAR(
-      std::stod(CellsOf(Process(folder, {"/usr/bin/python3", "m.py", "new.csv", "--probabilities"})
-                            .Wait()
-                            .out)
-                    .at(1)
-                    .at(2)),
+      std::stod(
+          CellsOf(
+              Process(folder, {KGP_TEST_PYTHON, "m.py", "new.csv", "--probabilities"}).Wait().out)
+              .at(1)
+              .at(2)),
       expected, 1e-6);
   EXPECT_THAT(Client({"explain", "m.kgp", "new.csv", "--formula"}).out,
               HasSubstr("weighted mean of 2 classifiers"));
@@ -214,7 +214,7 @@ TEST_F(ClassificationTest, AClassThatIsSeldomTheLikelierStillGetsItsOdds) {
   const nlohmann::json result =
       Fit(brief_search + Words{"--set", "tuning.rows=200", "--single", "--test", "new.csv"})
           .Result();
-  // The classes' shares are 0.08 worse.
+  // The class priors are 0.08 worse.
   EXPECT_LT(result["test"]["log_loss"], ideal + 0.02) << result["measure"];
   for (const nlohmann::json& row :
        Client({"explain", "m.kgp", "t.csv", "--json", "--neighbours", "1"}).Lines("explanation"))
@@ -242,7 +242,7 @@ TEST_F(ClassificationTest, ALoneRowAndContradictoryRowsGiveSoundModels) {
   for (const Words& flags : {brief_search, Words{"--preset", "svm"}}) {
     EXPECT_THAT(Fit(flags, "lone.csv"), ExitsWith(0, "have the class \"odd\""));
     EXPECT_GT(ScoreOn("new.csv")["accuracy"], 0.8);
-    EXPECT_THAT(Fit(flags, "twins.csv"), ExitsWith(0, "no better than the classes' shares"));
+    EXPECT_THAT(Fit(flags, "twins.csv"), ExitsWith(0, "lead over the class priors"));
     EXPECT_NEAR(ScoreOn("twins.csv")["log_loss"], 0.5623, 0.03);
   }
 }

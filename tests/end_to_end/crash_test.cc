@@ -88,7 +88,7 @@ class CrashTest : public ClientFixture, public testing::WithParamInterface<std::
       StopAndResume(cluster);
     } else {
       const int signal = random.Pick(std::array{SIGKILL, SIGKILL, SIGSTOP, SIGSTOP, SIGTERM});
-      ++faults[fmt::format("SIG{} to a worker", sigabbrev_np(signal))];
+      ++faults[fmt::format("signal {} to a worker", signal)];
       Process*& victim = workers[random.Below(workers.size())];
       victim->child().Signal(signal);
       if (signal == SIGSTOP) frozen.push_back(victim);

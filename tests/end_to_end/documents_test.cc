@@ -109,7 +109,7 @@ class DocumentsTest : public ClientFixture {
   }
 
   Ending RunPython() const {
-    return Process(folder, {"/usr/bin/python3", "-I", "m.py", "new.csv"}).Wait();
+    return Process(folder, {KGP_TEST_PYTHON, "-I", "m.py", "new.csv"}).Wait();
   }
 
   static std::vector<double> NumbersIn(const std::string& csv) {
@@ -168,7 +168,7 @@ TEST_F(DocumentsTest, ABrowserShowsTheWholeReportAndRunsNothing) {
   EXPECT_EQ(ReportInBrowser({})["charts"][0]["dots"], result["held_out"]["rows"]);
 }
 
-TEST_F(DocumentsTest, PricesAreShortAndNoLabelsRunTogether) {
+TEST_F(DocumentsTest, ABrowserShowsShortPricesAndNoLabelsThatRunTogether) {
   std::string csv = "id,sold,serial,price\n";
   for (int row = 0; row < 120; ++row)
     csv += fmt::format("{},2024-01-{:02} {:02}:00,{},${}\n", row, 1 + (row % 3), row % 24,
@@ -219,7 +219,7 @@ TEST_F(DocumentsTest, PythonMatchesAClassifiersLabelsAndProbabilities) {
     const Ending python =
         Process(
             folder,
-            {"/usr/bin/python3", "-c",
+            {KGP_TEST_PYTHON, "-c",
              "import json, m; t = m.read_csv('new.csv'); print(json.dumps([m.predict(t).tolist(), "
              "m.predict_proba(t).tolist(), m.CLASSES]))"})
             .Wait();
@@ -241,7 +241,7 @@ TEST_F(DocumentsTest, PythonGivesNumericLabelsAsNumbers) {
   Client({"submit", "t.csv", "--kernel", "linear", "--cost", "1", "--out", "m.kgp"});
   Client({"export", "m.kgp", "--out", "m.py"});
   EXPECT_EQ(
-      Process(folder, {"/usr/bin/python3", "-c", "import m; print(m.predict([[0], [9]]).tolist())"})
+      Process(folder, {KGP_TEST_PYTHON, "-c", "import m; print(m.predict([[0], [9]]).tolist())"})
           .Wait()
           .out,
       "[-1, 1]\n");
@@ -254,7 +254,7 @@ TEST_F(DocumentsTest, PythonIsQuietWhenItsReaderHasGone) {
   Client({"export", "m.kgp", "--out", "m.py"});
   const Ending ending =
       Process(folder,
-              {"/bin/bash", "-c", "/usr/bin/python3 m.py new.csv | head -1; echo $PIPESTATUS"})
+              {"/bin/bash", "-c", KGP_TEST_PYTHON " m.py new.csv | head -1; echo $PIPESTATUS"})
           .Wait();
   EXPECT_EQ(ending.out, "prediction\n141\n");
   EXPECT_EQ(ending.err, "");

@@ -206,7 +206,7 @@ TEST_F(LocalRunTest, BadInputGivesStatus2AndNoOutput) {
       {{"predict", "m.kgp", "typo.csv"}, "typo.csv, line 142"},
       {{"predict", "m.kgp", "short.csv"}, "no column \"f1\", \"f2\", \"f3\""},
       {{"score", "t.csv", "t.csv"}, "t.csv: this is not a kgp model"},
-      {{}, "Usage"},
+      {{}, "[OPTIONS] [SUBCOMMAND]"},
   };
   for (const auto& [arguments, message] : cases) {
     const Ending ending = Client(arguments);

@@ -219,7 +219,7 @@ TEST_F(PredictionsTest, ARowWithNoFiniteAnswerGetsNoneFromAnyCommand) {
               testing::AllOf(testing::HasSubstr("1 more got no prediction"),
                              testing::Not(testing::ContainsRegex("\\bnan\\b"))));
   Client({"export", "t-y.kgp", "--out", "m.py"});
-  EXPECT_THAT(Process(folder, {"/usr/bin/python3", "m.py", "new.csv"}).Wait().out,
+  EXPECT_THAT(Process(folder, {KGP_TEST_PYTHON, "m.py", "new.csv"}).Wait().out,
               testing::EndsWith("\n\"\"\n"));
   folder.Write("far.csv", "f1,f2,f3,y\n9,9,9,3\n");
   EXPECT_THAT(Client({"score", "t-y.kgp", "far.csv"}), ExitsWith(1, "none has a prediction"));

@@ -161,7 +161,7 @@ TEST_F(ProtocolTest, EveryMethodNeedsTheTokenButHealthNeedsNone) {
     const auto& service =
         *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(name);
     for (int index = 0; index < service.method_count(); ++index) {
-      const std::string method = "/" + name + "/" + service.method(index)->name();
+      const std::string method = fmt::format("/{}/{}", name, service.method(index)->name());
       EXPECT_THAT(Exchange(door, method, ""), FailsWith("needs a token")) << method;
       EXPECT_THAT(Exchange(door, method, "", "wrong"), FailsWith("token is wrong")) << method;
       EXPECT_EQ(absl::IsPermissionDenied(Exchange(door, method, "", "work").status()),

@@ -31,7 +31,8 @@ TEST_F(ReasonsTest, TheFirstScreenSaysWhatWasPlantedAndSubmitEndsWithIt) {
                   R"(area +[0-9]+%  rises from \$18,[0-9]00 at 5[0-9] to \$3[12],[0-9]00 at 14)"));
   EXPECT_THAT(screen, ContainsRegex("age +[0-9]+%  falls from"));
   EXPECT_THAT(screen, ContainsRegex("garden +[0-9]+%  [^\n]* if false, but [^\n]* if true"));
-  EXPECT_THAT(screen, ContainsRegex("together\n  (area at [^\n]* garden|garden at [^\n]* area)"));
+  EXPECT_THAT(screen,
+              ContainsRegex("Interactions\n  (area at [^\n]* garden|garden at [^\n]* area)"));
   EXPECT_THAT(screen, ContainsRegex("In town, (Ash and Elm|Elm and Ash) behave alike"));
   EXPECT_THAT(screen, ContainsRegex("area, by [0-9.]+: [0-9]+% similar"));
   EXPECT_THAT(screen, testing::Not(HasSubstr("luck")));

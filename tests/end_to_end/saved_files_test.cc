@@ -132,7 +132,7 @@ TEST_F(SavedFilesTest, EveryLineUpToTheLastWithContentGetsOneLineOfOutput) {
       marks += line.empty() || line.find_first_not_of("\",") != absl::string_view::npos ? 'x' : '-';
     return marks;
   };
-  EXPECT_EQ(gaps(Shell("/usr/bin/python3 m.py new.csv")), "x-x--x---x");
+  EXPECT_EQ(gaps(Shell(KGP_TEST_PYTHON " m.py new.csv")), "x-x--x---x");
   EXPECT_EQ(gaps(Client({"transform", "new.csv", "--map", "polynomial", "--model", "t-y.kgp"})),
             "x-x--x---x");
   folder.Write("one.csv", "a,y\n1,1\n2,2\n3,3\n4,4\n5,5\n");
@@ -140,7 +140,7 @@ TEST_F(SavedFilesTest, EveryLineUpToTheLastWithContentGetsOneLineOfOutput) {
   ASSERT_THAT(Client({"export", "one-y.kgp", "--out", "one.py"}), ExitsWith(0));
   folder.Write("spaces.csv", "a\n1\n \n\"\"\n \n");
   EXPECT_EQ(gaps(Client({"predict", "one-y.kgp", "spaces.csv"})), "xx-xx");
-  EXPECT_EQ(gaps(Shell("/usr/bin/python3 one.py spaces.csv")), "xx-xx");
+  EXPECT_EQ(gaps(Shell(KGP_TEST_PYTHON " one.py spaces.csv")), "xx-xx");
   folder.Write("sparse", "1 1:1 2:1\n2 1:2\n3 1:3\n4 1:4\n5 1:5\n");
   ASSERT_THAT(Client(fit + Words{"sparse"}), ExitsWith(0));
   folder.Write("later", "# a note\n1:1 2:1\n\n1:2\n\n");

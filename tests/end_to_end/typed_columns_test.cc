@@ -31,7 +31,7 @@ class TypedColumnsTest : public ClientFixture {
 
   void ExpectEveryCommandToWork() const {
     ASSERT_THAT(Client({"export", "m.kgp", "--out", "m.py"}), ExitsWith(0));
-    std::istringstream lines(Process(folder, {"/usr/bin/python3", "m.py", "new.csv"}).Wait().out);
+    std::istringstream lines(Process(folder, {KGP_TEST_PYTHON, "m.py", "new.csv"}).Wait().out);
     std::vector<double> exported;
     for (std::string line; std::getline(lines, line);) {
       if (line != "prediction") exported.push_back(std::stod(line));

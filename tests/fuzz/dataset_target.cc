@@ -63,7 +63,7 @@ std::string SubmissionOf(std::string_view json, const Rows& rows, size_t shard_r
     added.set_weight(1);
   }
   for (const std::string& bytes : CutIntoShards(rows, shard_rows))
-    submission.add_shards()->ParseFromString(bytes);
+    Require(submission.add_shards()->ParseFromString(bytes), "a shard parses");
   RequireOk(Submit(submission));
   return submission.SerializeAsString();
 }

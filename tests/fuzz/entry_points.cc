@@ -10,7 +10,7 @@
 #include <fstream>
 #include <memory>
 
-#include <google/protobuf/stubs/logging.h>
+#include <google/protobuf/message.h>
 
 #include "common/base/hash.h"
 #include "tests/fuzz/mutation.h"
@@ -54,8 +54,10 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   }
   chosen_target = *named;
   if (std::filesystem::is_directory(words[2])) WriteSeeds(words[2]);
-  // Protobuf would log each text that is not UTF-8.
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+  // Protobuf would log each text that is not UTF-8. Later ones log through Abseil.
   google::protobuf::SetLogHandler(nullptr);
+#endif
 
   // libFuzzer would take the target's name for a folder.
   words[1] = words[0];

@@ -95,9 +95,10 @@ v1::Model ModelInTwoPartitions(const Program& program) {
   model.mutable_summary()->mutable_fit()->set_measure(PrintProgram(program));
   if (!IsPredictor(program)) return model;
   std::vector<v1::Solution> solutions;
-  for (const Member& member : MembersOf(program))
-    solutions.emplace_back().mutable_coefficients()->Resize(
-        static_cast<int>(EstimatorOf(member.program).CoefficientCount(4)), 1);
+  for (const Member& member : MembersOf(program)) {
+    const std::vector<double> ones(EstimatorOf(member.program).CoefficientCount(4), 1);
+    solutions.emplace_back().mutable_coefficients()->Assign(ones.begin(), ones.end());
+  }
   model.MergeFrom(StoreFit({{{0, 0}}, {{0, 1, 2, 3}, {2, 3, 4, 5}}}, {solutions, solutions}));
   return model;
 }

@@ -336,7 +336,7 @@ def test_python_has_functions_for_intervals_and_refuses_what_it_cannot_vouch_for
     assert list(model["is_unusual"](table)) == list(own.unusual == 1)
     assert model["predict_quantiles"](table[:0], [0.1, 0.9]).shape == (0, 2)
     assert model["HOLDS_TRAINING_ROWS"]
-    with pytest.raises(ValueError, match="can vouch for a level of at most"):
+    with pytest.raises(ValueError, match="is enough for a level of at most"):
         model["predict_interval"](table, 0.999)
     with pytest.raises(ValueError, match="90 is not between 0 and 1"):
         model["predict_quantiles"](table, [90])
@@ -350,7 +350,7 @@ def test_what_cannot_be_exported_is_refused(client):
         return done.stderr
 
     fit(client, "any", *RIDGE, rows=80)
-    assert "can vouch for a level of at most" in refusal("--out", "m.onnx", "--interval", "0.999")
+    assert "is enough for a level of at most" in refusal("--out", "m.onnx", "--interval", "0.999")
     assert "takes them when it runs" in refusal("--out", "m.py", "--interval", "0.9")
     terminal = pty.openpty()
     assert "cannot go to a terminal" in refusal("--format", "onnx", stdout=terminal[1])

@@ -43,7 +43,7 @@ SHARED_DOCS = """
     generations, population, islands : int, optional
         The most generations, the programs on each island, and the number of islands.
     time_limit : float or str, optional
-        Ends the search, in seconds or as "5m". The model then depends on the machine's speed.
+        Bounds the whole fit, in seconds or as "5m". The model then depends on the machine's speed.
     kernel, predictor, measure : str, optional
         As kgp-client's flags. A measure is a program to fit as it is written, with no search.
     categorical : list of str or int, optional
@@ -297,7 +297,7 @@ class KgpEstimator(BaseEstimator, ABC):  # type: ignore[misc]
 
     @property
     def info_(self) -> dict[str, Any]:
-        """What `kgp-client info --json` gives: the announced errors, the baseline and the spec."""
+        """What `kgp-client info --json` gives: the reported errors, the baseline and the spec."""
         return dict(copy.deepcopy(self._fitted().facts["info"]))
 
     @property

@@ -68,5 +68,5 @@ class KgpRegressor(RegressorMixin, KgpEstimator):  # type: ignore[misc]
 
     def is_unusual(self, X: Any) -> NDArray[np.bool_]:
         """Whether each row is so unlike the training rows that its interval may not hold."""
-        # The level plays no part in it, and any model can vouch for this one.
+        # The level plays no part in it, and any model has enough rows for this one.
         return self._fitted().bound(self._table(X), 0.5, self._threads())[:, 2] > 0

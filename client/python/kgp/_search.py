@@ -40,8 +40,6 @@ _PHASES = {
 # The time left is the server's, since the phases go at different rates.
 _BAR_FORMAT = "{l_bar}{bar}| [{elapsed}{postfix}]"
 _STOP_SECONDS = 5
-# The kernel then ends the client if Python is killed, as joblib kills its processes.
-_DYING_WITH_PYTHON = ("/usr/bin/setpriv", "--pdeathsig=KILL")
 
 
 @dataclass
@@ -143,7 +141,7 @@ def search(
         config, model = Path(folder, "spec"), Path(folder, "model.kgp")
         listener = _Listener(verbose)
         config.write_text(json.dumps(spec, default=_plain), encoding="utf-8")
-        command = [*_DYING_WITH_PYTHON, str(path_of("kgp-client")), "submit", *CLIENT_WORDS]
+        command = [str(path_of("kgp-client")), "submit", *CLIENT_WORDS]
         command += [f"--config={config}", f"--out={model}"]
         command += ["--json", f"--name={name}", *link, *flags]
         client = subprocess.Popen(
@@ -153,7 +151,8 @@ def search(
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            env=client_environment(),
+            # The client then ends if Python is killed, as joblib kills its processes.
+            env={**client_environment(), "KGP_END_WITH_PARENT": str(os.getpid())},
         )
         try:
             for line in client.stdout or ():

@@ -110,7 +110,7 @@ absl::Status CheckBinarySvm(const v1::Machine& machine, size_t rows) {
       is_finite(machine.objective())) {
     return absl::OkStatus();
   }
-  return BadInput("a machine has a number that is not finite");
+  return BadInput("a binary SVM has a number that is not finite");
 }
 
 }  // namespace kgp

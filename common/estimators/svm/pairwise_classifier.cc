@@ -45,7 +45,7 @@ absl::Status PairwiseClassifier::CheckSolution(const v1::Solution& solution, siz
   const v1::Classifier& classifier = solution.classifier();
   KGP_RETURN_IF_ERROR(CheckPairCalibrations(classifier.calibrations(), classes));
   if (classifier.machines_size() != classifier.calibrations_size())
-    return BadInput("there is not a machine for each pair of classes");
+    return BadInput("there is not a binary SVM for each pair of classes");
   for (const v1::Machine& machine : classifier.machines())
     KGP_RETURN_IF_ERROR(CheckBinarySvm(machine, rows));
   return absl::OkStatus();

@@ -53,7 +53,7 @@ Lesson::Part PartOfRidge(const Predictor& teacher, size_t member, Program progra
   if (EstimatorOf(part.program).traits().rule != PredictionRule::kWarpedExpansion) return part;
   const Unwarping unwarping = UnwarpingIn(teacher.solution(member));
   AppendUnwarping(unwarping, part.rest);
-  const TargetWarp warp{part.program[2].value};
+  const TargetWarp warp = WarpOf(part.program);
   // Halfway between an error in the sum and one in the mean, so that cheap rows still count.
   std::ranges::transform(part.sums, part.weights.begin(),
                          [&](double sum) { return warp.Stretch(unwarping.MeanAt(warp, sum)); });

@@ -12,6 +12,7 @@
 #include "common/data/schema.h"
 #include "common/data/target_range.h"
 #include "common/model/cross_fits.h"
+#include "common/selection/metrics.h"
 #include "common/selection/retransformation.h"
 
 namespace kgp {
@@ -72,9 +73,8 @@ std::vector<double> Moved(const Predictor& predictor, std::span<const double> ke
 }
 
 double LossAt(const v1::Column& target, std::span<const double> prediction, double actual) {
-  constexpr double kLeastChance = 1e-15;
   if (!HasClasses(target)) return std::pow(ScaledError(target, prediction.front(), actual), 2);
-  return -std::log(std::fmax(prediction[static_cast<size_t>(actual)], kLeastChance));
+  return LogLoss(prediction[static_cast<size_t>(actual)]);
 }
 
 std::vector<double> LossesOf(const v1::Column& target, const Rows& rows,

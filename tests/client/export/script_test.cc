@@ -35,7 +35,7 @@ size_t ExpectExportsToMatch(const std::vector<Program>& programs, size_t feature
                  PythonScript(model, graph, std::nullopt));
     predictors.push_back(PredictorOf(model));
   }
-  const Ending ending = Process(folder, {"/usr/bin/python3", "-B", "-W", "error", "-c", R"(
+  const Ending ending = Process(folder, {KGP_TEST_PYTHON, "-B", "-W", "error", "-c", R"(
 import importlib, json, sys, warnings
 warnings.filterwarnings("ignore", "the model has no prediction for some rows")
 for number in range(int(sys.argv[1])):
@@ -120,7 +120,7 @@ TEST(PythonScriptTest, ReadsNearMissesAndTimesAsPredictDoes) {
       "Red\u00A0oak\u00A0,NA\u00A0,0 days 12:00:00,0\nNA,na,12:10 a.m.,0\nteal,AS,-0:30,0\n";
   const Examples examples = ReadExamples({folder.Write("new.csv", queries)}, data.schema).value();
   EXPECT_THAT(examples.rows_with_new_labels, testing::ElementsAre(5));
-  const Ending ending = Process(folder, {"/usr/bin/python3", "-B", "-c", R"(
+  const Ending ending = Process(folder, {KGP_TEST_PYTHON, "-B", "-c", R"(
 import json, m
 print(json.dumps({"type": "model", "values": m.predict(m.read_csv("new.csv")).tolist()}))
 )"})

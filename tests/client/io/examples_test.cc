@@ -122,6 +122,13 @@ TEST(ExamplesTest, LabelsThatDifferInAFullStopStayApartWithAWarning) {
               testing::ElementsAre(IsDiagnostic("look-alike-labels", "count as two labels")));
 }
 
+TEST(ExamplesTest, LabelsThatOnlyCaseTellsApartAreNotSaidToBeOne) {
+  const ScratchFolder folder;
+  const std::string path = folder.Write("t.csv", "c,y\nAA,1\nAa,2\naa,3\nAa,4\nAA,5\n");
+  EXPECT_THAT(ReadTrainingData(path, {})->diagnostics,
+              testing::ElementsAre(IsDiagnostic("look-alike-labels", "count as two labels")));
+}
+
 TEST(ExamplesTest, AnExactLabelWinsInAModelThatKnowsLookAlikes) {
   v1::Schema schema;
   v1::Column& feature = *schema.add_features();
@@ -197,8 +204,8 @@ TEST(ExamplesTest, AColumnThatGivesTheTargetAwayIsNamedAndAGoodOneIsNot) {
   const ScratchFolder folder;
   EXPECT_THAT(ReadTrainingData(folder.Write("t.csv", csv), {}).value().diagnostics,
               testing::ElementsAre(
-                  IsDiagnostic("look-alike-labels", R"("oak" and "Oak" count as one)"),
-                  IsDiagnostic("target-leak", "\"cents\" gives the target away"),
+                  IsDiagnostic("look-alike-labels", R"("oak" and "Oak" count as two)"),
+                  IsDiagnostic("target-leak", "\"cents\" leaks the target"),
                   IsDiagnostic("target-leak", "\"log\""), IsDiagnostic("target-leak", "\"band\"")));
 }
 

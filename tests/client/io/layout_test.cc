@@ -94,6 +94,10 @@ TEST(LayoutTest, ALastAverageIsAFooterUnlessItIsALabel) {
   }
 }
 
+TEST(LayoutTest, ANumberTooSmallForADoubleIsZero) {
+  EXPECT_EQ(Shown(Read("x,y\n1e-999,1\n2,2\n3,3\n")), "x: 0 2 3; y: 1 2 3");
+}
+
 TEST(LayoutTest, CaseCountsWhereItIsAllThatTellsLabelsApart) {
   EXPECT_EQ(Shown(Read("c,y\nAA,1\nAa,2\naa,3\nAa,4\n")), "c: AA Aa aa Aa; y: 1 2 3 4");
 }

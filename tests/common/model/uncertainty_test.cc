@@ -65,7 +65,7 @@ TEST(UncertaintyTest, WhatTheRowsCannotVouchForIsRefused) {
   const Uncertainty uncertainty = Uncertainty::Create(model, PredictorOf(model)).value();
   EXPECT_THAT(uncertainty.CheckLevel(0.9), IsOk());
   EXPECT_THAT(uncertainty.CheckLevel(0.91),
-              FailsWith("9 rows, which can vouch for a level of at most 0.9."));
+              FailsWith("9 rows, which is enough for a level of at most 0.9."));
   EXPECT_THAT(uncertainty.CheckQuantile(0.05), IsOk());
   EXPECT_THAT(uncertainty.CheckQuantile(0.96), FailsWith("quantiles from 0.05 to 0.95."));
 }
@@ -89,11 +89,11 @@ TEST(UncertaintyTest, AFewHeldOutGroupsGiveWayToAllOfThemUnlessTheyAreTimes) {
   EXPECT_EQ(rows_used(98), 98U);
 }
 
-TEST(UncertaintyTest, AnExamOfRowsThatTheModelLacksIsRefused) {
+TEST(UncertaintyTest, OutOfSampleRowsThatTheModelLacksAreRefused) {
   v1::Model model = ModelOf(Parsed(kManhattan), RandomRows(9, 2, 1));
   model.mutable_exam()->add_rows(9);
   model.mutable_exam()->add_predictions(0);
-  EXPECT_THAT(OutOfSampleOf(model, PredictorOf(model)), FailsWith("does not match"));
+  EXPECT_THAT(OutOfSampleOf(model, PredictorOf(model)), FailsWith("do not match"));
 }
 
 TEST(UncertaintyTest, AnOlderModelsRowsAreNotPredictedFromTheFuture) {

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <initializer_list>
 
-#include <absl/strings/escaping.h>
 #include <gmock/gmock.h>
 
 #include "common/data/limits.h"
@@ -173,10 +172,10 @@ TEST(ExecutionTest, SeveralInputsAreTunedOnAsOne) {
   *task.mutable_tune()->mutable_program() =
       ProgramToProto(Parsed("(ridge 1 (each (gain [1 1] (tent rank))))"));
   task.mutable_tune()->set_evaluations(5);
-  for (const std::string& shard : CutIntoShards(rows, 20))
-    task.add_inputs(absl::BytesToHexString(shard));
+  const std::vector<std::string> shards = CutIntoShards(rows, 20);
+  for (size_t place = 0; place < shards.size(); ++place) task.add_inputs(std::to_string(place));
   const v1::TaskResult result =
-      ExecuteFrom(task, [](const std::string& address) { return absl::HexStringToBytes(address); });
+      ExecuteFrom(task, [&](const std::string& address) { return shards[std::stoul(address)]; });
   EXPECT_EQ(result.tune().constants_size(), 3);
   EXPECT_EQ(result.DebugString(), ExecuteOn(task, {0, rows}).DebugString());
 }

@@ -20,7 +20,8 @@ WorkerProfile Numbered(uint64_t id) { return {.id = id, .name = std::to_string(i
 v1::TaskResult Answer(const v1::Task& task) {
   v1::TaskResult result;
   result.set_id(task.id());
-  result.mutable_width()->mutable_squared_errors()->Resize(task.width().widths_size(), 1);
+  for (int width = 0; width < task.width().widths_size(); ++width)
+    result.mutable_width()->add_squared_errors(1);
   return result;
 }
 
