@@ -46,6 +46,9 @@ endif()
 # must add none above AVX-512, nor SVE, whose vectors have no size and so fit no array.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   target_compile_definitions(hwy::hwy INTERFACE HWY_COMPILE_ONLY_STATIC)
+  # Highway compiles its vectors for this, and g++ then inlines none into a std::array that is not.
+  # kgp uses no instruction of the extension.
+  target_compile_options(hwy::hwy INTERFACE -march=armv8-a+crypto)
 else()
   target_compile_definitions(hwy::hwy INTERFACE "HWY_DISABLED_TARGETS=(HWY_AVX3-1)")
 endif()

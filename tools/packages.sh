@@ -1,8 +1,9 @@
 # shellcheck shell=bash disable=SC2034
 # What ./dev needs, and how it gets it.
 
+DEBIAN_RELEASE=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release 2>/dev/null || true)
 # Where compilers and libraries come from: debian or conda-forge.
-if grep -qsxE 'VERSION_CODENAME=(bookworm|trixie)' /etc/os-release; then
+if [[ $DEBIAN_RELEASE == bookworm || $DEBIAN_RELEASE == trixie ]]; then
   : "${KGP_LIBRARIES:=debian}"
 else
   : "${KGP_LIBRARIES:=conda-forge}"
@@ -123,14 +124,15 @@ install_packaging_tools() {
 # Installing Debian's package would start a Prometheus on every interface, and on the port that
 # Compose needs. So it is only unpacked, and the tests look for it there.
 unpack_prometheus() {
-  local folder=build/prometheus
-  if [[ -x $folder/usr/bin/promtool ]] || command -v promtool >/dev/null; then return; fi
+  local folder=build/prometheus packages=(prometheus) package
+  if [[ -x $folder/usr/bin/promtool ]] || type prometheus promtool &>/dev/null; then return; fi
+  if [[ $DEBIAN_RELEASE != bookworm ]]; then packages+=(promtool); fi
   rm -rf "$folder" && mkdir -p "$folder"
   (
     cd "$folder" || exit
-    apt-get download -qq prometheus 2>/dev/null ||
-      { as_root apt-get update -qq && apt-get download -qq prometheus; }
-    dpkg-deb --extract prometheus_*.deb .
+    apt-get download -qq "${packages[@]}" 2>/dev/null ||
+      { as_root apt-get update -qq && apt-get download -qq "${packages[@]}"; }
+    for package in *.deb; do dpkg-deb --extract "$package" .; done
   )
 }
 
@@ -217,7 +219,7 @@ unpack_arm64_libraries() {
   if [[ $(cat "$root/pins" 2>/dev/null) == "${packages[*]}" ]]; then return; fi
   rm -rf "$root" && mkdir -p "$root"
   mmdebstrap --quiet --variant=extract --architectures=arm64 --include="${packages[*]}" \
-    "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" "$root"
+    "$DEBIAN_RELEASE" "$root"
   # Otherwise they would lead out of the root.
   find "$root" -lname '/*' | while read -r link; do
     ln -sfnr "$root$(readlink "$link")" "$link"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -66,8 +67,7 @@ struct KernelScope {
   template <typename Value>
   Tensor PerFeature(Value value) const {
     std::vector<double> values;
-    for (const uint32_t feature : features.value_or(std::vector<uint32_t>()))
-      values.push_back(value(feature));
+    if (features) std::ranges::transform(*features, std::back_inserter(values), value);
     if (std::ranges::min(values) == std::ranges::max(values)) return values.front();
     return graph().Numbers(values, {std::ssize(values), 1});
   }
