@@ -25,8 +25,10 @@ BUILD_PACKAGES=(
   "${LIBRARY_PACKAGES[@]}" "${TEST_LIBRARY_PACKAGES[@]}"
 )
 
-# The wheel's build links libbsd, for the reason in cmake/Dependencies.cmake.
-WHEEL_LIBRARY_PACKAGES=("${LIBRARY_PACKAGES[@]}" libbsd-dev)
+# The wheel's build links libarchive and expat statically, for the reason in Dependencies.cmake.
+WHEEL_LIBRARY_PACKAGES=(
+  "${LIBRARY_PACKAGES[@]}" libbsd-dev libbz2-dev liblz4-dev liblzma-dev libzstd-dev nettle-dev
+)
 
 CROSS_PACKAGES=(g++-aarch64-linux-gnu mmdebstrap qemu-user)
 

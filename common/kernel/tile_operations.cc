@@ -194,6 +194,8 @@ struct TileLoops {
     const double scale = FormOf(kOp).by_u_factor * weight;
     Strip sums = Zeros();
     std::array<Vector, TileShape::kLeft> by_left{};
+    // On NEON, a vector's constructor leaves it as it finds it.
+    by_left.fill(All(0));
     for (size_t right = 0; right < TileShape::kRight; right += kAbreast * kStride) {
       Strip by_right = Zeros();
       for (size_t left = 0; left < TileShape::kLeft; ++left) {

@@ -102,6 +102,7 @@ template <size_t kVectors>
 HWY_NOINLINE void RunBlock(std::span<const Link> links, float* scratch, size_t queries,
                            size_t lane) {
   std::array<Floats, kVectors> block{};
+  block.fill(Splat(0));
   for (size_t query = 0; query < queries; ++query) {
     for (const Link& link : links) {
       float* operand = scratch + link.offset + (query * link.query_stride);

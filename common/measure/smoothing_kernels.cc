@@ -43,6 +43,12 @@ class Stripes {
  public:
   static constexpr size_t kCount = 8;
 
+  // On NEON, a vector's constructor leaves it as it finds it.
+  HWY_INLINE Stripes() {
+    weights_.fill(hn::Zero(Wide()));
+    targets_.fill(hn::Zero(Wide()));
+  }
+
   // Takes a row for each stripe. `row_weights` may be null.
   HWY_INLINE void Add(const float* weights, const double* targets, const double* row_weights) {
     const hn::Rebind<float, Wide> narrow;
