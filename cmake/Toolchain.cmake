@@ -40,6 +40,10 @@ endif()
 # g++ 12 reports -Wrestrict falsely inside std::string (GCC bug 105329).
 set(KGP_WARNINGS -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
     -Werror=switch -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # Otherwise g++ notes each pair of floats that it passes unlike g++ 9.
+  list(APPEND KGP_WARNINGS -Wno-psabi)
+endif()
 if(KGP_WARNINGS_AS_ERRORS)
   list(APPEND KGP_WARNINGS -Werror)
 endif()
