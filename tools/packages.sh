@@ -179,6 +179,8 @@ install_parquet_libraries() {
         cp -r --no-preserve=mode "$package/info/licenses/." "$licenses.new/${package##*/}"
       fi
     done
+  # The compiler's runtime has its own in the prefix.
+  cp -r "$PARQUET_PREFIX/share/licenses/." "$licenses.new"
   mv "$licenses.new" "$licenses"
 }
 
