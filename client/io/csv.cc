@@ -77,8 +77,7 @@ class CsvParser {
       }
       if (IsStrict())
         Fail("a quote is out of place. Inside a quoted cell, a quote must be doubled");
-      if (byte != '"') place_ = Place::kInQuotes;
-      last_quote_ = cell_.size();
+      place_ = Place::kInBareCell;
     }
     cell_ += byte;
   }

@@ -98,6 +98,11 @@ TEST(LayoutTest, ANumberTooSmallForADoubleIsZero) {
   EXPECT_EQ(Shown(Read("x,y\n1e-999,1\n2,2\n3,3\n")), "x: 0 2 3; y: 1 2 3");
 }
 
+TEST(LayoutTest, TextAfterAClosingQuoteHidesNoLaterLine) {
+  EXPECT_EQ(Shown(Read("\"Sales\" of 2024\n\nx,y\n1,2\n3,4\n")), "x: 1 3; y: 2 4");
+  EXPECT_THAT(Read("c,x,y\n\"oak\"s,1,2\nelm,2,3\nelm,3,3\n"), FailsWith("line 2: a quote is out"));
+}
+
 TEST(LayoutTest, CaseCountsWhereItIsAllThatTellsLabelsApart) {
   EXPECT_EQ(Shown(Read("c,y\nAA,1\nAa,2\naa,3\nAa,4\n")), "c: AA Aa aa Aa; y: 1 2 3 4");
 }

@@ -20,9 +20,9 @@ TEST(NotationTest, AmountsAsSpreadsheetsWriteThem) {
   expect(',', 1234567.5, {"1.234.567,5", "1\u202f234\u202f567,5\u00a0€", "1,2345675E+06"});
   expect('.', -3.5, {"-$3.50", "$-3.5", "($3.50)", "$ (3.50)", "\u22123.5", "-3.5 %"});
   for (const char* text : {"1,23", "0,123", "1234,567", "1,234,56", "1,234 567", "$", "--3", "$3€",
-                           "3 kg", "(3", "1.2.3"})
+                           "3 kg", "(3", "1.2.3", "7,770e1"})
     EXPECT_EQ(ParseAmount(text, '.'), std::nullopt) << text;
-  for (const char* text : {"1.5", "1,", "1,2,3"})
+  for (const char* text : {"1.5", "1,", "1,2,3", "7.770E+01"})
     EXPECT_EQ(ParseAmount(text, ','), std::nullopt) << text;
 }
 
