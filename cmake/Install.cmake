@@ -34,10 +34,10 @@ install(DIRECTORY docs TYPE DOC)
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The kgp developers")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "learns from a table what similar rows are")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "regression and classification on tables, with evolved kernels")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Genetic programming evolves a distance measure as a readable program, and a\n\
-kernel predictor uses it. This package has the client, the server and the worker.")
+    "Genetic programming designs the kernel of a Gaussian process or a support vector\n\
+machine. This package has the client, the server and the worker.")
 # Otherwise the builder's umask decides who may enter /usr/share/kgp.
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -111,6 +111,7 @@ install_debian_packages() {
   ((${#missing[@]} > 0)) || return 0
   if ((EUID != 0)) && ! command -v sudo >/dev/null; then
     echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+    echo "Or build without root, from conda-forge: set KGP_LIBRARIES=conda-forge" >&2
     exit 1
   fi
   echo "Installing ${missing[*]}" >&2
@@ -142,12 +143,14 @@ unpack_prometheus() {
 install_from_conda_forge() {
   local prefix=${1%/bin} packages=("${@:2}")
   if [[ $(cat "$prefix/pins" 2>/dev/null) == "${packages[*]}"* ]]; then return; fi
-  if ! command -v micromamba >/dev/null; then
+  # In a user's shell, micromamba may be a function that runs this.
+  local micromamba
+  if ! micromamba=$(command -v micromamba || command -v "${MAMBA_EXE:-}"); then
     echo "Install micromamba, which gets these from conda-forge: ${packages[*]}" >&2
     exit 1
   fi
   rm -rf "$prefix"
-  micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "${packages[@]}"
+  "$micromamba" create -y -q -p "$prefix" --override-channels -c conda-forge "${packages[@]}"
   echo "${packages[*]}" >"$prefix/pins"
 }
 
@@ -190,6 +193,10 @@ install_build_tools() {
     install_debian_packages "${BUILD_PACKAGES[@]}"
     return
   fi
+  if [[ $CONDA_TOOLS == *[[:space:]]* ]]; then
+    echo "conda-forge's compiler does not work in a path with a space. Move this folder" >&2
+    exit 1
+  fi
   install_from_conda_forge "$CONDA_TOOLS" "${CONDA_BUILD_PACKAGES[@]}"
   export PATH=$CONDA_TOOLS:$PATH CC=$CONDA_TOOLS/gcc CXX=$CONDA_TOOLS/g++
   export CMAKE_PREFIX_PATH=${CONDA_TOOLS%/bin}
@@ -204,14 +211,15 @@ install_test_tools() {
   install_from_conda_forge "$CONDA_TEST_TOOLS" "${CONDA_TEST_PACKAGES[@]}"
   export PATH=$CONDA_TEST_TOOLS:$PATH
   leave_out_without chromium DocumentsTest.ABrowser
+  leave_out_without prometheus Deploy.monitoring
   leave_out_without promtool Deploy.monitoring
 }
 
-# leave_out_without PROGRAM TESTS: for a program that conda-forge lacks.
+# leave_out_without PROGRAM TESTS: for a program that conda-forge lacks, or has too old.
 LEFT_OUT_TESTS='^$'
 leave_out_without() {
   if command -v "$1" >/dev/null; then return; fi
-  echo "$1 is not installed, and conda-forge has none. So these tests are left out: $2*" >&2
+  echo "$1 is not installed, so these tests are left out: $2*" >&2
   LEFT_OUT_TESTS+="|^$2"
 }
 

@@ -84,7 +84,7 @@ std::string CompactText(const Compaction& compaction, const std::optional<Accura
              "columns' names, their labels, each number's quantiles from its least to its "
              "greatest, about the least and the greatest target, and the prototypes. Each is the "
              "mean of three similar rows, or common cells that ten rows share. Its predictions say "
-             "what such rows' targets are. This is no formal privacy.");
+             "what such rows' targets are. This is no formal privacy guarantee.");
 }
 
 Json LostJson(const AccuracyLost& lost) {

@@ -8,20 +8,13 @@
 #include "common/linalg/blas.h"
 
 namespace kgp {
-namespace {
-
-// Highway's own names differ between its releases. On arm64, only NEON is compiled.
-std::string NameOf(int64_t target) {
-  if (HWY_ARCH_ARM) return "NEON";
-  return target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target);
-}
-
-}  // namespace
 
 std::vector<InstructionSet> AvailableInstructionSets() {
+  // It is the only one compiled there. Highway would not list it on a processor without AES.
+  if (HWY_ARCH_ARM) return {{HWY_STATIC_TARGET, "NEON"}};
   std::vector<InstructionSet> sets;
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    sets.push_back({target, NameOf(target)});
+    sets.push_back({target, target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target)});
   }
   return sets;
 }

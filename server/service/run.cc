@@ -109,7 +109,7 @@ void Run::Record(Progress progress) {
       event.mutable_finishing()->set_stop_reason(info.stop_reason());
     if (event.has_result()) {
       event.mutable_result()->set_stop_reason(info.stop_reason());
-      Log(LogLevel::kInfo, "run_finished", "run {run} finished after {generations} generations",
+      Log(LogLevel::kInfo, "run_finished", "run {run} finished after generation {generations}",
           {{"run", id()}, {"generations", event.result().generations()}});
     }
     Append(std::move(event), change_);

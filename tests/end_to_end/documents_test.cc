@@ -253,8 +253,8 @@ TEST_F(DocumentsTest, PythonIsQuietWhenItsReaderHasGone) {
   Client({"submit", "t.csv", "--preset", "euclidean", "--out", "m.kgp"});
   Client({"export", "m.kgp", "--out", "m.py"});
   const Ending ending =
-      Process(folder,
-              {"/bin/bash", "-c", KGP_TEST_PYTHON " m.py new.csv | head -1; echo $PIPESTATUS"})
+      Process(folder, {"/bin/bash", "-c", "\"$0\" m.py new.csv | head -1; echo $PIPESTATUS",
+                       KGP_TEST_PYTHON})
           .Wait();
   EXPECT_EQ(ending.out, "prediction\n141\n");
   EXPECT_EQ(ending.err, "");
