@@ -1,12 +1,8 @@
 find_package(Threads REQUIRED)
-# Debian's has no file of its own for CMake. Newer ones need theirs, which names their Abseil.
-find_package(Protobuf CONFIG QUIET)
-if(NOT Protobuf_FOUND)
-  find_package(Protobuf MODULE REQUIRED)
-endif()
 find_package(SQLite3 MODULE REQUIRED)
 find_package(EXPAT MODULE REQUIRED)
 find_package(Iconv MODULE REQUIRED)
+# It also finds the Protobuf that it was built with.
 find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)

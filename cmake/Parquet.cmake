@@ -43,8 +43,9 @@ function(kgp_install_parquet root)
   ]])
 endfunction()
 
-# Arrow may be among the other libraries, as with conda-forge's.
-find_package(Parquet CONFIG QUIET)
+# Arrow may be among the other libraries, as with conda-forge's. One from elsewhere, as in the
+# Python environment on the PATH, would bring a second Protobuf.
+find_package(Parquet CONFIG QUIET NO_DEFAULT_PATH PATHS ${gRPC_DIR}/../Parquet)
 if(Parquet_FOUND)
   kgp_parquet_program(ARROW Parquet::parquet_shared)
   set_target_properties(kgp-parquet PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -8,7 +8,7 @@
 namespace kgp {
 
 // The unit of a column of them.
-inline constexpr std::string_view kSeconds = "s";
+inline constexpr std::string_view kSecondsUnit = "s";
 
 struct ClockTime {
   enum class Shape : uint8_t {

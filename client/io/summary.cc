@@ -76,7 +76,7 @@ std::string InWords(const ColumnSummary& column) {
       words += fmt::format(", of which the {} commonest count", Grouped(column.counted_labels));
   } else if (column.kind != "number") {
     words = column.kind == "date" ? "dates, as days" : "true or false, as 1 or 0";
-  } else if (column.unit == kSeconds) {
+  } else if (column.unit == kSecondsUnit) {
     words = "times, as seconds, where 3:38 is 3 hours and 38 minutes";
   } else if (!column.unit.empty()) {
     words = column.unit == "%" ? "percentages, as fractions" : "amounts in " + column.unit;

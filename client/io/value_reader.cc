@@ -63,7 +63,7 @@ std::optional<ValueForm> ValueReader::FormOf(std::string_view cell) {
     if (const std::optional<Amount> amount = ParseAmount(cell, mark))
       return ValueForm{.unit = std::string(amount->unit)};
   }
-  if (ParseClock(cell)) return ValueForm{.unit = std::string(kSeconds)};
+  if (ParseClock(cell)) return ValueForm{.unit = std::string(kSecondsUnit)};
   const auto parses = [cell](DateOrder order) { return ParseDate(cell, order).has_value(); };
   if (std::ranges::any_of(kDateOrders, parses)) return ValueForm{v1::Column::FORM_DATE};
   return std::nullopt;
@@ -71,7 +71,7 @@ std::optional<ValueForm> ValueReader::FormOf(std::string_view cell) {
 
 absl::StatusOr<double> ValueReader::Read(std::string_view cell, ValueForm& column) const {
   if (IsNamedMissing(cell)) return NAN;
-  if (column.unit == kSeconds) return IsMissingValue(cell) ? NAN : SecondsOf(cell, column);
+  if (column.unit == kSecondsUnit) return IsMissingValue(cell) ? NAN : SecondsOf(cell, column);
   if (column.form == v1::Column::FORM_DATE) return IsMissingValue(cell) ? NAN : DateOf(cell);
   if (const std::optional<Amount> amount = ParseAmount(cell, notation_.decimal_mark.value_or('.'));
       amount && notation_.decimal_mark) {
