@@ -25,7 +25,7 @@ def test_it_installs_fits_reads_parquet_and_has_the_client(wheel, release, tmp_p
     inside(root, f"/python/bin/python -m pip install --no-index {wheel.name}")
 
     script = (
-        "export PATH=/python/bin:$PATH; python estimator.py; rm rides.kgp; EXAMPLES=."
+        "export PATH=/python/bin:$PATH; python estimator.py; rm rides.kgp rides.html; EXAMPLES=."
         + MAIN_JOB
         + "kgp-client submit houses.parquet --effort quick --out houses.kgp\n"
         "kgp-client predict houses.kgp houses.parquet > from-parquet.csv\n"

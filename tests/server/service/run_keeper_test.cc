@@ -381,8 +381,8 @@ TEST_F(RunKeeperTest, ADamagedCheckpointFailsItsRun) {
 }
 
 TEST_F(RunKeeperTest, ARunKeepsToOneClassOfWorkerThroughARestartAndMovesOnlyWhenNoneIsLeft) {
-  const auto wait = [this](int seconds) {
-    for (int second = 0; second < seconds; ++second, now += std::chrono::seconds(1)) {
+  const auto wait = [this](int length) {
+    for (int second = 0; second < length; ++second, now += std::chrono::seconds(1)) {
       Renew();
       server->coordinator.Tick();
     }
