@@ -99,7 +99,7 @@ TEST(LayoutTest, ANumberTooSmallForADoubleIsZero) {
 }
 
 TEST(LayoutTest, TextAfterAClosingQuoteHidesNoLaterLine) {
-  EXPECT_EQ(Shown(Read("\"Sales\" of 2024\n\nx,y\n1,2\n3,4\n")), "x: 1 3; y: 2 4");
+  EXPECT_EQ(Shown(Read("\"Sales\" of 2024\n\nw,x,y\n1,2,3\n4,5,6\n")), "w: 1 4; x: 2 5; y: 3 6");
   EXPECT_THAT(Read("c,x,y\n\"oak\"s,1,2\nelm,2,3\nelm,3,3\n"), FailsWith("line 2: a quote is out"));
 }
 
