@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from importlib import metadata
+from itertools import chain
 from pathlib import Path
 
 # Arrow brings a C++ runtime that is newer than manylinux allows, and its own OpenSSL and Protobuf.
@@ -67,11 +68,9 @@ def add_licences(folder: Path, packages: set[str]) -> None:
 
 def bundle(wheel: Path, out: Path, compiled_in: list[str], scratch: Path) -> None:
     bare = unpacked(wheel, scratch / "bare")
-    for_parquet = outside_libraries(bare, bare / PARQUET_READER)
-    libraries = for_parquet.copy()
-    for program in [*bare.glob("kgp/bin/*"), *bare.glob("kgp/*.so")]:
-        libraries |= outside_libraries(bare, program)
-    for library in for_parquet:
+    programs = [*bare.glob("kgp/bin/*"), *bare.glob("kgp/*.so")]
+    needs = {program: outside_libraries(bare, program) for program in programs}
+    for library in needs[bare / PARQUET_READER]:
         shutil.copy(library, bare / PARQUET_LIBRARIES)
 
     aside = {name: scratch / Path(name).name for name in (PARQUET_READER, PARQUET_LIBRARIES)}
@@ -86,7 +85,7 @@ def bundle(wheel: Path, out: Path, compiled_in: list[str], scratch: Path) -> Non
         place.rename(whole / name)
 
     (about,) = whole.glob("*.dist-info")
-    add_licences(about / "licenses", owners_of(libraries) | set(compiled_in))
+    add_licences(about / "licenses", owners_of(chain(*needs.values())) | set(compiled_in))
     packed(whole, out)
 
 

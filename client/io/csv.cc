@@ -52,7 +52,7 @@ class CsvParser {
 
   static bool IsBreak(char byte) { return byte == '\n' || byte == '\r'; }
   bool EndsCell(char byte) const { return byte == dialect_.delimiter || IsBreak(byte); }
-  static bool IsPadding(char byte) { return byte == ' ' || byte == '\t'; }
+  bool IsPadding(char byte) const { return byte == ' ' || (byte == '\t' && !EndsCell(byte)); }
   bool IsComment() const { return opening_ == "# " || opening_ == "##"; }
   bool IsStrict() const { return record_.line >= dialect_.strict_from_line && !IsComment(); }
 
@@ -105,10 +105,8 @@ class CsvParser {
     if (line.ends_with('\r')) line.remove_suffix(1);
     if (line.find('"') != std::string_view::npos || line.find('\r') != std::string_view::npos)
       return 0;
-    const auto is_padding = [this](char byte) {
-      return byte == ' ' || (byte == '\t' && dialect_.delimiter != '\t');
-    };
-    for (bool has_more = !std::ranges::all_of(line, is_padding); has_more && status_.ok();) {
+    const bool is_blank = std::ranges::all_of(line, [this](char byte) { return IsPadding(byte); });
+    for (bool has_more = !is_blank; has_more && status_.ok();) {
       const size_t size = std::min(line.find(dialect_.delimiter), line.size());
       if (size > 0 || dialect_.delimiter != kSpaces)
         AddCell(absl::string_view(line.data(), line.size()).substr(0, size));

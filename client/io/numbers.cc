@@ -65,6 +65,8 @@ std::optional<std::string> TakeWholePart(std::string_view& text, char decimal_ma
   const std::string_view separator =
       text.starts_with(decimal_mark) ? "" : TakeFirst(text, kSeparators);
   if (separator.empty()) return digits;
+  // Nobody groups digits before an exponent: the point of 7.770E+01 is a decimal one.
+  if (text.find_first_of("eE") != std::string_view::npos) return std::nullopt;
   if (digits.empty() || digits.size() > 3 || digits.front() == '0') return std::nullopt;
   for (;;) {
     const std::string_view group = TakeDigits(text);
@@ -77,12 +79,8 @@ std::optional<std::string> TakeWholePart(std::string_view& text, char decimal_ma
 }
 
 std::optional<double> ParseUnsigned(std::string_view text, char decimal_mark) {
-  const size_t size = text.size();
   std::optional<std::string> plain = TakeWholePart(text, decimal_mark);
   if (!plain || text == ",") return std::nullopt;
-  // Nobody groups digits before an exponent: the point of 7.770E+01 is a decimal one.
-  const bool is_grouped = plain->size() + text.size() < size;
-  if (is_grouped && text.find_first_of("eE") != std::string_view::npos) return std::nullopt;
   if (text.starts_with(decimal_mark)) {
     *plain += '.';
     text.remove_prefix(1);

@@ -1,7 +1,7 @@
 """kgp's error over the best peer's, and its CPU time over the boosters', on the suite's tables.
 
-Results are kept in a journal, so the same command goes on after an interruption. It has no
-targets, and fails if a fit does.
+Results are kept in a journal, so the same command goes on after an interruption. It fails if a
+fit does, or if a whole group, with default flags on split 0, is past its bounds.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from pathlib import Path
 from harness import BIN, PROGRAMS, folder_parser, require_files
 from journal import Journal
 from suite_fits import Kgp, Peers, processor
-from suite_report import Outcome, heading, summary, table_line
+from suite_report import Outcome, heading, holds_bounds, summary, table_line
 from suite_tables import GROUPS, MeasurementError, Split, make_split
 
 TABLES = [name for names in GROUPS.values() for name in names]
@@ -90,7 +90,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 print(f"{name:17}FAILED: {error}", flush=True)
     if kgp:
         print("", "Geometric means", *summary(outcomes), sep="\n")
-    return 1 if None in outcomes.values() else 0
+    measured = {name: outcome for name, outcome in outcomes.items() if outcome}
+    has_bounds = options.split == 0 and not options.flags and options.threads == "1"
+    is_met = not has_bounds or holds_bounds(measured)
+    return 0 if is_met and len(measured) == len(outcomes) else 1
 
 
 if __name__ == "__main__":

@@ -4,10 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean, median
 
+from harness import holds
 from journal import Measurement
 from suite_tables import GROUPS
 
 SMALL_ROWS = 8000
+# The most that a group's mean ratios of error and of CPU time may be.
+BOUNDS = {
+    "numbers": (0.93, 5),
+    "classes": (1.03, 6),
+    "many-classes": (1.07, 1.6),
+    "large": (0.38, 1.3),
+}
 
 
 @dataclass(frozen=True)
@@ -101,3 +109,17 @@ def summary(outcomes: Mapping[str, Outcome | None]) -> list[str]:
         if 0 < len(small) < len(both):
             lines.append(describe(f"those under {SMALL_ROWS:,} rows", names, small))
     return lines
+
+
+def holds_bounds(outcomes: Mapping[str, Outcome]) -> bool:
+    """Judges each group of which every table was measured."""
+    met = []
+    for group, (most_error, most_time) in BOUNDS.items():
+        if not outcomes.keys() >= set(GROUPS[group]):
+            continue
+        own = [outcomes[name] for name in GROUPS[group]]
+        error = geometric_mean(each.error_ratio for each in own)
+        time = geometric_mean(each.time_ratio for each in own if each.time_ratio is not None)
+        met.append(holds(f"{group}, error over the best peer's", error, most_error))
+        met.append(holds(f"{group}, CPU time over the boosters'", time, most_time))
+    return all(met)

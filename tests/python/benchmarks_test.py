@@ -15,6 +15,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "benchmarks"))
 
 import experiments
 import suite
+import suite_report
 from harness import PROGRAMS
 from journal import Journal, Measurement
 from suite_report import Outcome, summary
@@ -174,6 +175,18 @@ def test_split_0_has_recorded_errors_and_measured_times(bench: Bench) -> None:
     _, _, error, peer, peer_error, ratio, _, boosters, _ = bench.lines["titanic"].split()
     assert (error, peer, peer_error, ratio) == ("0.6931", "catboost", "0.25", "2.773")
     assert boosters == "7.0"
+
+
+@pytest.mark.parametrize(("bounds", "status"), [((2.8, 99), 0), ((2.7, 99), 1), ((2.8, 0), 1)])
+def test_a_whole_group_with_default_flags_must_hold_its_bounds(
+    bench: Bench, monkeypatch: pytest.MonkeyPatch, bounds: tuple[float, float], status: int
+) -> None:
+    monkeypatch.setitem(suite_report.BOUNDS, "classes", bounds)
+    bench.run("--tables", "titanic")
+    monkeypatch.setitem(suite_report.GROUPS, "classes", ("titanic",))
+    bench.run("--tables", "titanic", status=status)
+    for other in ("--flags=--effort quick", "--split=100", "--threads=2"):
+        bench.run("--tables", "titanic", other)
 
 
 def test_another_split_measures_every_recorded_peer(bench: Bench) -> None:
