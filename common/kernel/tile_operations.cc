@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "common/kernel/tile_operations.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "common/linalg/vector_arrays-inl.h"
 #include "common/kernel/vector_forms-inl.h"
 // clang-format on
 
@@ -35,7 +36,7 @@ struct TileLoops {
   }
   static HWY_INLINE Number Total(Vector sums) { return hn::GetLane(hn::SumOfLanes(kTag, sums)); }
 
-  static HWY_INLINE Strip Zeros() { return {All(0), All(0), All(0), All(0)}; }
+  static HWY_INLINE Strip Zeros() { return ZeroVectors<kAbreast>(kTag); }
   static HWY_INLINE Strip StripAt(const Number* first) {
     return {hn::LoadU(kTag, first), hn::LoadU(kTag, first + kStride),
             hn::LoadU(kTag, first + (2 * kStride)), hn::LoadU(kTag, first + (3 * kStride))};
@@ -193,9 +194,7 @@ struct TileLoops {
                               Sides<Number> slopes) {
     const double scale = FormOf(kOp).by_u_factor * weight;
     Strip sums = Zeros();
-    std::array<Vector, TileShape::kLeft> by_left{};
-    // On NEON, a vector's constructor leaves it as it finds it.
-    by_left.fill(All(0));
+    auto by_left = ZeroVectors<TileShape::kLeft>(kTag);
     for (size_t right = 0; right < TileShape::kRight; right += kAbreast * kStride) {
       Strip by_right = Zeros();
       for (size_t left = 0; left < TileShape::kLeft; ++left) {

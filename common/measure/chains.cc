@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "common/measure/chains.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "common/linalg/vector_arrays-inl.h"
 #include "common/measure/vector_primitives-inl.h"
 // clang-format on
 
@@ -101,8 +102,7 @@ HWY_INLINE void RunLink(uint32_t code, const Target<kVectors>& target,
 template <size_t kVectors>
 HWY_NOINLINE void RunBlock(std::span<const Link> links, float* scratch, size_t queries,
                            size_t lane) {
-  std::array<Floats, kVectors> block{};
-  block.fill(Splat(0));
+  std::array<Floats, kVectors> block = ZeroVectors<kVectors>(FloatTag());
   for (size_t query = 0; query < queries; ++query) {
     for (const Link& link : links) {
       float* operand = scratch + link.offset + (query * link.query_stride);

@@ -15,6 +15,7 @@
 #define HWY_TARGET_INCLUDE "common/measure/smoothing_kernels.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "common/linalg/vector_arrays-inl.h"
 #include "common/measure/smoothing_kernels-inl.h"
 #include <cmath>
 // clang-format on
@@ -43,11 +44,7 @@ class Stripes {
  public:
   static constexpr size_t kCount = 8;
 
-  // On NEON, a vector's constructor leaves it as it finds it.
-  HWY_INLINE Stripes() {
-    weights_.fill(hn::Zero(Wide()));
-    targets_.fill(hn::Zero(Wide()));
-  }
+  HWY_INLINE Stripes() : weights_(ZeroVectors<kParts>(Wide())), targets_(weights_) {}
 
   // Takes a row for each stripe. `row_weights` may be null.
   HWY_INLINE void Add(const float* weights, const double* targets, const double* row_weights) {
@@ -78,8 +75,8 @@ class Stripes {
     return std::accumulate(each.begin(), each.end(), 0.0);
   }
 
-  Sums weights_{};
-  Sums targets_{};
+  Sums weights_;
+  Sums targets_;
 };
 
 template <Op kKernel>
