@@ -114,8 +114,9 @@ absl::StatusOr<ModelGraph> ModelGraph::Create(const v1::Schema& schema, const Pr
   const graph::FeatureUse use{predictor.used_features(), uncertainty == nullptr
                                                              ? predictor.used_features()
                                                              : uncertainty->used_features()};
-  ModelGraph model{.steps = std::make_unique<graph::Graph>(),
-                   .columns = graph::InputColumnsOf(schema, use)};
+  ModelGraph model;
+  model.steps = std::make_unique<graph::Graph>();
+  model.columns = graph::InputColumnsOf(schema, use);
   const graph::Queries queries = graph::ReadQueries(*model.steps, schema, use);
   const graph::Inference inference(predictor, schema, queries.features);
   const size_t classes = schema.target().classes_size();

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "common/data/schema.h"
 #include "common/model/error_bands.h"
 #include "common/model/error_basis.h"
 #include "common/model/penalised_glm.h"

@@ -5,6 +5,7 @@
 #include "common/estimators/plain_grids.h"
 #include "common/estimators/registry.h"
 #include "common/expr/ensemble.h"
+#include "common/spec/spec.h"
 #include "server/methods/finishing.h"
 #include "server/methods/haste.h"
 #include "server/methods/methods.h"
