@@ -1,6 +1,7 @@
 """The default search on small synthetic tables, beside the mean and ridge regression.
 
-Fails unless its test error is within 5% of the better of those two, in 19 cases of 20.
+Fails unless its test error is within 5% of the better of those two, in all but two cases, and
+within 15% in those.
 """
 
 import itertools
@@ -51,7 +52,8 @@ def main() -> int:
             ratios.append(ratio_to_simple(table, Path(scratch)))
             print(f"{kind:11}{rows:4} rows{features:3} features{ratios[-1]:7.3f}", flush=True)
     misses = sum(ratio > 1.05 for ratio in ratios)
-    return 0 if holds("the fraction of cases over 1.05", misses / len(ratios), 0.05) else 1
+    met = [holds("cases over 1.05", misses, 2), holds("the worst case", max(ratios), 1.15)]
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

@@ -40,6 +40,12 @@ def coverage_by_fifth(rows: pd.DataFrame) -> list[float]:
     return list(100 * rows.covered.groupby(fifths, observed=True).mean())
 
 
+def covers_its_level(rows: pd.DataFrame) -> bool:
+    """Within two points of 90%, or within three standard errors where the rows are few."""
+    slack = max(2, round(300 * (0.9 * 0.1 / len(rows)) ** 0.5, 1))
+    return holds("  percent covered", 100 * rows.covered.mean(), 90 + slack, 90 - slack)
+
+
 def are_possible_and_add_up(rows: pd.DataFrame) -> list[bool]:
     misses, total = rows.prediction - rows.actual, rows.actual.sum()
     sampling_error = 2 * misses.std() * np.sqrt(len(rows)) / total
@@ -99,7 +105,7 @@ def main() -> int:
             )
             if name not in SKEWED:
                 continue
-            met.append(holds("  percent covered", 100 * rows.covered.mean(), 92, 88))
+            met.append(covers_its_level(rows))
             met.append(holds("  in the worst fifth", min(fifths), 100, 84))
             met += are_possible_and_add_up(rows)
             submit(training, "--target-transform", SKEWED[name])
@@ -108,7 +114,7 @@ def main() -> int:
             met += are_possible_and_add_up(rows)
         if "bike_hourly" in options.tables:
             met += forecast(options.folder / files["bike_hourly"], Path(scratch))
-    met.append(holds("pinball loss over CatBoost's", geometric_mean(ratios), 0.95))
+    met.append(holds("pinball loss over CatBoost's", geometric_mean(ratios), 0.82))
     return 0 if all(met) else 1
 
 

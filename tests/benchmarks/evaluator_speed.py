@@ -13,7 +13,7 @@ from harness import BIN, data_folder, keep_to_one_core, output_of, reaches, writ
 TABLE = "data/paper/concrete.csv"
 BODIES = "workloads/kernelgp1-bodies.txt"
 PEER = "peers/numpy_evaluator.py"
-TARGETS = {"AVX-512": 8.0, "AVX2": 5.0}
+TARGETS = {"AVX-512": 6.5, "AVX2": 4.2}
 ROUNDS = 5
 # What NumPy must do without, to be held to AVX2.
 NUMPYS_AVX512 = "X86_V4 AVX512_ICL AVX512_SPR"

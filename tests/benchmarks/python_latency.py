@@ -17,7 +17,7 @@ from kgp import KgpClassifier, KgpRegressor, KgpWarning
 TABLE = "data/paper/concrete.csv"
 TRAINING_ROWS = 1000
 ROUNDS = 30
-TARGET_MS = 2
+TARGET_MS = 0.3
 
 
 def milliseconds(model: Any, rows: list[Any]) -> tuple[float, float]:

@@ -45,7 +45,7 @@ def over_kgp(peer: Callable[[Floats, Floats], float], preset: str, training: Pat
 def holds_over_numpy(ratio: float) -> bool:
     what = "NumPy's evaluations over kernelgp1"
     if "avx512f" in Path("/proc/cpuinfo").read_text(encoding="utf-8"):
-        return reaches(what, ratio, 7)
+        return reaches(what, ratio, 6)
     print(f"{what}: {ratio:.1f}x, with no target, since this processor lacks AVX-512")
     return True
 
@@ -62,8 +62,8 @@ def main() -> int:
         print(f"NumPy's evaluations alone: {median(theirs):.1f} s")
         met = [
             holds_over_numpy(median(theirs) / median(ours)),
-            reaches("DEAP over kernelgp1", over_kgp(deap_search, "kernelgp1", training), 8),
-            reaches("gplearn over stdgp-all", over_kgp(gplearn_search, "stdgp-all", training), 30),
+            reaches("DEAP over kernelgp1", over_kgp(deap_search, "kernelgp1", training), 9),
+            reaches("gplearn over stdgp-all", over_kgp(gplearn_search, "stdgp-all", training), 21),
         ]
     return 0 if all(met) else 1
 

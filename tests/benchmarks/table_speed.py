@@ -1,6 +1,5 @@
 """How fast a large table is read, and predict's memory. Fails if a target is missed."""
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -10,7 +9,7 @@ from statistics import median
 
 import numpy as np
 import pandas as pd
-from harness import BIN, holds, output_of, submit
+from harness import BIN, children_cpu_seconds, holds, output_of, submit
 
 COLUMNS = 10
 ROUNDS = 5
@@ -24,18 +23,13 @@ def write_table(rows: int, folder: Path) -> Path:
     return path
 
 
-def cpu_seconds_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def reading_seconds(table: Path) -> tuple[float, float]:
     """CPU time of all that submit does before it starts a run, and of pandas.read_csv."""
     ours, peers = [], []
     for _ in range(ROUNDS):
-        start = cpu_seconds_of_children()
+        start = children_cpu_seconds()
         output_of(BIN / "kgp-client", "submit", table, "--dry-run")
-        ours.append(cpu_seconds_of_children() - start)
+        ours.append(children_cpu_seconds() - start)
         start = time.process_time()
         pd.read_csv(table)
         peers.append(time.process_time() - start)
