@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cluster import cluster, cpu_seconds, memory_mib, write_planted_table
-from harness import data_folder, holds, submit, verdict
+from harness import data_folder, holds, reaches, submit
 
 KERNELGP1 = ("--preset", "kernelgp1")
 
@@ -27,7 +27,7 @@ def million_rows(folder: Path) -> bool:
             f"{max(memory_mib(worker, 'VmHWM') for worker in workers):.0f} MiB in a worker; "
             f"server CPU {cpu_seconds(servers.server):.1f} s"
         )
-    return holds("test NMSE, where the mean scores 1", result["test"]["nmse"], 0.9)
+    return holds("test NMSE, where the mean scores 1", result["test"]["nmse"], 0.25)
 
 
 def second_worker(folder: Path) -> bool:
@@ -41,9 +41,7 @@ def second_worker(folder: Path) -> bool:
             seconds[count].append(result["seconds"])
     one, two = (statistics.median(times) for times in seconds.values())
     print(f"10,000 rows, median of 3: {one:.1f} s on one worker, {two:.1f} s on two")
-    is_met = one / two >= 1.7
-    print(f"speed-up: {one / two:.2f}, target at least 1.7: {verdict(is_met)}")
-    return is_met
+    return reaches("speed-up", one / two, 1.7)
 
 
 @dataclass
@@ -77,7 +75,7 @@ def sleep_through(table: Path, islands: int, seconds: int, *flags: str) -> Sleep
 
 def busy_share(folder: Path, islands: int) -> None:
     """The table and the time for a program are Concrete's."""
-    workers, program_us = 4, 70
+    workers, program_us = 4, 26
     table = write_planted_table(folder / "small.csv", 721, 8)
     flags = (f"--workers={workers}", "--sleep-ms=0", f"--program-us={program_us}")
     sleep = sleep_through(table, islands, 10, *flags)

@@ -75,7 +75,7 @@ def long_table(_folder: Path, scratch: Path) -> list[bool]:
         )
     error, peer = result["test"]["nmse"], xgboost_error(training, test)
     print(f"kgp {error:.5f}, XGBoost {peer:.5f}")
-    return [holds("MiB in a worker", peak, WORKER_MIB), holds("over XGBoost", error / peer, 1)]
+    return [holds("MiB in a worker", peak, 400), holds("over XGBoost", error / peer, 0.8)]
 
 
 def wide_table(_folder: Path, scratch: Path) -> list[bool]:

@@ -46,7 +46,7 @@ def main() -> int:
         ]
     one, every, theirs = map(median, zip(*rounds, strict=True))
     print(f"kgp: {one:.2f} s on one thread, {every:.2f} s on {cores}; KernelRidge: {theirs:.2f} s")
-    return 0 if reaches("KernelRidge over kgp, on one thread", theirs / one, 1) else 1
+    return 0 if reaches("KernelRidge over kgp, on one thread", theirs / one, 2.2) else 1
 
 
 if __name__ == "__main__":

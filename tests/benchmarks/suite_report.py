@@ -11,8 +11,8 @@ from suite_tables import GROUPS
 SMALL_ROWS = 8000
 # The most that a group's mean ratios of error and of CPU time may be.
 BOUNDS = {
-    "numbers": (0.93, 5),
-    "classes": (1.03, 6),
+    "numbers": (0.93, 4),
+    "classes": (1.03, 4.8),
     "many-classes": (1.07, 1.6),
     "large": (0.38, 1.3),
 }

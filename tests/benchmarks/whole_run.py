@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import BIN, data_folder, output_of, verdict, write_split
 
 TABLE = "data/paper/concrete.csv"
-MEMORY_TARGET_MIB = 200
+MEMORY_TARGET_MIB = 64
 # Highway's per-target namespaces hold the step kernels and the kernel average.
 EVALUATOR_SYMBOL = re.compile(r"kgp::(N_[A-Z0-9_]+|Evaluator)::")
 
