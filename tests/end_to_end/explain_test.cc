@@ -59,7 +59,8 @@ TEST_F(ExplainTest, TheExamIsWhatTheAnnouncedErrorCameFrom) {
 
 TEST_F(ExplainTest, IntervalsComeWithTheUnusualFlagBeforeTheKeptColumns) {
   ASSERT_THAT(Client(quick), ExitsWith(0));
-  folder.Write("new.csv", "f1,f2,f3\n0,0,0\n1e300,0,0\n0,,0\n");
+  // The gap is in f1, since a model may drop f2, which then goes unread.
+  folder.Write("new.csv", "f1,f2,f3\n0,0,0\n1e300,0,0\n,0,0\n");
   const Words predict = {"predict", "m.kgp", "new.csv", "--interval"};
   EXPECT_THAT(Client(predict + Words{"0.9", "--keep", "f3"}).out,
               testing::MatchesRegex("prediction,lower,upper,unusual,f3\n.*,0,0\n.*,1,0\n.*,1,0\n"));
