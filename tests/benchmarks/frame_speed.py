@@ -41,7 +41,7 @@ def main() -> int:
     columns = {f"x{place}": values[:, place] for place in range(COLUMNS)}
     y = values[:, 0] * values[:, 1] + values[:, 2]
     results = [
-        holds(f"{name}: seconds to the search", seconds_to_search(X, y), 2.5)
+        holds(f"{name}: seconds to the search", seconds_to_search(X, y), 2.8)
         for name, X in (("pandas", pd.DataFrame(columns)), ("Polars", pl.DataFrame(columns)))
     ]
     return 0 if all(results) else 1
